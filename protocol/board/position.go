@@ -1,0 +1,168 @@
+package board
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/notnil/chess"
+
+	"pawnterm/protocol"
+)
+
+// Position is a moment in a game, linked to the one before it. It never
+// changes, and is safe to share between goroutines.
+type Position struct {
+	parent *Position
+	inner  *chess.Position
+
+	// notnil fills a cache on its first ValidMoves, so every path to it goes through generate.
+	generated sync.Once
+	tagged    []*chess.Move // in notnil's order; only these may be given to Update
+	legal     []Move        // in the order of move codes
+	source    []uint8       // for each code, its index in tagged
+
+	grid      grid
+	census    census
+	ply       int
+	last      Move
+	inCheck   bool
+	enPassant bool  // such a capture is legal
+	repeats   uint8 // earlier occurrences of this position, counted up to two
+}
+
+var start = sync.OnceValue(func() *Position { return rootOf(chess.StartingPosition(), 0) })
+
+// Start is the position before White's first move.
+func Start() *Position { return start() }
+
+func rootOf(inner *chess.Position, ply int) *Position {
+	p := &Position{inner: inner, ply: ply}
+	for s := range Squares {
+		if piece := inner.Board().Piece(chess.Square(s)); piece != chess.NoPiece {
+			p.grid[s] = Piece{sideOf(piece.Color()), kindOf(piece.Type())}
+		}
+	}
+	p.census = p.grid.count()
+	return p
+}
+
+func sideOf(c chess.Color) protocol.Side { return protocol.Side(c - chess.White) }
+
+func kindOf(t chess.PieceType) Kind {
+	return [...]Kind{
+		chess.Pawn: Pawn, chess.Knight: Knight, chess.Bishop: Bishop,
+		chess.Rook: Rook, chess.Queen: Queen, chess.King: King,
+	}[t]
+}
+
+// Parent is the position before the last move, or nil if there was none.
+func (p *Position) Parent() *Position { return p.parent }
+
+// LastMove is the move that led here, if there was one.
+func (p *Position) LastMove() (Move, bool) { return p.last, p.parent != nil }
+
+// Ply is how many moves both sides have made: 0 at the start.
+func (p *Position) Ply() int { return p.ply }
+
+// Turn is the side to move.
+func (p *Position) Turn() protocol.Side { return protocol.Side(p.ply % 2) }
+
+// At is the piece on a square.
+func (p *Position) At(s Square) Piece { return p.grid[s] }
+
+// King is where a side's king stands.
+func (p *Position) King(side protocol.Side) Square { return p.grid.king(side) }
+
+// InCheck reports whether the side to move is in check.
+func (p *Position) InCheck() bool { return p.inCheck }
+
+// Line is every position from the first to p.
+func (p *Position) Line() []*Position {
+	var line []*Position
+	for ; p != nil; p = p.parent {
+		line = append(line, p)
+	}
+	slices.Reverse(line)
+	return line
+}
+
+// Legal lists the legal moves; a move's index is its code. The slice is shared: don't change it.
+func (p *Position) Legal() []Move {
+	p.generated.Do(p.generate)
+	return p.legal
+}
+
+// Code is the move code of m, if m is legal.
+func (p *Position) Code(m Move) (protocol.Op, bool) {
+	code := slices.Index(p.Legal(), m)
+	if code < 0 {
+		return 0, false
+	}
+	return protocol.Op(code), true
+}
+
+// Play returns the position after the move with that code, if there is such a move.
+// It does not ask whether the game is already drawn: see Ending.
+func (p *Position) Play(code protocol.Op) (*Position, bool) {
+	if int(code) >= len(p.Legal()) {
+		return nil, false
+	}
+	m, tagged := p.legal[code], p.tagged[p.source[code]]
+	next := &Position{
+		parent: p, inner: p.inner.Update(tagged), grid: p.grid.after(m), census: p.census,
+		ply: p.ply + 1, last: m, inCheck: tagged.HasTag(chess.Check),
+	}
+	if m.Promotion != None || p.Victim(m) != None {
+		next.census = next.grid.count()
+	}
+	next.enPassant = next.canTakeEnPassant()
+	next.repeats = next.countRepeats()
+	return next, true
+}
+
+// After is Play for a move given by its squares.
+func (p *Position) After(m Move) (*Position, bool) {
+	code, ok := p.Code(m)
+	if !ok {
+		return nil, false
+	}
+	return p.Play(code)
+}
+
+// Victim is the kind of piece that the legal move m captures, or None.
+func (p *Position) Victim(m Move) Kind {
+	if p.grid.isEnPassant(m) {
+		return Pawn
+	}
+	return p.grid[m.To].Kind
+}
+
+func (p *Position) generate() {
+	p.tagged = p.inner.ValidMoves()
+	// One integer a move, sorted as move codes are, with notnil's index in its low byte.
+	keys := make([]uint32, 0, protocol.MaxMoveCode+1)
+	for i, m := range p.tagged {
+		keys = append(keys, uint32(m.S1())<<24|uint32(m.S2())<<16|uint32(kindOf(m.Promo()))<<8|uint32(uint8(i)))
+	}
+	slices.Sort(keys)
+	p.legal, p.source = make([]Move, len(keys)), make([]uint8, len(keys))
+	for code, key := range keys {
+		p.legal[code] = Move{Square(key >> 24), Square(key >> 16), Kind(key >> 8)}
+		p.source[code] = uint8(key)
+	}
+}
+
+func (p *Position) canTakeEnPassant() bool {
+	passed := p.inner.EnPassantSquare()
+	if passed == chess.NoSquare {
+		return false
+	}
+	to, pawn := Square(passed), Piece{p.Turn(), Pawn}
+	for _, file := range [...]int{to.File() - 1, to.File() + 1} {
+		from := SquareAt(file, to.Rank()-forward(p.Turn()))
+		if p.grid[from] == pawn && slices.Contains(p.Legal(), Move{From: from, To: to}) {
+			return true
+		}
+	}
+	return false
+}
