@@ -2,6 +2,7 @@ package board
 
 import (
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"github.com/notnil/chess"
@@ -108,4 +109,17 @@ func BenchmarkReplayBare(b *testing.B) {
 		}
 	}
 	b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(b.N*plies), "µs/ply")
+}
+
+// play makes the moves, which are typed and set apart by spaces.
+func play(t testing.TB, p *Position, moves string) *Position {
+	t.Helper()
+	for text := range strings.FieldsSeq(moves) {
+		m, err := p.Parse(text)
+		if err != nil {
+			t.Fatalf("%s in %s: %v", text, p.FEN(), err)
+		}
+		p, _ = p.After(m)
+	}
+	return p
 }
