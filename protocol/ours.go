@@ -23,3 +23,118 @@ const (
 	Outage
 	Disputed
 )
+
+// SelfIssued is the key_id of a certificate that its own device key signed.
+const SelfIssued KeyID = 0
+
+// The tags in front of what a device signs besides PawnTown's messages.
+const (
+	HeartbeatTag  = "PTBEAT01"
+	CheckpointTag = "PTCHKP01"
+)
+
+// Version is the version of the frames, which HELLO states.
+const Version uint8 = 1
+
+// FrameType is the first byte of a frame.
+type FrameType uint8
+
+// The frames of a link.
+const (
+	TypeHello FrameType = iota + 1
+	TypeChallenge
+	TypeAccept
+	TypeStart
+	TypeDecline
+	TypeHave
+	TypeRecord
+	TypePing
+	TypePong
+	TypeHeartbeat
+	TypeHead
+	TypeReceipt
+	TypeChat
+	TypeEcho
+	TypeEchoReply
+	TypeWatch
+	TypeGenesis
+	TypeNonce
+	TypeCheckpoint
+
+	// FirstOptionalType and those above it are ignored by a peer that lacks them.
+	FirstOptionalType FrameType = 128
+)
+
+// DeclineReason says why a challenge or another request is turned down.
+type DeclineReason uint8
+
+// The reasons to decline. Other values decode too.
+const (
+	DeclinedByPlayer DeclineReason = iota + 1
+	DeclinedBusy
+	DeclinedTerms
+	DeclinedKey
+	DeclinedWithdrawn
+	DeclinedNoGame
+	DeclinedPrivate
+)
+
+// havePublic is the bit of HAVE's flags that allows spectators.
+const havePublic = 1 << 0
+
+// Limits on what comes from outside.
+const (
+	// MaxFrame bounds a frame in bytes. The largest real one, a GENESIS with
+	// three names of 255 bytes, takes under 1,500.
+	MaxFrame = 2048
+	// MaxChat bounds the text of a CHAT or a DECLINE in bytes.
+	MaxChat = 500
+	// MaxName bounds the name that this device gives itself, in bytes. Other
+	// people's certificates may use all the 255 that the format allows.
+	MaxName = 64
+	// MaxRecords bounds one signer's chain. The longest legal game takes under
+	// 18,000 a side: a move and an ACK for each of its turns.
+	MaxRecords = 50_000
+	// MaxReportEntries bounds all the lists of a report together.
+	MaxReportEntries = 4 * MaxRecords
+	// MaxReportBytes bounds a report file. The longest legal game takes 6 MiB.
+	MaxReportBytes = 32 << 20
+)
+
+// bounds is an inclusive range.
+type bounds struct{ min, max int64 }
+
+const (
+	minute = 60 * 1000
+	hour   = 60 * minute
+	day    = 24 * hour
+)
+
+// The time controls that a game may start with. A stored game may have any.
+var (
+	initialBounds   = bounds{1000, 7 * day}
+	incrementBounds = bounds{0, day}
+)
+
+// profileRules holds the profile's keys, from 1. A game starts only within
+// play. A stored game is judged within replay, which keeps the arithmetic from
+// overflowing and the windows small.
+var profileRules = [profileKeys]struct {
+	name         string
+	play, replay bounds
+}{
+	{"j_min_ms", bounds{0, minute}, bounds{0, maxU32}},
+	{"j_rtt_mult", bounds{0, 100}, bounds{0, 1000}},
+	{"sample_window", bounds{1, 1024}, bounds{1, 1024}},
+	{"pause_budget_ms", bounds{0, 7 * day}, bounds{0, maxU32}},
+	{"ping_interval_ms", bounds{10, minute}, bounds{0, maxU32}},
+	{"rate_tolerance_ppm", bounds{1, 1_000_000}, bounds{0, maxU32}},
+	{"checkpoint_interval_ms", bounds{100, day}, bounds{0, maxU32}},
+	{"away_after_ms", bounds{100, 7 * day}, bounds{0, maxU32}},
+	{"leave_with_arbiter", bounds{0, 2}, bounds{0, 2}},
+	{"leave_offline", bounds{0, 2}, bounds{0, 2}},
+	{"free_first_moves", bounds{0, 1}, bounds{0, maxU32}},
+	{"takebacks", bounds{0, 1}, bounds{0, maxU32}},
+	{"report_wait_days", bounds{0, 3650}, bounds{0, 36500}},
+	{"link_settle", bounds{0, 1024}, bounds{0, 1024}},
+}

@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"crypto/sha256"
 	"encoding/hex"
 
 	"pawnterm/clocks"
@@ -36,6 +37,11 @@ type Seq uint32
 
 // Hash is a SHA-256 digest.
 type Hash [32]byte
+
+// Sum is the protocol's H.
+func Sum(data []byte) Hash { return sha256.Sum256(data) }
+
+func (h Hash) String() string { return hex.EncodeToString(h[:]) }
 
 // GameID is the first half of the genesis hash.
 type GameID [16]byte
@@ -131,4 +137,24 @@ const (
 // TimeControl is each player's time.
 type TimeControl struct {
 	Initial, Increment clocks.Millis
+}
+
+// DisputeReason is the live check that a DISPUTE says has failed. Any value decodes.
+type DisputeReason uint8
+
+// The reasons to dispute.
+const (
+	LateAck   = DisputeReason(clocks.LateAck)
+	EarlySend = DisputeReason(clocks.EarlySend)
+	Future    = DisputeReason(clocks.Future)
+	ClockRate = DisputeReason(clocks.ClockRate)
+	Asymmetry = DisputeReason(clocks.Asymmetry)
+)
+
+// WinFor is the result by which a player wins.
+func WinFor(s Side) Result { return WhiteWins + Result(s) }
+
+// Winner is the player who won, if one did.
+func (r Result) Winner() (Side, bool) {
+	return Side(r - WhiteWins), r == WhiteWins || r == BlackWins
 }
