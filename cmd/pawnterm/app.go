@@ -1,0 +1,130 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"pawnterm/internal/config"
+	"pawnterm/keys"
+	"pawnterm/protocol"
+)
+
+// app is what the commands share. Each part is opened on first use, so that a
+// command neither waits for nor creates what it does not need.
+type app struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+
+	config    func() (*config.Config, error)    // flags over the environment over the file
+	key       func() (*keys.Private, error)     // made on first use
+	enrolment func() (*config.Enrolment, error) // nil without an arbiter
+
+	flags                *pflag.FlagSet
+	homeFlag, configFlag string
+	noDiscovery          bool
+	closers              []io.Closer
+}
+
+func newApp() *app {
+	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	a.config = sync.OnceValues(a.loadConfig)
+	a.key = sync.OnceValues(func() (*keys.Private, error) { return config.LoadKey(a.home().KeyFile()) })
+	a.enrolment = sync.OnceValues(func() (*config.Enrolment, error) { return a.home().LoadEnrolment() })
+	return a
+}
+
+func (a *app) close() (err error) {
+	for _, closer := range a.closers {
+		err = errors.Join(err, closer.Close())
+	}
+	return err
+}
+
+func (a *app) home() config.Home {
+	return config.FindHome(cmp.Or(a.homeFlag, os.Getenv("PAWNTERM_HOME")))
+}
+
+func (a *app) chosenConfigFile() string { return cmp.Or(a.configFlag, os.Getenv("PAWNTERM_CONFIG")) }
+
+func (a *app) configFile() string { return cmp.Or(a.chosenConfigFile(), a.home().ConfigFile) }
+
+func (a *app) loadConfig() (*config.Config, error) {
+	cfg, err := config.Load(a.configFile())
+	if errors.Is(err, fs.ErrNotExist) {
+		if a.chosenConfigFile() != "" {
+			return nil, badInput(withHint(err, "Check the path in --config or PAWNTERM_CONFIG."))
+		}
+		cfg, err = config.Default(), nil
+	}
+	if err != nil {
+		return nil, badInput(err)
+	}
+	if err := errors.Join(cfg.ReadEnvironment(os.Getenv), a.applyFlags(cfg)); err != nil {
+		return nil, badInput(err)
+	}
+	if cfg.Name == "" {
+		cfg.Name, err = a.defaultName()
+	}
+	return cfg, err
+}
+
+func (a *app) applyFlags(cfg *config.Config) (err error) {
+	a.flags.Visit(func(flag *pflag.Flag) {
+		for _, setting := range flag.Annotations[settingAnnotation] {
+			if cause := cfg.Set(setting, flag.Value.String()); cause != nil {
+				err = errors.Join(err, fmt.Errorf("--%s: %w", flag.Name, cause))
+			}
+		}
+	})
+	if a.flags.Changed("no-discovery") {
+		cfg.Discovery = !a.noDiscovery
+	}
+	return err
+}
+
+func (a *app) defaultName() (string, error) {
+	enrolment, err := a.enrolment()
+	if enrolment == nil {
+		return config.LoginName(), err
+	}
+	return enrolment.Cert.User, nil
+}
+
+// certificate is the arbiter's if it is for this key and name, else self-issued.
+func (a *app) certificate() (protocol.Cert, error) {
+	cfg, err := a.config()
+	if err != nil {
+		return protocol.Cert{}, err
+	}
+	key, err := a.key()
+	if err != nil {
+		return protocol.Cert{}, err
+	}
+	enrolment, err := a.enrolment()
+	if err != nil {
+		return protocol.Cert{}, err
+	}
+	if enrolment != nil && enrolment.Cert.User == cfg.Name && enrolment.Cert.Device == key.Public() {
+		return enrolment.Cert, nil
+	}
+	return protocol.SelfIssue(key, cfg.Name, protocol.UnixSeconds(time.Now().Unix())), nil
+}
+
+// issuers are the pinned keys, in a map that the caller may add to.
+func (a *app) issuers() (protocol.Issuers, error) {
+	issuers := protocol.Issuers{}
+	enrolment, err := a.enrolment()
+	if enrolment != nil {
+		maps.Copy(issuers, enrolment.Issuers)
+	}
+	return issuers, err
+}

@@ -1,0 +1,52 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"unicode"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/charmbracelet/x/term"
+)
+
+// writeJSONLine prints one object on one line, in one write.
+func writeJSONLine[T any](w io.Writer, object T) error {
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(object); err != nil {
+		return err
+	}
+	_, err := w.Write(escapeControls(line.Bytes()))
+	return err
+}
+
+// escapeControls writes as \uXXXX what encoding/json lets through although a
+// terminal would obey it: DEL, the C1 controls and the bidirectional marks.
+func escapeControls(line []byte) []byte {
+	obeyed := func(r rune) bool { return r >= unicode.MaxASCII && unicode.In(r, unicode.Cc, unicode.Cf) }
+	if !bytes.ContainsFunc(line, obeyed) {
+		return line
+	}
+	var escaped []byte
+	for _, r := range string(line) {
+		if !obeyed(r) {
+			escaped = utf8.AppendRune(escaped, r)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			escaped = fmt.Appendf(escaped, `\u%04x`, unit)
+		}
+	}
+	return escaped
+}
+
+// isTerminal takes one of the app's streams.
+func isTerminal[Stream any](stream Stream) bool {
+	file, ok := any(stream).(*os.File)
+	return ok && term.IsTerminal(file.Fd())
+}

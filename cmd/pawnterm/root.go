@@ -1,0 +1,138 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+)
+
+// version is set by scripts/release.
+var version string
+
+// rootExtensions is filled by the init of each command's file.
+var rootExtensions []func(a *app, root *cobra.Command)
+
+// register adds a command.
+func register(build func(*app) *cobra.Command) {
+	extendRoot(func(a *app, root *cobra.Command) { root.AddCommand(build(a)) })
+}
+
+// extendRoot lets a file change the root command itself.
+func extendRoot(extend func(a *app, root *cobra.Command)) {
+	rootExtensions = append(rootExtensions, extend)
+}
+
+func newRoot(a *app) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "pawnterm",
+		Short: "Signed, timed chess in the terminal",
+		Long: "Signed, timed chess in the terminal, on PawnTown's Pawnshake protocol.\n\n" +
+			"With no command, pawnterm opens the lobby, which lists the players on your LAN.",
+		Version:                    versionText(),
+		Args:                       refuseUnknownCommand,
+		SuggestionsMinimumDistance: 2,
+		SilenceErrors:              true,
+		SilenceUsage:               true,
+		RunE:                       func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		PersistentPreRun:           func(cmd *cobra.Command, _ []string) { a.flags = cmd.Flags() },
+	}
+	// Started from Explorer, the lobby is as useful as it is from a console.
+	cobra.MousetrapHelpText = ""
+	root.SetVersionTemplate("pawnterm {{.Version}}\n")
+	root.SetFlagErrorFunc(usageError)
+
+	flags := root.PersistentFlags()
+	flags.StringVar(&a.homeFlag, "home", "", "keep the key, the games and config.toml in `DIR` (or set PAWNTERM_HOME)")
+	flags.StringVar(&a.configFlag, "config", "", "read the settings from `FILE`")
+	flags.BoolVar(&a.noDiscovery, "no-discovery", false, "neither announce this device nor look for others")
+	addSettingFlags(flags, "name", "listen", "interface")
+
+	for _, extend := range rootExtensions {
+		extend(a, root)
+	}
+	explainArguments(root)
+	return root
+}
+
+func versionText() string {
+	if version != "" {
+		return version
+	}
+	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" {
+		return strings.TrimPrefix(build.Main.Version, "v")
+	}
+	return "(devel)"
+}
+
+// settingAnnotation marks a flag that app.config applies over the settings.
+const settingAnnotation = "setting"
+
+// addSettingFlags adds flags that override settings; read them from app.config.
+func addSettingFlags(flags *pflag.FlagSet, names ...string) {
+	usage := map[string]string{
+		"name":      "play as `NAME` (default: your login name)",
+		"listen":    "listen on `ADDR` (default: UDP port 7296, or any free one if that is taken)",
+		"interface": "use only the network interface `NAME`",
+		"time":      "the time control, as `MIN+SEC`: 5+3 (the default), 30s+0, 10s+0.1",
+		"color":     "play as `SIDE`: white, black or random (the default)",
+		"public":    "let others watch, if the opponent agrees",
+		"engine":    "use the UCI engine that `CMD` starts, or builtin",
+		"move-time": "give the engine `TIME` for each move, such as 100ms",
+	}
+	for _, name := range names {
+		if name == "public" {
+			flags.Bool(name, false, usage[name])
+		} else {
+			flags.String(name, "", usage[name])
+		}
+		flags.Lookup(name).Annotations = map[string][]string{settingAnnotation: {strings.ReplaceAll(name, "-", "_")}}
+	}
+}
+
+func usageError(cmd *cobra.Command, err error) error {
+	return badInput(withHint(err, fmt.Sprintf("See `%s --help`.", cmd.CommandPath())))
+}
+
+func refuseUnknownCommand(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	if similar := cmd.SuggestionsFor(args[0]); len(similar) > 0 {
+		return fmt.Errorf("unknown command %q; did you mean %s?", args[0], strings.Join(similar, " or "))
+	}
+	return fmt.Errorf("unknown command %q", args[0])
+}
+
+// explainArguments makes wrong arguments a usage error in every command. Left
+// alone, cobra would answer a mistyped subcommand with help and exit code 0.
+func explainArguments(cmd *cobra.Command) {
+	if !cmd.Runnable() {
+		cmd.Args, cmd.SuggestionsMinimumDistance = refuseUnknownCommand, 2
+		cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+	}
+	if check := cmd.Args; check != nil {
+		cmd.Args = func(cmd *cobra.Command, args []string) error {
+			err := check(cmd, args)
+			if err == nil {
+				return nil
+			}
+			return usageError(cmd, withHint(err, "Usage: "+cmd.UseLine()))
+		}
+	}
+	for _, sub := range cmd.Commands() {
+		explainArguments(sub)
+	}
+}
+
+// untilSignal is for commands that must tidy up when they are told to stop.
+// The others die at once, which loses nothing.
+func untilSignal(cmd *cobra.Command) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+}
