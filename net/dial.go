@@ -1,0 +1,125 @@
+package net
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	stdnet "net"
+	"net/netip"
+	"strings"
+
+	"github.com/quic-go/quic-go"
+
+	"pawnterm/keys"
+)
+
+// Dial opens a link to host[:port]. A nil want takes any device; otherwise another device's
+// answer is a *WrongKeyError. ctx bounds only the dial. The handler is told of the link
+// from another goroutine, possibly before Dial returns.
+func (e *Endpoint) Dial(ctx context.Context, addr string, want *keys.Public) (Link, error) {
+	return e.DialAny(ctx, []string{addr}, want)
+}
+
+// DialAny dials all the addresses of one device at once, and opens one link, to the first that answers.
+func (e *Endpoint) DialAny(ctx context.Context, addrs []string, want *keys.Public) (Link, error) {
+	targets, err := lookUpAll(ctx, addrs)
+	if err != nil {
+		return nil, err
+	}
+	conn, err := e.race(ctx, targets, want)
+	if err != nil {
+		return nil, fmt.Errorf("connect to %s: %w", strings.Join(addrs, ", "), err)
+	}
+	s, err := conn.OpenStream()
+	if err != nil {
+		_ = conn.CloseWithError(0, "no stream could be opened")
+		return nil, fmt.Errorf("open a stream to %s: %w", conn.RemoteAddr(), inPlainWords(err))
+	}
+	return e.start(conn, s, true)
+}
+
+// race returns the first connection made, or else the most telling error.
+func (e *Endpoint) race(ctx context.Context, targets []netip.AddrPort, want *keys.Public) (*quic.Conn, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	winner, failures, over := make(chan *quic.Conn), make(chan error, len(targets)), make(chan struct{})
+	defer close(over)
+	for _, target := range targets {
+		go func() {
+			conn, err := e.connect(ctx, target, want)
+			if err != nil {
+				failures <- err
+				return
+			}
+			select {
+			case winner <- conn:
+			case <-over:
+				_ = conn.CloseWithError(0, "another address answered first")
+			}
+		}()
+	}
+	cause := ErrNoAnswer
+	for range targets {
+		select {
+		case conn := <-winner:
+			return conn, nil
+		case err := <-failures:
+			if errors.Is(cause, ErrNoAnswer) {
+				cause = err
+			}
+		}
+	}
+	return nil, cause
+}
+
+func (e *Endpoint) connect(ctx context.Context, target netip.AddrPort, want *keys.Public) (*quic.Conn, error) {
+	remote := stdnet.UDPAddrFromAddrPort(target)
+	// The socket hides errors in sending, so ask for a route first. This sends nothing.
+	route, err := stdnet.DialUDP("udp", nil, remote)
+	if err != nil {
+		return nil, fmt.Errorf("this machine has no route to %s", target.Addr())
+	}
+	_ = route.Close()
+	conn, err := e.transport.Dial(ctx, remote, mutualTLS(e.certificate, want), quicConfig(-1))
+	return conn, inPlainWords(err)
+}
+
+func lookUpAll(ctx context.Context, addrs []string) ([]netip.AddrPort, error) {
+	var targets []netip.AddrPort
+	for _, addr := range addrs {
+		found, err := lookUp(ctx, addr)
+		if err != nil {
+			return nil, err
+		}
+		targets = append(targets, found...)
+	}
+	if len(targets) == 0 {
+		return nil, errors.New("there is no address to dial")
+	}
+	return targets[:min(len(targets), maxAddrs)], nil
+}
+
+func lookUp(ctx context.Context, text string) ([]netip.AddrPort, error) {
+	addr, err := parseHostPort(text)
+	if err != nil {
+		return nil, err
+	}
+	if addr.port == 0 {
+		return nil, fmt.Errorf("port 0 in %q can't be dialed; use the port that the other side shows", text)
+	}
+	ip, err := netip.ParseAddr(addr.host)
+	if addr.host == "" || ip.IsUnspecified() { // as a listener on this machine prints its address
+		ip, err = loopback, nil
+	}
+	ips := []netip.Addr{ip}
+	if err != nil {
+		if ips, err = stdnet.DefaultResolver.LookupNetIP(ctx, "ip", addr.host); err != nil {
+			return nil, fmt.Errorf("the host %q was not found; check its name, or use its IP address", addr.host)
+		}
+	}
+	targets := make([]netip.AddrPort, len(ips))
+	for i, ip := range ips {
+		targets[i] = netip.AddrPortFrom(ip.Unmap(), addr.port)
+	}
+	return targets, nil
+}

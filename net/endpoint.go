@@ -1,0 +1,170 @@
+package net
+
+import (
+	"context"
+	"crypto/hmac"
+	"crypto/sha256"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net/netip"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/quic-go/quic-go"
+
+	"pawnterm/keys"
+)
+
+const quitReason = "the program has quit"
+
+// Config says who listens, and where.
+type Config struct {
+	Key *keys.Private
+	// Addr is host:port, host, :port, port or "". With no port it is DefaultPort, or any free one if that is taken.
+	Addr string
+	// Interface, if set, is the only interface to use.
+	Interface string
+}
+
+// An Endpoint accepts and dials QUIC links on one UDP socket, so the
+// address that a link comes from is one at which its peer listens.
+type Endpoint struct {
+	socket      socket
+	transport   *quic.Transport
+	certificate tls.Certificate
+	handler     Handler
+	gate        gate
+
+	mu    sync.Mutex
+	links map[*quicLink]struct{} // nil once closed
+}
+
+// Listen opens the socket, and hands every link, accepted or dialed, to h.
+func Listen(config Config, h Handler) (*Endpoint, error) {
+	certificate, err := wrapKey(config.Key)
+	if err != nil {
+		return nil, err
+	}
+	socket, err := openSocket(config)
+	if err != nil {
+		return nil, err
+	}
+	// quic-go would print advice meant for bulk transfers, and has no other switch.
+	_ = os.Setenv("QUIC_GO_DISABLE_RECEIVE_BUFFER_WARNING", "true")
+	e := &Endpoint{socket: socket, certificate: certificate, handler: h, links: map[*quicLink]struct{}{}}
+	e.gate.byAddress = map[netip.Addr]int{}
+	e.transport = &quic.Transport{
+		Conn:                socket,
+		StatelessResetKey:   resetKey(config, e.Addr()),
+		ConnContext:         e.gate.admit,
+		VerifySourceAddress: e.gate.wantsProof,
+	}
+	listener, err := e.transport.Listen(mutualTLS(certificate, nil), quicConfig(1))
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("listen for QUIC: %w", err), socket.Close())
+	}
+	go e.accept(listener)
+	return e, nil
+}
+
+// resetKey lets a program restarted on the same socket end its old connections at once. It differs by
+// socket: a second program with the same device key would otherwise give anyone the tokens that end the first one's.
+func resetKey(config Config, bound string) *quic.StatelessResetKey {
+	machine, _ := os.Hostname() // without one, the socket alone tells programs apart
+	mac := hmac.New(sha256.New, config.Key.Ed25519().Seed())
+	_, _ = fmt.Fprintf(mac, "pawnterm stateless reset %q %q %q", machine, config.Interface, bound)
+	return (*quic.StatelessResetKey)(mac.Sum(nil))
+}
+
+// Addr is the socket's ip:port. The ip is 0.0.0.0 when it listens on every address.
+func (e *Endpoint) Addr() string {
+	bound := addrPortOf(e.socket.LocalAddr())
+	if bound.Addr().IsUnspecified() {
+		bound = netip.AddrPortFrom(netip.IPv4Unspecified(), bound.Port())
+	}
+	return bound.String()
+}
+
+// Port is the socket's UDP port.
+func (e *Endpoint) Port() Port { return addrPortOf(e.socket.LocalAddr()).Port() }
+
+func (e *Endpoint) accept(listener *quic.Listener) {
+	for {
+		conn, err := listener.Accept(context.Background())
+		if err != nil {
+			return
+		}
+		go e.welcome(conn)
+	}
+}
+
+func (e *Endpoint) welcome(conn *quic.Conn) {
+	ctx, cancel := context.WithTimeout(conn.Context(), handshakeTimeout)
+	defer cancel()
+	s, err := conn.AcceptStream(ctx)
+	if err != nil {
+		_ = conn.CloseWithError(0, "no stream was opened")
+		return
+	}
+	e.gate.opened(conn.Context())
+	_, _ = e.start(conn, s, false) // on failure the peer is told, and nobody here is waiting
+}
+
+// start makes a link of a connection, or closes it.
+func (e *Endpoint) start(conn *quic.Conn, s *quic.Stream, dialed bool) (Link, error) {
+	peer, err := deviceKey(conn.ConnectionState().TLS)
+	link := newQUICLink(conn, s, peer, dialed)
+	if err == nil && !e.track(link) {
+		err = errors.New(quitReason)
+	}
+	if err != nil {
+		return nil, link.abort(err)
+	}
+	if dialed {
+		link.Send(nil) // QUIC shows the peer a stream only once it carries something
+	}
+	go link.serve(e.handler)
+	return link, nil
+}
+
+func (e *Endpoint) track(link *quicLink) bool {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.links == nil {
+		return false
+	}
+	e.links[link] = struct{}{}
+	context.AfterFunc(link.conn.Context(), func() {
+		e.mu.Lock()
+		defer e.mu.Unlock()
+		delete(e.links, link)
+	})
+	return true
+}
+
+// Close closes every link, waits up to half a second for the peers to read what was sent,
+// and frees the port. It does not wait for the handler, whose Closed calls may come later.
+func (e *Endpoint) Close() error {
+	e.mu.Lock()
+	links := e.links
+	e.links = nil
+	e.mu.Unlock()
+	if links == nil {
+		return nil
+	}
+	var closing sync.WaitGroup
+	for link := range links {
+		closing.Go(func() {
+			link.Close(quitReason)
+			select {
+			case <-link.conn.Context().Done():
+			case <-time.After(exitLinger):
+				_ = link.abort(ErrNoAnswer)
+			}
+		})
+	}
+	closing.Wait()
+	return errors.Join(e.transport.Close(), e.socket.Close())
+}

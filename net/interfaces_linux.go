@@ -1,0 +1,47 @@
+package net
+
+import (
+	"context"
+	"errors"
+	stdnet "net"
+	"os"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+// confine ties the socket to the interface itself, so that it outlives a change of address.
+func confine(listener *stdnet.ListenConfig, _ *hostPort, to Interface) error {
+	listener.Control = func(_, _ string, raw syscall.RawConn) error {
+		var bindErr error
+		err := raw.Control(func(fd uintptr) { bindErr = unix.BindToDevice(int(fd), to.Name) })
+		return errors.Join(err, bindErr)
+	}
+	return nil
+}
+
+// watchInterfaces calls changed once it is watching, and then whenever an
+// interface or address may have changed. In between it sleeps.
+func watchInterfaces(ctx context.Context, changed func()) {
+	events, err := subscribe()
+	changed()
+	if err == nil {
+		context.AfterFunc(ctx, func() { _ = events.Close() })
+		// The contents don't matter, nor does an overflow: the caller looks at everything anew.
+		for event := make([]byte, 1); err == nil || errors.Is(err, unix.ENOBUFS); changed() {
+			_, err = events.Read(event)
+		}
+	}
+	pollInterfaces(ctx, changed)
+}
+
+func subscribe() (*os.File, error) {
+	fd, err := unix.Socket(unix.AF_NETLINK, unix.SOCK_RAW|unix.SOCK_CLOEXEC|unix.SOCK_NONBLOCK, unix.NETLINK_ROUTE)
+	if err != nil {
+		return nil, err
+	}
+	if err := unix.Bind(fd, &unix.SockaddrNetlink{Family: unix.AF_NETLINK, Groups: unix.RTMGRP_LINK | unix.RTMGRP_IPV4_IFADDR}); err != nil {
+		return nil, errors.Join(err, unix.Close(fd))
+	}
+	return os.NewFile(uintptr(fd), "netlink"), nil
+}

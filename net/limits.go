@@ -1,0 +1,43 @@
+package net
+
+import "time"
+
+// DefaultPort is the UDP port that a device listens on, and dials, unless told otherwise.
+const DefaultPort Port = 7296
+
+// Limits on links. docs/network.md lists them.
+const (
+	maxQueuedBytes     = 4 << 20 // holds every record of the longest game
+	maxQueuedDatagrams = 256
+	maxReasonCells     = 200
+	receiveWindow      = 256 << 10
+
+	maxInbound           = 256
+	maxInboundPerAddress = 64
+	maxHandshakes        = 128
+	// Past this many handshakes a caller must first prove its address, so forged ones take no more room.
+	maxUnprovenHandshakes = 16
+)
+
+// Limits on discovery.
+const (
+	maxSightings = 512
+	maxAddrs     = 16 // of one device
+)
+
+const (
+	// A dead peer is noticed after at most keepAlive + idleTimeout.
+	keepAlive   = time.Second
+	idleTimeout = 4 * time.Second
+
+	handshakeTimeout = 3 * time.Second
+	sealTimeout      = 10 * time.Second
+
+	// closeLinger is how long a closed link waits for the peer to read its last frames.
+	closeLinger = 2 * time.Second
+	// exitLinger is the same when the whole endpoint closes: somebody is waiting to quit.
+	exitLinger = 500 * time.Millisecond
+)
+
+// copyDelays says how long after a frame its datagram copies leave.
+var copyDelays = [...]time.Duration{2 * time.Millisecond, 5 * time.Millisecond}

@@ -1,0 +1,185 @@
+package net
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+	"time"
+
+	"pawnterm/keys"
+	"pawnterm/protocol"
+)
+
+var (
+	errHungUp    = errors.New("the peer hung up without a goodbye")
+	errQueueFull = fmt.Errorf("the peer has left %d MiB unread", maxQueuedBytes>>20)
+)
+
+// A carrier is the byte stream under a link.
+type carrier interface {
+	io.ReadWriter
+	// tryWrite takes all of the bytes without blocking, or none.
+	tryWrite([]byte) bool
+	// hangUp ends the stream, and with it any Read or Write.
+	hangUp(cause error)
+}
+
+// A stream is the ordered half of every kind of link, and on its own a Link without datagrams.
+type stream struct {
+	peer    keys.Public
+	dialed  bool
+	carrier carrier
+	framing framing
+	reader  *bufio.Reader
+	hungUp  sync.Once
+
+	mu       sync.Mutex
+	queue    []byte
+	draining bool  // a goroutine is writing the queue out
+	cause    error // the first reason to end; once set, no frame is sent or delivered
+}
+
+func newStream(c carrier, f framing, peer keys.Public, dialed bool) *stream {
+	return &stream{peer: peer, dialed: dialed, carrier: c, framing: f, reader: bufio.NewReaderSize(c, maxLine)}
+}
+
+func (s *stream) PeerKey() keys.Public { return s.peer }
+func (s *stream) Dialed() bool         { return s.dialed }
+func (s *stream) Addr() string         { return "" }
+func (s *stream) SendCopies([]byte)    {}
+func (s *stream) SendUnordered([]byte) {}
+
+func (s *stream) Send(frames ...[]byte) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.cause != nil {
+		return
+	}
+	for _, frame := range frames {
+		if len(frame) > protocol.MaxFrame {
+			s.sayGoodbye(oversized(len(frame)), "")
+			return
+		}
+		s.queue = s.framing.appendFrame(s.queue, frame)
+	}
+	if len(s.queue) > maxQueuedBytes {
+		s.cause, s.queue = errQueueFull, nil
+		go s.abort(errQueueFull)
+		return
+	}
+	s.flush()
+}
+
+func (s *stream) Close(reason string) {
+	reason = protocol.Printable(reason, maxReasonCells)
+	s.end(&ClosedError{Reason: reason}, reason)
+}
+
+func (s *stream) end(cause error, reason string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.cause == nil {
+		s.sayGoodbye(cause, reason)
+	}
+}
+
+// sayGoodbye leaves the hanging up to the peer, since QUIC drops whatever is
+// unread when a connection closes. The caller holds mu.
+func (s *stream) sayGoodbye(cause error, reason string) {
+	s.cause = cause
+	goodbye := append([]byte{goodbyeType}, reason...)
+	s.queue = s.framing.appendFrame(s.queue, goodbye[:min(len(goodbye), protocol.MaxFrame)])
+	s.flush()
+	time.AfterFunc(closeLinger, func() { s.abort(cause) })
+}
+
+// flush writes from the caller's goroutine when it can. The caller holds mu.
+func (s *stream) flush() {
+	switch {
+	case s.draining:
+	case s.carrier.tryWrite(s.queue):
+		s.queue = s.queue[:0]
+	default:
+		s.draining = true
+		go s.drain()
+	}
+}
+
+func (s *stream) drain() {
+	for batch := s.takeQueue(); len(batch) > 0; batch = s.takeQueue() {
+		if _, err := s.carrier.Write(batch); err != nil {
+			// The reader may still have frames to deliver, and usually learns a better cause.
+			time.AfterFunc(closeLinger, func() { s.abort(errHungUp) })
+			return
+		}
+	}
+}
+
+func (s *stream) takeQueue() []byte {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	batch := s.queue
+	s.queue, s.draining = nil, len(batch) > 0
+	return batch
+}
+
+// abort hangs up now, and returns the first cause that the link had to end.
+func (s *stream) abort(cause error) error {
+	s.mu.Lock()
+	if s.cause == nil {
+		s.cause = cause
+	}
+	cause = s.cause
+	s.mu.Unlock()
+	s.hungUp.Do(func() { s.carrier.hangUp(cause) })
+	return cause
+}
+
+func (s *stream) open() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.cause == nil
+}
+
+// serve runs a link that has no datagrams.
+func (s *stream) serve(h Handler) {
+	h.Opened(s)
+	h.Closed(s, s.receive(s, h))
+}
+
+// receive delivers ordered frames as link's until the stream ends, and returns why it did.
+func (s *stream) receive(link Link, h Handler) error {
+	for {
+		frame, err := nextFrame(s.framing, s.reader)
+		if broken, ok := errors.AsType[framingError](err); ok {
+			s.end(broken, broken.Error())
+			_, _ = io.Copy(io.Discard, s.reader) // until the peer has read why, or closeLinger
+		}
+		switch {
+		case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+			return s.abort(errHungUp)
+		case err != nil:
+			return s.abort(err)
+		case frame[0] == goodbyeType:
+			return s.abort(closedByPeer(string(frame[1:])))
+		case s.open():
+			h.Received(link, frame, true)
+		}
+	}
+}
+
+func closedByPeer(reason string) error {
+	return &ClosedError{ByPeer: true, Reason: protocol.Printable(reason, maxReasonCells)}
+}
+
+// plainCarrier is a carrier whose every write may block.
+type plainCarrier struct {
+	io.Reader
+	io.Writer
+	close func()
+}
+
+func (plainCarrier) tryWrite([]byte) bool { return false }
+func (c plainCarrier) hangUp(error)       { c.close() }
