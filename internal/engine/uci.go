@@ -1,0 +1,199 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"pawnterm/clocks"
+	"pawnterm/protocol"
+	"pawnterm/protocol/board"
+)
+
+// patience is how long an engine may stay silent before it counts as hung.
+type patience struct {
+	start time.Duration // for each answer of the handshake, in which it may load a network
+	stop  time.Duration // for its move, once it has been told to stop
+}
+
+var usualPatience = patience{start: 10 * time.Second, stop: 3 * time.Second}
+
+const (
+	// maxAnswer is the most an engine may print for one command. A minute of Stockfish is some 50 KB.
+	maxAnswer = 16 << 20
+	// An engine that manages its own clock is stopped when a move has taken this share of it.
+	longestShare = 5
+	// A fixed move time is cut to this share of the clock.
+	fixedShare = 20
+)
+
+var (
+	errClosed = errors.New("the engine has been closed")
+	errLate   = errors.New("late")
+)
+
+type uci struct {
+	command  string
+	name     string
+	process  *process
+	patience patience
+	closed   atomic.Bool
+	closing  sync.Once
+
+	turn   chan struct{} // held for a whole search; a mutex could not be left when a context ends
+	owed   bool          // the bestmove of an abandoned search is still to come
+	broken error
+}
+
+func openUCI(ctx context.Context, command string, patience patience) (Engine, error) {
+	process, err := startProcess(command)
+	if err != nil {
+		return nil, fmt.Errorf("can't start the engine %q: %w; install it, give its full path, or use %q", command, err, BuiltinCommand)
+	}
+	e := &uci{command: command, process: process, patience: patience, turn: make(chan struct{}, 1)}
+	e.name = protocol.Printable(command, maxQuoted)
+	if err := e.greet(ctx); err != nil {
+		process.end(0)
+		return nil, err
+	}
+	return e, nil
+}
+
+func (e *uci) greet(ctx context.Context) error {
+	e.process.send("uci")
+	_, err := e.await(ctx, "uciok", e.patience.start, func(fields []string) {
+		if len(fields) > 2 && fields[0] == "id" && fields[1] == "name" {
+			e.name = protocol.Printable(strings.Join(fields[2:], " "), maxQuoted)
+		}
+	})
+	if err == nil {
+		e.process.send("ucinewgame", "isready")
+		_, err = e.await(ctx, "readyok", e.patience.start, nil)
+	}
+	if errors.Is(err, errLate) {
+		return e.fail(fmt.Errorf("did not answer the UCI greeting within %v", e.patience.start))
+	}
+	return err
+}
+
+func (e *uci) Name() string { return e.name }
+
+func (e *uci) Move(ctx context.Context, r Request) (board.Move, error) {
+	if len(r.Position.Legal()) == 0 {
+		return board.Move{}, errNoMove
+	}
+	if r.MoveTime > 0 || !r.timed() {
+		return e.search(ctx, r.Position, goFor(r.limit(fixedShare)), r.limit(fixedShare), nil)
+	}
+	command := fmt.Sprintf("go wtime %d btime %d winc %d binc %[3]d", r.usable(protocol.White), r.usable(protocol.Black), r.Increment)
+	return e.search(ctx, r.Position, command, r.limit(longestShare), nil)
+}
+
+func goFor(limit clocks.Millis) string { return fmt.Sprintf("go movetime %d", limit) }
+
+func (e *uci) Evaluate(ctx context.Context, p *board.Position, limit clocks.Millis) (Score, error) {
+	score, found := finalScore(p)
+	if found {
+		return score, nil
+	}
+	limit = Request{MoveTime: limit}.limit(1)
+	// A busy machine may need longer than the limit for the first score, so stop comes late.
+	_, err := e.search(ctx, p, goFor(limit), limit+clocks.Second, func(fields []string) {
+		if s, ok := parseScore(fields, p.Turn()); ok {
+			score, found = s, true
+		}
+	})
+	if err == nil && !found {
+		err = fmt.Errorf("the engine %q gave no score; try another engine", e.command)
+	}
+	return score, err
+}
+
+func (e *uci) search(ctx context.Context, p *board.Position, command string, limit clocks.Millis, see func([]string)) (board.Move, error) {
+	select {
+	case e.turn <- struct{}{}:
+		defer func() { <-e.turn }()
+	case <-ctx.Done():
+		return board.Move{}, ctx.Err()
+	}
+	if e.broken != nil {
+		return board.Move{}, e.broken
+	}
+	if e.owed {
+		if _, err := e.awaitStopped(ctx, nil); err != nil {
+			return board.Move{}, err
+		}
+	}
+	e.process.send(positionCommand(p), command)
+	answer, err := e.await(ctx, "bestmove", limit.Duration(), see)
+	if e.owed = err != nil; e.owed {
+		e.process.send("stop")
+	}
+	if errors.Is(err, errLate) {
+		answer, err = e.awaitStopped(ctx, see)
+	}
+	if err != nil {
+		return board.Move{}, err
+	}
+	m, err := parseBestMove(answer, p)
+	if err != nil {
+		return board.Move{}, e.fail(err)
+	}
+	return m, nil
+}
+
+func (e *uci) awaitStopped(ctx context.Context, see func([]string)) ([]string, error) {
+	answer, err := e.await(ctx, "bestmove", e.patience.stop, see)
+	if errors.Is(err, errLate) {
+		return nil, e.fail(fmt.Errorf("hung: it gave no move within %v of being told to stop", e.patience.stop))
+	}
+	e.owed = err != nil
+	return answer, err
+}
+
+// await returns the words after keyword in the next line that starts with it, showing the lines before it to see.
+func (e *uci) await(ctx context.Context, keyword string, limit time.Duration, see func([]string)) ([]string, error) {
+	late := time.After(limit)
+	for size := 0; size <= maxAnswer; {
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-late:
+			return nil, errLate
+		case line, open := <-e.process.out:
+			if !open {
+				return nil, e.fail(e.process.whySilent())
+			}
+			size += len(line) + 1
+			if fields := strings.Fields(line); len(fields) > 0 && fields[0] == keyword {
+				return fields[1:], nil
+			} else if see != nil {
+				see(fields)
+			}
+		}
+	}
+	return nil, e.fail(fmt.Errorf("printed over %d MB without an answer", maxAnswer>>20))
+}
+
+// fail ends the engine for good.
+func (e *uci) fail(cause error) error {
+	e.process.end(0)
+	e.broken = fmt.Errorf("the engine %q %w; check that it is a working UCI engine, or use %q", e.command, cause, BuiltinCommand)
+	if e.closed.Load() {
+		e.broken = errClosed
+	}
+	return e.broken
+}
+
+func (e *uci) Close() error {
+	e.closing.Do(func() {
+		e.closed.Store(true)
+		e.process.send("stop", "quit")
+		e.process.end(exitGrace)
+	})
+	return nil
+}

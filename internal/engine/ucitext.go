@@ -1,0 +1,58 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"pawnterm/protocol"
+	"pawnterm/protocol/board"
+)
+
+// positionCommand gives the whole game, so that the engine can see repetitions.
+func positionCommand(p *board.Position) string {
+	line, words := p.Line(), []string{"position", "startpos"}
+	if line[0] != board.Start() {
+		words = []string{"position", "fen", line[0].FEN()}
+	}
+	if len(line) > 1 {
+		words = append(words, "moves")
+	}
+	for _, next := range line[1:] {
+		m, _ := next.LastMove()
+		words = append(words, m.UCI())
+	}
+	return strings.Join(words, " ")
+}
+
+// parseBestMove reads the words after "bestmove".
+func parseBestMove(fields []string, p *board.Position) (board.Move, error) {
+	text := ""
+	if len(fields) > 0 {
+		text = fields[0]
+	}
+	for _, m := range p.Legal() {
+		if strings.EqualFold(m.UCI(), text) {
+			return m, nil
+		}
+	}
+	return board.Move{}, fmt.Errorf("played the illegal move %.20q in the position %s", text, p.FEN())
+}
+
+// parseScore reads the main line's score from an info line. UCI gives it from the mover's side.
+func parseScore(fields []string, mover protocol.Side) (Score, bool) {
+	if free := slices.Index(fields, "string"); free >= 0 {
+		fields = fields[:free]
+	}
+	at, variation := slices.Index(fields, "score"), slices.Index(fields, "multipv")
+	if at < 1 || fields[0] != "info" || at+2 >= len(fields) ||
+		variation >= 0 && variation+1 < len(fields) && fields[variation+1] != "1" {
+		return Score{}, false
+	}
+	n, err := strconv.ParseInt(fields[at+2], 10, 31)
+	if fields[at+1] == "mate" {
+		return mate(mover, int(n)), err == nil
+	}
+	return advantage(mover, Centipawns(n)), err == nil && fields[at+1] == "cp"
+}
