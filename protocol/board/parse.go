@@ -96,12 +96,16 @@ func (p *Position) single(fits []Move, promotion Kind, pool []Move) (Move, error
 	return fits[0], nil
 }
 
-// distinctName is SAN, but for a pawn's move, whose SAN may be the very text in doubt.
+// distinctName is SAN, except for a pawn, whose SAN may be the very text in doubt, and a premove, which has none.
 func (p *Position) distinctName(m Move) string {
-	if p.grid[m.From].Kind == Pawn {
+	switch mover := p.grid[m.From]; {
+	case mover.Kind == Pawn:
 		return m.UCI()
+	case mover.Side != p.Turn():
+		return mover.Kind.Letter() + m.UCI()
+	default:
+		return p.SAN(m)
 	}
-	return p.SAN(m)
 }
 
 // Candidates lists the legal moves that what has been typed so far could become.

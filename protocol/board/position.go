@@ -160,7 +160,7 @@ func (p *Position) canTakeEnPassant() bool {
 	to, pawn := Square(passed), Piece{p.Turn(), Pawn}
 	for _, file := range [...]int{to.File() - 1, to.File() + 1} {
 		from := SquareAt(file, to.Rank()-forward(p.Turn()))
-		if p.grid[from] == pawn && slices.Contains(p.Legal(), Move{From: from, To: to}) {
+		if file >= 0 && file < 8 && p.grid[from] == pawn && slices.Contains(p.Legal(), Move{From: from, To: to}) {
 			return true
 		}
 	}

@@ -44,6 +44,9 @@ func lazyRegexp(expr string) func() *regexp.Regexp {
 }
 
 func tidy(text string) typed {
+	if strings.HasPrefix(text, "/") {
+		return typed{text: text} // the start of a command must not look like a move's
+	}
 	text = moveNumber().ReplaceAllString(strings.TrimSpace(strings.Map(visible, text)), "")
 	text = annotation().ReplaceAllString(strings.Join(strings.Fields(text), ""), "")
 	t := typed{text: strings.Map(essential, text), capture: strings.ContainsAny(text, "xX×:")}
