@@ -60,8 +60,8 @@ func (c *Config) Terms(time protocol.TimeControl, color protocol.ColorChoice, ra
 	terms := protocol.Terms{Time: time, Rated: rated, Mode: mode, Color: color, Profile: protocol.WhitePawn(time, rated, mode)}
 	fields := profileFields(&terms.Profile)
 	for _, o := range c.overrides {
-		if o.name == "link_settle" && mode == protocol.Online {
-			continue // an online game has no such key
+		if o.name == "link_settle" && mode == protocol.Online || o.name == "takebacks" && rated {
+			continue // such a game has neither
 		}
 		if err := fields[o.name](o.value); err != nil {
 			return protocol.Terms{}, fmt.Errorf("profile.%s: %w", o.name, err)
