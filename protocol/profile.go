@@ -3,6 +3,7 @@ package protocol
 import (
 	"errors"
 	"fmt"
+	"math"
 
 	"pawnterm/clocks"
 )
@@ -118,7 +119,7 @@ func (r *reader) profile(use purpose) Profile {
 			break
 		}
 		rule := profileRules[i]
-		values[i] = int64(min(r.varint(rule.name), maxU32+1))
+		values[i] = int64(min(r.varint(rule.name), math.MaxInt64))
 		r.within(rule.replay, rule.name, values[i])
 		// A switch is on for any value but 0.
 		if use == toPlay && rule.play.max > 1 {

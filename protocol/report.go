@@ -6,10 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strings"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // Report is one game as a file. Nothing in it has been checked, and its lists
@@ -59,13 +55,6 @@ func (r Report) JSON() []byte {
 	}
 	data, _ := json.Marshal(f) // strings always marshal
 	return data
-}
-
-// Text turns a file as an editor or a shell saved it, in UTF-8 or with a byte
-// order mark in UTF-16, into plain UTF-8.
-func Text(file []byte) ([]byte, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), file)
-	return text, err
 }
 
 // ParseReport reads a report file. An entry that is not hex makes the file
@@ -134,22 +123,4 @@ func unhex(text string) ([]byte, error) {
 		return data, nil
 	}
 	return ParseHex(text)
-}
-
-// ParseHex reads hex as people paste it: in either case, broken by spaces,
-// newlines, commas or colons, and with 0x before any group of digits.
-func ParseHex(text string) ([]byte, error) {
-	var digits []byte
-	for group := range strings.FieldsFuncSeq(text, func(c rune) bool { return strings.ContainsRune(" \t\r\n\u00a0,:", c) }) {
-		for _, c := range strings.TrimPrefix(strings.TrimPrefix(group, "0x"), "0X") {
-			if !strings.ContainsRune("0123456789abcdefABCDEF", c) {
-				return nil, fmt.Errorf("%q at byte %d is not a hex digit", c, len(digits)/2)
-			}
-			digits = append(digits, byte(c))
-		}
-	}
-	if len(digits)%2 != 0 {
-		return nil, fmt.Errorf("an odd number of hex digits (%d): one is missing", len(digits))
-	}
-	return hex.AppendDecode([]byte{}, digits)
 }
