@@ -63,7 +63,6 @@ func withHint(err error, nextStep string) error {
 
 // warn prints an error. It may quote a file or a peer, so it is made printable.
 func (a *app) warn(err error) {
-	const maxLineCells = 1000
 	prefix := "pawnterm: "
 	for line := range strings.Lines(err.Error()) {
 		if line = strings.TrimSpace(line); line != "" {

@@ -6,12 +6,19 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"time"
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/charmbracelet/x/term"
 )
+
+// maxLineCells is where a line of text from outside is cut.
+const maxLineCells = 1000
+
+// timestamp is the form of a time in JSON.
+func timestamp(t time.Time) string { return t.UTC().Format(time.RFC3339) }
 
 // writeJSONLine prints one object on one line, in one write.
 func writeJSONLine[T any](w io.Writer, object T) error {

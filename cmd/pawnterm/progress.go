@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"fmt"
 	"io"
 	"strings"
@@ -75,6 +76,15 @@ func (p *progress) above(w io.Writer) io.Writer {
 		return w
 	}
 	return clearingWriter{p, w}
+}
+
+// buffered is for much output, which the caller flushes. A buffer cuts lines, so
+// output to the terminal takes the place of the bar.
+func (p *progress) buffered(w io.Writer) *bufio.Writer {
+	if isTerminal(w) {
+		p.terminal = nil
+	}
+	return bufio.NewWriterSize(w, 64<<10)
 }
 
 type clearingWriter struct {

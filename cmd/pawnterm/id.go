@@ -1,0 +1,89 @@
+package main
+
+import (
+	"encoding/hex"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"pawnterm/protocol"
+)
+
+func init() { register(idCommand) }
+
+type identity struct {
+	Name        string `json:"name"`
+	Fingerprint string `json:"fingerprint"`
+	PublicKey   string `json:"public_key"`
+	Arbiter     string `json:"arbiter"`
+	Certified   bool   `json:"certified"`
+	Expires     string `json:"expires"`
+	Home        string `json:"home"`
+	Config      string `json:"config"`
+}
+
+func idCommand(a *app) *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "id",
+		Short: "Show this device's name and fingerprint, and where its files are",
+		Args:  cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			id, err := a.identity()
+			if err != nil {
+				return err
+			}
+			if asJSON {
+				return writeJSONLine(a.stdout, id)
+			}
+			_, err = fmt.Fprint(a.stdout, id.text(time.Now()))
+			return err
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print a JSON object")
+	return cmd
+}
+
+func (a *app) identity() (identity, error) {
+	cert, err := a.certificate()
+	if err != nil {
+		return identity{}, err
+	}
+	id := identity{
+		Name:        cert.User,
+		Fingerprint: cert.Device.Fingerprint(),
+		PublicKey:   hex.EncodeToString(cert.Device[:]),
+		Certified:   cert.KeyID != protocol.SelfIssued,
+		Home:        a.home().Dir,
+		Config:      a.configFile(),
+	}
+	if id.Certified {
+		id.Expires = timestamp(time.Unix(int64(cert.Expires), 0))
+	}
+	enrolment, err := a.enrolment()
+	if enrolment != nil {
+		id.Arbiter = enrolment.Address
+	}
+	return id, err
+}
+
+func (id identity) text(now time.Time) string {
+	certificate := "self-issued, for unrated games"
+	switch {
+	case id.Certified && id.Expires < timestamp(now):
+		certificate = fmt.Sprintf("from %s, expired %s; it is renewed when that arbiter is next reached", id.Arbiter, id.Expires)
+	case id.Certified:
+		certificate = fmt.Sprintf("from %s, until %s", id.Arbiter, id.Expires)
+	case id.Arbiter != "":
+		certificate += fmt.Sprintf(" (%s certified another name or key)", id.Arbiter)
+	}
+	var text strings.Builder
+	for _, row := range [][2]string{
+		{"name", id.Name}, {"fingerprint", id.Fingerprint}, {"certificate", certificate}, {"home", id.Home}, {"config", id.Config},
+	} {
+		fmt.Fprintf(&text, "%-12s %s\n", row[0], protocol.Printable(row[1], maxLineCells))
+	}
+	return text.String()
+}

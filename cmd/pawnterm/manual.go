@@ -1,0 +1,25 @@
+//go:build manual
+
+package main
+
+import (
+	"github.com/spf13/cobra"
+	"github.com/spf13/cobra/doc"
+)
+
+// Only scripts/release builds this file: a Markdown parser would slow every start.
+func init() { register(manualCommand) }
+
+func manualCommand(*app) *cobra.Command {
+	return &cobra.Command{
+		Use:    "manual DIR",
+		Hidden: true,
+		Args:   cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			root := cmd.Root()
+			root.DisableAutoGenTag = true
+			header := &doc.GenManHeader{Section: "1", Source: "pawnterm " + root.Version, Manual: "pawnterm manual"}
+			return doc.GenManTree(root, header, args[0])
+		},
+	}
+}
