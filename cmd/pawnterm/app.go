@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"pawnterm/internal/config"
+	"pawnterm/internal/store"
 	"pawnterm/keys"
 	"pawnterm/protocol"
 )
@@ -27,6 +28,7 @@ type app struct {
 	config    func() (*config.Config, error)    // flags over the environment over the file
 	key       func() (*keys.Private, error)     // made on first use
 	enrolment func() (*config.Enrolment, error) // nil without an arbiter
+	store     func() (*store.Store, error)      // closed when the command returns
 
 	flags                *pflag.FlagSet
 	homeFlag, configFlag string
@@ -39,7 +41,16 @@ func newApp() *app {
 	a.config = sync.OnceValues(a.loadConfig)
 	a.key = sync.OnceValues(func() (*keys.Private, error) { return config.LoadKey(a.home().KeyFile()) })
 	a.enrolment = sync.OnceValues(func() (*config.Enrolment, error) { return a.home().LoadEnrolment() })
+	a.store = sync.OnceValues(a.openStore)
 	return a
+}
+
+func (a *app) openStore() (*store.Store, error) {
+	games, err := store.Open(a.home().Dir)
+	if err == nil {
+		a.closers = append(a.closers, games)
+	}
+	return games, err
 }
 
 func (a *app) close() (err error) {

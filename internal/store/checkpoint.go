@@ -1,0 +1,53 @@
+package store
+
+import (
+	"sync"
+	"time"
+)
+
+// SQLite folds its log into the database inside whichever commit fills the log,
+// which would hold up one move in a few hundred. So the reading connection does
+// it, earlier, just after a burst of commits.
+const (
+	commitsPerCheckpoint = 64
+	checkpointDelay      = 25 * time.Millisecond
+	overduePages         = 2000 // SQLite's own checkpoint, for writers that never pause
+)
+
+type checkpointer struct {
+	mutex   sync.Mutex
+	commits int
+	timer   *time.Timer
+	stopped bool
+	running sync.WaitGroup
+}
+
+func (c *checkpointer) afterCommit(db *database) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.commits++; c.commits < commitsPerCheckpoint || c.timer != nil || c.stopped {
+		return
+	}
+	c.running.Add(1)
+	c.timer = time.AfterFunc(checkpointDelay, func() {
+		defer c.running.Done()
+		// A checkpoint that fails loses nothing, and the next one does its work.
+		_ = db.reader.use(func(tx *transaction) error {
+			_, err := tx.exec("PRAGMA wal_checkpoint(PASSIVE)")
+			return err
+		})
+		c.mutex.Lock()
+		defer c.mutex.Unlock()
+		c.commits, c.timer = 0, nil
+	})
+}
+
+func (c *checkpointer) stop() {
+	c.mutex.Lock()
+	if c.timer != nil && c.timer.Stop() {
+		c.running.Done()
+	}
+	c.stopped = true
+	c.mutex.Unlock()
+	c.running.Wait()
+}

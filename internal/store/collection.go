@@ -1,0 +1,139 @@
+package store
+
+import (
+	"encoding/hex"
+	"fmt"
+	"iter"
+	"strings"
+	"time"
+
+	"pawnterm/protocol"
+	"pawnterm/protocol/game"
+)
+
+// GivenUp is how a listing shows a game that is still pending after its
+// profile's report_wait_days.
+const GivenUp game.Status = "unfinished"
+
+// pageSize is how many games a walk through the collection holds at once.
+const pageSize = 256
+
+// Listed is a game in the collection.
+type Listed struct {
+	Summary
+	Added, Changed time.Time
+	Played         [2]bool // by side: this store began the game, so Added is when it started
+	Resumable      bool
+	AwaitsUpload   bool
+	Imported       bool // an import added to it, or brought it
+
+	stale bool // the Summary is from before the game last grew
+}
+
+// StatusAt is Status, or GivenUp.
+func (l Listed) StatusAt(now time.Time) game.Status {
+	if l.Status == game.Pending && now.After(l.Changed.AddDate(0, 0, l.ReportWaitDays)) {
+		return GivenUp
+	}
+	return l.Status
+}
+
+// PlayedHere reports whether this store began the game, on either side.
+func (l Listed) PlayedHere() bool { return l.Played[protocol.White] || l.Played[protocol.Black] }
+
+const (
+	hasSeat      = `EXISTS (SELECT 1 FROM seats WHERE seats.game = number AND `
+	selectListed = `SELECT ` + summaryColumns + `, added, changed, imported, stale, ` +
+		hasSeat + `side = 0), ` + hasSeat + `side = 1), ` + hasSeat + `NOT done AND NOT retired), ` + hasSeat + awaitsUpload + `)
+		FROM games JOIN progress ON game = number`
+)
+
+func (l *Listed) columns() into {
+	return append(l.Summary.columns(), unixTime{&l.Added}, unixTime{&l.Changed}, &l.Imported, &l.stale,
+		&l.Played[protocol.White], &l.Played[protocol.Black], &l.Resumable, &l.AwaitsUpload)
+}
+
+// Count is the number of games.
+func (s *Store) Count() (count int, err error) {
+	err = s.read(func(tx *transaction) error {
+		// No game is ever deleted, so the numbers have no gaps.
+		_, err := tx.row(into{&count}, `SELECT coalesce(max(number), 0) FROM games`)
+		return err
+	})
+	return count, err
+}
+
+// Page lists up to limit games, newest first, after skipping some.
+func (s *Store) Page(skip, limit int) ([]Listed, error) {
+	return s.listed(selectListed+` WHERE number <= (SELECT max(number) FROM games) - ? ORDER BY number DESC LIMIT ?`, skip, limit)
+}
+
+// Games walks through the collection, oldest first, after skipping some. It
+// holds no lock between games.
+func (s *Store) Games(skip int) iter.Seq2[Listed, error] {
+	return func(yield func(Listed, error) bool) {
+		for from := skip; ; from += pageSize {
+			page, err := s.listed(selectListed+` WHERE number > ? ORDER BY number LIMIT ?`, from, pageSize)
+			if err != nil {
+				yield(Listed{}, err)
+				return
+			}
+			for _, listed := range page {
+				if !yield(listed, nil) {
+					return
+				}
+			}
+			if len(page) < pageSize {
+				return
+			}
+		}
+	}
+}
+
+// Find takes a game's id, a prefix of one, or "last" for the newest game.
+func (s *Store) Find(name string) (Listed, error) {
+	name = strings.ToLower(strings.TrimSpace(name))
+	matches, err := s.matching(name)
+	switch {
+	case err != nil:
+		return Listed{}, err
+	case len(matches) == 1:
+		return matches[0], nil
+	case len(matches) > 1:
+		return Listed{}, fmt.Errorf("%q begins the ids of several games, such as %s and %s\nGive more digits.", name, matches[0].Game, matches[1].Game)
+	}
+	return Listed{}, fmt.Errorf("%w: %.40q\nName a game by its id, the start of its id, or \"last\"; `pawnterm games` lists them.", ErrNoGame, name)
+}
+
+func (s *Store) matching(name string) ([]Listed, error) {
+	if name == "last" {
+		return s.Page(0, 1)
+	}
+	missing := hex.EncodedLen(len(protocol.GameID{})) - len(name)
+	if name == "" || missing < 0 || strings.Trim(name, "0123456789abcdef") != "" {
+		return nil, nil
+	}
+	return s.listed(selectListed+` WHERE id BETWEEN unhex(?) AND unhex(?) LIMIT 2`,
+		name+strings.Repeat("0", missing), name+strings.Repeat("f", missing))
+}
+
+func (s *Store) listed(query string, args ...any) (games []Listed, err error) {
+	err = s.read(func(tx *transaction) (err error) {
+		games, err = list(tx, (*Listed).columns, query, args...)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	for i := range games {
+		if !games[i].stale {
+			continue
+		}
+		g, err := s.Replay(games[i].Game, nil)
+		if err != nil {
+			return nil, err
+		}
+		games[i].Summary = Summarize(g)
+	}
+	return games, nil
+}
