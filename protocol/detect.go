@@ -13,7 +13,7 @@ func Detect(data []byte) Inspection {
 	}
 	var fits []Inspection
 	for _, l := range layouts {
-		if l.tag != "" {
+		if l.tag != "" || vacuous(l.kind, data) {
 			continue
 		}
 		if in := l.inspect(data); in.Err == nil {
@@ -25,18 +25,31 @@ func Detect(data []byte) Inspection {
 		in.Guessed = true
 		return in
 	}
-	// Any bytes make an opaque frame, so that reading gives way to all others.
-	if len(fits) > 1 && fits[0].Kind == KindFrame && FrameType(data[0]).opaque() {
-		fits = fits[1:]
-	}
 	for _, other := range fits[1:] {
 		fits[0].Also = append(fits[0].Also, other.Kind)
 	}
 	return fits[0]
 }
 
-func (t FrameType) opaque() bool {
-	return t == TypeNonce || t == TypeCheckpoint || t >= FirstOptionalType
+// shortestSigned is half a signature: anything shorter was hardly a signed message.
+const shortestSigned = 32
+
+// vacuous picks out the readings that any bytes pass, where they would hide a
+// damaged message: a record as a frame of unknown type, a PING frame as a bare ping.
+func vacuous(kind Kind, data []byte) bool {
+	if len(data) == 0 {
+		return false
+	}
+	switch first := FrameType(data[0]); kind {
+	case KindFrame:
+		return first >= FirstOptionalType && len(data) >= shortestSigned
+	case KindPing:
+		return first == TypePing
+	case KindPong:
+		return first == TypePong
+	default:
+		return false
+	}
 }
 
 // kindByTag ignores a tag's version, so that a wrong one is named as the fault.
@@ -57,13 +70,12 @@ func kindByTag(data []byte) (Kind, bool) {
 // nearestKind guesses what bytes that fit nothing were meant to be.
 func nearestKind(data []byte) Kind {
 	const (
-		shortestSigned = 32 // half a signature: anything shorter was hardly signed
-		nearHead       = 90 // between the longest player's record and the shortest head
-		frameOpening   = 2  // bytes that often pass for a frame's by chance
+		nearHead     = 90 // between the longest player's record and the shortest head
+		frameOpening = 2  // bytes that often pass for a frame's by chance
 	)
 	asFrame := Inspect(KindFrame, data).Err
 	switch {
-	case len(data) < shortestSigned, asFrame.Field != "" && asFrame.Offset > frameOpening:
+	case len(data) < shortestSigned, asFrame != nil && asFrame.Field != "" && asFrame.Offset > frameOpening:
 		return KindFrame
 	case len(data) >= nearHead && Side(data[0]) <= Arbiter:
 		return KindHead

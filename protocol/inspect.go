@@ -22,6 +22,7 @@ const (
 	KindArbiterRecord Kind = "arbiter-record"
 	KindHead          Kind = "head"
 	KindHeartbeat     Kind = "heartbeat"
+	KindCheckpoint    Kind = "checkpoint"
 	KindBody          Kind = "body"
 	KindArbiterBody   Kind = "arbiter-body"
 	KindProfile       Kind = "profile"
@@ -49,6 +50,7 @@ var layouts = []layout{
 	{KindArbiterRecord, "", func(r *reader) { r.record(Arbiter) }},
 	{KindHead, "", func(r *reader) { r.head() }},
 	{KindHeartbeat, "", func(r *reader) { r.heartbeat() }},
+	{KindCheckpoint, "", func(r *reader) { r.checkpoint() }},
 	{KindBody, "", func(r *reader) { r.body(White) }},
 	{KindArbiterBody, "", func(r *reader) { r.body(Arbiter) }},
 	{KindProfile, "", func(r *reader) { r.profile(toReplay) }},
@@ -129,6 +131,10 @@ func (r *reader) wholeFrame() {
 		inside = func() { r.record(f.Signer) }
 	case ReceiptFrame:
 		inside = func() { r.receipt() }
+	case NonceFrame:
+		inside = func() { r.nonce("nonce") }
+	case CheckpointFrame:
+		inside = func() { r.checkpoint() }
 	}
 	if inside != nil && r.traced() {
 		r.pos, *r.trace = r.start, (*r.trace)[:len(*r.trace)-1]

@@ -89,6 +89,8 @@ func TestTheKindOfADamagedMessage(t *testing.T) {
 		{protocol.KindFrame, protocol.EncodeFrame(protocol.RecordFrame{Wire: move.Wire()[:60]})},
 		{protocol.KindFrame, protocol.EncodeFrame(protocol.ChallengeFrame{Bytes: flipped(c.Bytes, 20)})},
 		{protocol.KindFrame, nil},
+		{protocol.KindFrame, protocol.EncodeFrame(protocol.PingFrame{ID: 7})[:6]},
+		{protocol.KindRecord, sampleRecords()[3].Wire()[:60]},
 	} {
 		if in := protocol.Detect(s.data); in.Kind != s.kind || in.Err == nil {
 			t.Errorf("a damaged %s is taken for a %s, error %v", s.kind, in.Kind, in.Err)

@@ -49,6 +49,8 @@ func sampleRecords() []protocol.Record {
 
 var sampleContext = protocol.Context{Prev: protocol.Sum([]byte("prev")), SeenID: protocol.Sum([]byte("seen")), Ply: 1, Legal: 20}
 
+var sampleCheckpoint = protocol.Checkpoint{Signer: protocol.Black, Seen: 5, Nonce: boNonce, Sig: boKey.Sign(nil)}
+
 func sampleReceipt() protocol.Receipt {
 	return protocol.Receipt{
 		KeyID: 1, Genesis: protocol.Hash{9}, Heads: [2]protocol.Anchored{{2, protocol.Hash{4}}, {3, protocol.Hash{5}}},
@@ -81,7 +83,7 @@ func sampleFrames() []protocol.Frame {
 		protocol.WatchFrame{},
 		protocol.GenesisFrame{Bytes: g.Bytes},
 		protocol.NonceFrame{Bytes: adaNonce[:]},
-		protocol.CheckpointFrame{Bytes: []byte{1, 2, 3}},
+		protocol.CheckpointFrame{Bytes: sampleCheckpoint.Bytes()},
 		protocol.UnknownFrame{Code: 200, Payload: []byte{1}},
 	}
 }
@@ -107,6 +109,7 @@ func sampleMessages() []sample {
 		{protocol.KindHeader, header[:]},
 		{protocol.KindHead, head.Bytes()},
 		{protocol.KindHeartbeat, protocol.NewHeartbeat(boKey, g.Hash, protocol.Black, 5, 70_000).Bytes()},
+		{protocol.KindCheckpoint, sampleCheckpoint.Bytes()},
 		{protocol.KindReceipt, sampleReceipt().Bytes()},
 		{protocol.KindPing, protocol.EncodeFrame(protocol.PingFrame{ID: 7, T: 1234})[1:]},
 		{protocol.KindPong, protocol.EncodeFrame(protocol.PongFrame{ID: 7, Echo: 1234})[1:]},
