@@ -36,7 +36,25 @@ func Printable(s string, maxCells int) string {
 		marks = 0
 		return visible(c)
 	}, s)
-	return displaywidth.TruncateString(s, maxCells, "…")
+	return cut(s, maxCells)
+}
+
+// cut counts cells letter by letter. A thousand jamo or skin tones make one
+// grapheme of two cells, yet many terminals draw every one of them.
+func cut(s string, maxCells int) string {
+	cells, beforeLast := 0, 0
+	for i, c := range s {
+		if cells < maxCells {
+			beforeLast = i
+		}
+		if !unicode.In(c, unicode.Mn, unicode.Me) {
+			cells += max(1, displaywidth.Rune(c))
+		}
+		if cells > maxCells {
+			return s[:beforeLast] + "…"
+		}
+	}
+	return s
 }
 
 func invisible(c rune) bool {

@@ -19,6 +19,7 @@ func TestPrintable(t *testing.T) {
 		"\u0301a":                               "a",
 		"e" + strings.Repeat("\u0301", 99):      "e\u0301\u0301\u0301",
 		"e" + strings.Repeat("\u0301\u200d", 9): "e\u0301\u0301\u0301",
+		strings.Repeat("\u1100", 99):            strings.Repeat("\u1100", 5) + "…",
 		"abcdefghijkl":                          "abcdefghijkl",
 		"abcdefghijklm":                         "abcdefghijk…",
 		"棋棋棋棋棋棋棋":                               "棋棋棋棋棋…",

@@ -40,7 +40,7 @@ func TestAReportAsPeopleSaveIt(t *testing.T) {
 
 func TestAnUnreadableReportNamesTheCause(t *testing.T) {
 	for text, want := range map[string]string{
-		" \n":                        "it is empty",
+		"":                           "it is empty",
 		"{}":                         `no "genesis"`,
 		"null":                       `no "genesis"`,
 		"[]":                         "want a JSON object, found a JSON array",

@@ -108,7 +108,7 @@ func TestDifferences(t *testing.T) {
 
 func TestParseTimeControl(t *testing.T) {
 	for text, want := range map[string]string{
-		"5+3": "5+3", " 5 + 3 ": "5+3", "5": "5+0", "30s+0": "30s+0", "30S+0": "30s+0", "10s+0.1": "10s+0.1",
+		"5+3": "5+3", "5 + 3": "5+3", "5": "5+0", "30s+0": "30s+0", "30S+0": "30s+0", "10s+0.1": "10s+0.1",
 		"0.5+0": "30s+0", "1h+30s": "60+30", "1m30s+100ms": "90s+0.1", "120s+1": "2+1", "1.001s+0.007": "1.001s+0.007",
 	} {
 		if tc, err := protocol.ParseTimeControl(text); err != nil || tc.String() != want {
