@@ -99,8 +99,8 @@ func TestBuiltinBeatsRandomMoves(t *testing.T) {
 
 func TestBuiltinFinishes(t *testing.T) {
 	for name, start := range map[string]string{
-		"queen": "8/8/8/4k3/8/8/8/KQ6 w - - 0 1",
-		"rook":  "8/8/8/4k3/8/8/8/KR6 w - - 0 1",
+		"queen": "8/4k3/8/8/4K3/8/8/1Q6 w - - 0 1",
+		"rook":  "8/2k5/8/3K4/8/8/8/7R w - - 0 1",
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -159,8 +159,8 @@ func checkScores(t *testing.T, e Engine, limit clocks.Millis) {
 		"4k3/pppp4/8/8/8/8/PPPP4/R3K3 b - - 0 1": "+",
 	} {
 		score, err := e.Evaluate(t.Context(), fen(t, text), limit)
-		clear := score.Centipawns > 200 || score.Centipawns < -200
-		if got := score.String(); err != nil || got != want && (len(want) > 1 || want == "#" || !clear || !strings.HasPrefix(got, want)) {
+		large := score.Centipawns > 200 || score.Centipawns < -200
+		if got := score.String(); err != nil || got != want && (len(want) > 1 || want == "#" || !large || !strings.HasPrefix(got, want)) {
 			t.Errorf("%s: got %v, %v, want %s", text, score, err, want)
 		}
 	}

@@ -158,7 +158,7 @@ func TestEverySpellingParsesBack(t *testing.T) {
 	t.Parallel()
 	figurines := strings.NewReplacer("K", "♔", "Q", "♕", "R", "♖", "B", "♗", "N", "♘")
 	sloppy := strings.NewReplacer("x", "", "=", "", "+", "", "#", "", "O", "0")
-	for _, p := range append(samples(10, 17), fen(t, kiwipete), fen(t, bothTakeC3), fen(t, promoting), fen(t, mostMoves)) {
+	for _, p := range append(samples(6, 23), fen(t, kiwipete), fen(t, bothTakeC3), fen(t, promoting), fen(t, mostMoves)) {
 		for _, m := range p.Legal() {
 			san, uci := p.SAN(m), m.UCI()
 			for _, text := range []string{
@@ -244,7 +244,7 @@ func TestPremove(t *testing.T) {
 		}
 	}
 	for from, want := range map[Square]string{52: "[e5 d6 e6 f6]", 62: "[f6 h6 e7]", 60: "[d7 e7 f7 c8 d8 f8 g8]", 30: "[]"} {
-		if got := fmt.Sprint(Start().PremoveTargets(from)); got != want {
+		if got := fmt.Sprintf("%v", Start().PremoveTargets(from)); got != want {
 			t.Errorf("from %v: got %s, want %s", from, got, want)
 		}
 	}
@@ -252,7 +252,7 @@ func TestPremove(t *testing.T) {
 
 func TestEveryNextMoveCanBePremoved(t *testing.T) {
 	t.Parallel()
-	for _, p := range samples(6, 13) {
+	for _, p := range samples(4, 17) {
 		if p.parent == nil {
 			continue
 		}

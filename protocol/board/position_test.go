@@ -43,6 +43,7 @@ func perft(p *Position, depth int) int {
 }
 
 func TestPerft(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		fen          string
 		depth, nodes int
