@@ -2,7 +2,6 @@ package net
 
 import (
 	"context"
-	"fmt"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -17,29 +16,28 @@ const (
 	sightingLife = 3*browseRound + 250*time.Millisecond
 	// askers is about how many programs in a crowd ask in each round.
 	askers = 4
+
+	// SurveyWait covers two rounds of questions, so that one lost packet hides nobody.
+	SurveyWait = browseRound + 300*time.Millisecond
 )
 
 // Browse calls changed with all the other players on the LAN, sorted by name, whenever that list
 // changes. It returns when ctx ends or d is closed. It multicasts every second, so run it only when needed.
 func (d *Discovery) Browse(ctx context.Context, changed func([]Sighting)) {
-	d.browse(ctx, func(s Sighting) bool { return !s.Arbiter && s.Instance != d.instance }, changed)
+	d.browse(ctx, func(s Sighting) bool { return !s.Arbiter }, changed)
 }
 
 // BrowseAll is Browse for players and arbiters alike.
 func (d *Discovery) BrowseAll(ctx context.Context, changed func([]Sighting)) {
-	d.browse(ctx, func(s Sighting) bool { return s.Instance != d.instance }, changed)
+	d.browse(ctx, func(Sighting) bool { return true }, changed)
 }
 
-// HearsItself reports whether d's own announcement comes back before ctx ends. That shows that this
-// machine can send and receive mDNS, and says nothing of the network beyond it.
-func (d *Discovery) HearsItself(ctx context.Context) (heard bool) {
-	ctx, cancel := context.WithCancel(ctx)
+// Survey is BrowseAll for a while, and returns who is there at the end.
+func (d *Discovery) Survey(ctx context.Context, wait time.Duration) (present []Sighting) {
+	ctx, cancel := context.WithTimeout(ctx, wait)
 	defer cancel()
-	d.browse(ctx, func(s Sighting) bool { return s.Instance == d.instance }, func([]Sighting) {
-		heard = true
-		cancel()
-	})
-	return heard
+	d.BrowseAll(ctx, func(list []Sighting) { present = list })
+	return present
 }
 
 func (d *Discovery) browse(ctx context.Context, wanted func(Sighting) bool, changed func([]Sighting)) {
@@ -53,7 +51,7 @@ func (d *Discovery) browse(ctx context.Context, wanted func(Sighting) bool, chan
 	seen := roster{}
 	var shown []Sighting
 	publish := func() {
-		list := slices.DeleteFunc(seen.list(), func(s Sighting) bool { return !wanted(s) })
+		list := slices.DeleteFunc(seen.list(), func(s Sighting) bool { return s.Instance == d.instance || !wanted(s) })
 		if !slices.EqualFunc(list, shown, Sighting.equal) {
 			shown = list
 			changed(slices.Clone(list))
@@ -61,7 +59,7 @@ func (d *Discovery) browse(ctx context.Context, wanted func(Sighting) bool, chan
 	}
 	for lastRound := time.Now(); ctx.Err() == nil && d.closed.Err() == nil; {
 		// Everyone hears every answer. If all asked, a hall's traffic would grow with the square of its crowd.
-		ask := seen.missedSince(lastRound) || rand.IntN(len(seen)+1) < askers //nolint:gosec // spreads load only
+		ask := seen.missedSince(lastRound) || rand.IntN(len(seen)+1) < askers
 		lastRound = time.Now()
 		d.round(ctx, ask, seen, publish)
 	}
@@ -105,23 +103,4 @@ func (d *Discovery) listen(ctx context.Context, ask bool) <-chan *zeroconf.Servi
 	}
 	d.note(err)
 	return entries
-}
-
-// query asks for a service. The caller must drain the answers, or the resolver never closes its socket.
-func query(ctx context.Context, question string, where reach) (<-chan *zeroconf.ServiceEntry, error) {
-	entries := make(chan *zeroconf.ServiceEntry, 16)
-	resolver, err := zeroconf.NewResolver(zeroconf.SelectIPTraffic(zeroconf.IPv4), zeroconf.SelectIfaces(where.interfaces))
-	if err == nil {
-		err = resolver.Browse(ctx, question, domain, entries)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("listen for mDNS: %w", err)
-	}
-	return entries, nil
-}
-
-func drain(entries <-chan *zeroconf.ServiceEntry) {
-	for open := entries != nil; open; {
-		_, open = <-entries
-	}
 }

@@ -46,7 +46,7 @@ func startChild(command string) (*child, error) {
 	if runtime.GOOS == "windows" {
 		shell, flag = "cmd", "/C"
 	}
-	c := &child{cmd: exec.Command(shell, flag, command), exited: make(chan struct{})} //nolint:gosec,noctx // the user's own command, ended by hangUp
+	c := &child{cmd: exec.Command(shell, flag, command), exited: make(chan struct{})}
 	// Wait would close a StdoutPipe with the last frames still in it.
 	stdout, childEnd, err := os.Pipe()
 	if err != nil {

@@ -1,14 +1,10 @@
 package net
 
 import (
-	"bytes"
 	"context"
 	"crypto/rand"
 	"encoding/hex"
 	"errors"
-	"fmt"
-	"io"
-	"log"
 	"sync"
 	"time"
 
@@ -39,7 +35,7 @@ type DiscoveryConfig struct {
 type Discovery struct {
 	config   DiscoveryConfig
 	instance string
-	closed   context.Context //nolint:containedctx // the lifetime of the announcer and of every Browse
+	closed   context.Context // the lifetime of the announcer and of every Browse
 	close    context.CancelFunc
 	changed  chan struct{}
 	running  sync.WaitGroup
@@ -51,11 +47,15 @@ type Discovery struct {
 
 // NewDiscovery touches no socket until Announce or Browse.
 func NewDiscovery(config DiscoveryConfig) *Discovery {
-	var id [8]byte
-	_, _ = rand.Read(id[:]) // never fails
-	d := &Discovery{config: config, instance: hex.EncodeToString(id[:]), changed: make(chan struct{}, 1)}
+	d := &Discovery{config: config, instance: newInstance(), changed: make(chan struct{}, 1)}
 	d.closed, d.close = context.WithCancel(context.Background())
 	return d
+}
+
+func newInstance() string {
+	var id [8]byte
+	_, _ = rand.Read(id[:]) // never fails
+	return hex.EncodeToString(id[:])
 }
 
 // Announce says p on the LAN from now on, in place of what was said before. It never blocks.
@@ -166,11 +166,8 @@ func (d *Discovery) renew(r *registration) error {
 	}
 	*r = registration{presence: presence, reach: reach, generation: r.generation + 1}
 	// A new name each time gets past every cache that holds the old records.
-	name := instanceName(d.instance, r.generation)
-	muteZeroconf()
-	r.server, err = zeroconf.RegisterProxy(name, service, domain, int(presence.Port), "pawnterm-"+name, reach.addrs, presence.txt(), reach.interfaces)
-	if err != nil {
-		return fmt.Errorf("announce by mDNS: %w", err)
+	if r.server, err = register(instanceName(d.instance, r.generation), service, presence.Port, presence.txt(), reach); err != nil {
+		return err
 	}
 	// zeroconf waits up to half a second before it announces. Our own question makes it answer, to all, now.
 	settled, cancel := context.WithTimeout(context.Background(), registrationSettle)
@@ -180,25 +177,4 @@ func (d *Discovery) renew(r *registration) error {
 	}
 	<-settled.Done()
 	return nil
-}
-
-var muting sync.Mutex
-
-// muteZeroconf keeps zeroconf's complaints, such as a lack of IPv6, out of the standard
-// logger and so off the screen. Everything else that is logged passes.
-func muteZeroconf() {
-	muting.Lock()
-	defer muting.Unlock()
-	if _, muted := log.Writer().(zeroconfFilter); !muted {
-		log.SetOutput(zeroconfFilter{log.Writer()})
-	}
-}
-
-type zeroconfFilter struct{ next io.Writer }
-
-func (f zeroconfFilter) Write(line []byte) (int, error) {
-	if bytes.Contains(line, []byte("zeroconf")) {
-		return len(line), nil
-	}
-	return f.next.Write(line)
 }

@@ -36,6 +36,7 @@ type Endpoint struct {
 	certificate tls.Certificate
 	handler     Handler
 	gate        gate
+	backlogs    chan struct{}
 
 	mu    sync.Mutex
 	links map[*quicLink]struct{} // nil once closed
@@ -54,6 +55,7 @@ func Listen(config Config, h Handler) (*Endpoint, error) {
 	// quic-go would print advice meant for bulk transfers, and has no other switch.
 	_ = os.Setenv("QUIC_GO_DISABLE_RECEIVE_BUFFER_WARNING", "true")
 	e := &Endpoint{socket: socket, certificate: certificate, handler: h, links: map[*quicLink]struct{}{}}
+	e.backlogs = make(chan struct{}, maxBacklogs)
 	e.gate.byAddress = map[netip.Addr]int{}
 	e.transport = &quic.Transport{
 		Conn:                socket,
@@ -124,6 +126,8 @@ func (e *Endpoint) start(conn *quic.Conn, s *quic.Stream, dialed bool) (Link, er
 	}
 	if dialed {
 		link.Send(nil) // QUIC shows the peer a stream only once it carries something
+	} else {
+		link.backlogs = e.backlogs
 	}
 	go link.serve(e.handler)
 	return link, nil

@@ -72,22 +72,31 @@ func (r reach) equal(other reach) bool {
 	return slices.Equal(r.addrs, other.addrs) && slices.EqualFunc(r.interfaces, other.interfaces, sameIndex)
 }
 
+// Usable gives the addresses on which a device so configured can be reached through this interface.
+func (i Interface) Usable(config DiscoveryConfig) []string {
+	if !i.Up || config.Interface != "" && config.Interface != i.Name {
+		return nil
+	}
+	var addrs []string
+	only, bound := listenIP(config.Listen)
+	for _, addr := range i.Addrs {
+		if !bound || addr == only {
+			addrs = append(addrs, addr.String())
+		}
+	}
+	return addrs
+}
+
 // reachOf always takes in the loopback interface, over which two programs on one machine
 // meet when there is no network, but gives its address only for lack of any other.
 func reachOf(all []Interface, config DiscoveryConfig) reach {
 	var r reach
 	var local []string
-	only, bound := listenIP(config.Listen)
 	for _, candidate := range all {
 		if !candidate.Up || !candidate.Multicast && !candidate.Loopback {
 			continue
 		}
-		var addrs []string
-		for _, addr := range candidate.Addrs {
-			if (!bound || addr == only) && (config.Interface == "" || config.Interface == candidate.Name) {
-				addrs = append(addrs, addr.String())
-			}
-		}
+		addrs := candidate.Usable(config)
 		if candidate.Loopback {
 			local = addrs
 		} else {

@@ -7,7 +7,11 @@ const DefaultPort Port = 7296
 
 // Limits on links. docs/network.md lists them.
 const (
-	maxQueuedBytes     = 4 << 20 // holds every record of the longest game
+	maxQueuedBytes = 16 << 20 // holds every record of the longest game
+	// Only so many accepted links at a time may have a backlog: more than backlogBytes queued.
+	maxBacklogs  = 8
+	backlogBytes = 256 << 10
+
 	maxQueuedDatagrams = 256
 	maxReasonCells     = 200
 	receiveWindow      = 256 << 10

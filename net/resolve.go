@@ -13,8 +13,6 @@ import (
 )
 
 const (
-	// nameWait covers two rounds of questions.
-	nameWait = browseRound + 500*time.Millisecond
 	// namesakeWait is how long after the first bearer of a name a second one may answer.
 	namesakeWait   = 150 * time.Millisecond
 	hostLookupWait = 2 * time.Second
@@ -79,7 +77,7 @@ func (d *Discovery) lookFor(ctx context.Context, name string) (players []Sightin
 	if d == nil {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, nameWait)
+	ctx, cancel := context.WithTimeout(ctx, SurveyWait)
 	defer cancel()
 	d.Browse(ctx, func(list []Sighting) {
 		if len(named(players, name)) == 0 && len(named(list, name)) > 0 {

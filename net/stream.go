@@ -3,7 +3,6 @@ package net
 import (
 	"bufio"
 	"errors"
-	"fmt"
 	"io"
 	"sync"
 	"time"
@@ -14,7 +13,7 @@ import (
 
 var (
 	errHungUp    = errors.New("the peer hung up without a goodbye")
-	errQueueFull = fmt.Errorf("the peer has left %d MiB unread", maxQueuedBytes>>20)
+	errQueueFull = errors.New("the peer has left too much unread")
 )
 
 // A carrier is the byte stream under a link.
@@ -34,10 +33,13 @@ type stream struct {
 	framing framing
 	reader  *bufio.Reader
 	hungUp  sync.Once
+	// backlogs has a place for each link of an endpoint that may queue much. Nil means no such limit.
+	backlogs chan struct{}
 
 	mu       sync.Mutex
 	queue    []byte
 	draining bool  // a goroutine is writing the queue out
+	backlog  bool  // it holds a place in backlogs
 	cause    error // the first reason to end; once set, no frame is sent or delivered
 }
 
@@ -64,12 +66,33 @@ func (s *stream) Send(frames ...[]byte) {
 		}
 		s.queue = s.framing.appendFrame(s.queue, frame)
 	}
-	if len(s.queue) > maxQueuedBytes {
-		s.cause, s.queue = errQueueFull, nil
+	if !s.queueFits() {
+		s.cause = errQueueFull
 		go s.abort(errQueueFull)
 		return
 	}
 	s.flush()
+}
+
+// queueFits takes a place in backlogs when the queue needs one. The caller holds mu.
+func (s *stream) queueFits() bool {
+	if s.backlogs != nil && !s.backlog && len(s.queue) > backlogBytes {
+		select {
+		case s.backlogs <- struct{}{}:
+			s.backlog = true
+		default:
+			return false
+		}
+	}
+	return len(s.queue) <= maxQueuedBytes
+}
+
+// dropQueue gives up the queue and its place in backlogs. The caller holds mu.
+func (s *stream) dropQueue() {
+	if s.queue = nil; s.backlog {
+		s.backlog = false
+		<-s.backlogs
+	}
 }
 
 func (s *stream) Close(reason string) {
@@ -121,7 +144,9 @@ func (s *stream) takeQueue() []byte {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	batch := s.queue
-	s.queue, s.draining = nil, len(batch) > 0
+	if s.queue, s.draining = nil, len(batch) > 0; !s.draining {
+		s.dropQueue()
+	}
 	return batch
 }
 
@@ -132,6 +157,7 @@ func (s *stream) abort(cause error) error {
 		s.cause = cause
 	}
 	cause = s.cause
+	s.dropQueue()
 	s.mu.Unlock()
 	s.hungUp.Do(func() { s.carrier.hangUp(cause) })
 	return cause

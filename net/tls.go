@@ -44,7 +44,7 @@ func mutualTLS(own tls.Certificate, want *keys.Public) *tls.Config {
 		CurvePreferences:       []tls.CurveID{tls.X25519},
 		SessionTicketsDisabled: true,
 		// There is no authority to chain to. TLS still proves that the peer holds the key checked below.
-		InsecureSkipVerify: true, //nolint:gosec // see above
+		InsecureSkipVerify: true,
 		VerifyConnection: func(state tls.ConnectionState) error {
 			got, err := deviceKey(state)
 			if err == nil && want != nil && got != *want {

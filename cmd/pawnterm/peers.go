@@ -1,0 +1,127 @@
+package main
+
+import (
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/spf13/cobra"
+
+	"pawnterm/net"
+)
+
+func init() { register(peersCommand) }
+
+func peersCommand(a *app) *cobra.Command {
+	var asJSON, arbiters bool
+	var wait time.Duration
+	cmd := &cobra.Command{
+		Use:   "peers",
+		Short: "List the players on the LAN",
+		Long:  "List the players on the LAN, as they announce themselves. A key is proved only when you connect.",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if wait <= 0 {
+				return usageError(cmd, errors.New("--wait must be longer than 0s"))
+			}
+			present, err := a.survey(cmd, wait)
+			if err != nil {
+				return err
+			}
+			present = slices.DeleteFunc(present, func(s net.Sighting) bool { return s.Arbiter != arbiters })
+			switch {
+			case asJSON:
+				return writePeerLines(a.stdout, present)
+			case len(present) == 0:
+				_, err = fmt.Fprintln(a.stderr, "Nobody is announced on the LAN. If somebody should be, run `pawnterm doctor`.")
+				return err
+			default:
+				return writePeerTable(a.stdout, present)
+			}
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object for each peer")
+	cmd.Flags().BoolVar(&arbiters, "arbiters", false, "list arbiters in place of players")
+	cmd.Flags().DurationVar(&wait, "wait", net.SurveyWait, "listen for `TIME`")
+	return cmd
+}
+
+func (a *app) survey(cmd *cobra.Command, wait time.Duration) ([]net.Sighting, error) {
+	cfg, err := a.config()
+	if err != nil {
+		return nil, err
+	}
+	if !cfg.Discovery {
+		return nil, badInput(withHint(errors.New("discovery is off, so there is nobody to list"),
+			"Leave out --no-discovery, or set discovery = true in config.toml."))
+	}
+	if net.IsLoopback(cfg.Listen) {
+		return nil, badInput(withHint(fmt.Errorf("listening on %s keeps this device off the LAN", cfg.Listen), "Leave out --listen."))
+	}
+	discovery := net.NewDiscovery(net.DiscoveryConfig{Interface: cfg.Interface, Listen: cfg.Listen})
+	defer discovery.Close()
+	present := discovery.Survey(cmd.Context(), wait)
+	if err := discovery.Err(); err != nil {
+		return nil, withHint(err, "Run `pawnterm doctor`.")
+	}
+	return present, nil
+}
+
+type peerLine struct {
+	Name        string   `json:"name"`
+	Addrs       []string `json:"addrs"`
+	Key         string   `json:"key"`
+	Fingerprint string   `json:"fingerprint"`
+	Playing     bool     `json:"playing"`
+	Public      bool     `json:"public"`
+}
+
+func writePeerLines(w io.Writer, present []net.Sighting) error {
+	for _, s := range present {
+		line := peerLine{s.Name, s.Addrs, hex.EncodeToString(s.Key[:]), s.Key.Fingerprint(), s.Playing, s.Public}
+		if err := writeJSONLine(w, line); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func writePeerTable(w io.Writer, present []net.Sighting) error {
+	rows := [][4]string{{"NAME", "STATUS", "ADDRESS", "FINGERPRINT"}}
+	for _, s := range present {
+		rows = append(rows, [4]string{s.Name, peerStatus(s.Presence), strings.Join(s.Addrs, " "), s.Key.Fingerprint()})
+	}
+	var widths [3]int // in cells, where text/tabwriter would count runes
+	for _, row := range rows {
+		for i := range widths {
+			widths[i] = max(widths[i], ansi.StringWidth(row[i]))
+		}
+	}
+	var table strings.Builder
+	for _, row := range rows {
+		for i, width := range widths {
+			table.WriteString(row[i] + strings.Repeat(" ", width+2-ansi.StringWidth(row[i])))
+		}
+		table.WriteString(row[len(widths)] + "\n")
+	}
+	_, err := io.WriteString(w, table.String())
+	return err
+}
+
+func peerStatus(p net.Presence) string {
+	switch {
+	case p.Arbiter:
+		return "arbiter"
+	case p.Playing && p.Public:
+		return "playing, public"
+	case p.Playing:
+		return "playing"
+	default:
+		return "free"
+	}
+}
