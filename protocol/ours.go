@@ -138,3 +138,9 @@ var profileRules = [profileKeys]struct {
 	{"report_wait_days", bounds{0, 3650}, bounds{0, 36500}},
 	{"link_settle", bounds{0, 1024}, bounds{0, 1024}},
 }
+
+// The compact form begins with CompactMagic and two digits of its version.
+const (
+	CompactMagic = "PTGAME"
+	compactTag   = CompactMagic + "01"
+)

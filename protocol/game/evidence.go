@@ -27,17 +27,32 @@ type testimony struct {
 	earliest []clocks.Millis
 
 	twoHeads     []protocol.Head
-	contradicted []protocol.Heartbeat
+	contradicted bool
 }
 
 func (e *evidence) forked() (forked [2]bool) {
 	for side := range e.players {
-		forked[side] = e.players[side].twoHeads != nil || e.players[side].contradicted != nil
+		forked[side] = e.players[side].twoHeads != nil || e.players[side].contradicted
 	}
 	return forked
 }
 
 func (e *evidence) anyFork() bool { return e.forked() != [2]bool{} }
+
+// describe puts one proof against each player who forked into words.
+func (e *evidence) describe() []string {
+	proofs := []string{}
+	for _, side := range players {
+		t := &e.players[side]
+		if t.twoHeads != nil {
+			proofs = append(proofs, fmt.Sprintf("%s signed two different records with seq %d", side, t.twoHeads[0].Seq))
+		} else if i := slices.IndexFunc(t.beats, t.contradicts); i >= 0 {
+			proofs = append(proofs, fmt.Sprintf("%s's heartbeat at %d says that its newest record was %d, but a later record is dated %d",
+				side, t.beats[i].At, t.beats[i].Seq, t.earliest[t.beats[i].Seq]))
+		}
+	}
+	return proofs
+}
 
 // ForkEvidence is what proves the forks that the game knows of. A heartbeat
 // does so together with the record that it contradicts.
@@ -48,8 +63,8 @@ func (g *Game) ForkEvidence() (heads, heartbeats [][]byte) {
 				heads = append(heads, head.Bytes())
 			}
 		}
-		for _, beat := range t.contradicted {
-			heartbeats = append(heartbeats, beat.Bytes())
+		if t.contradicted {
+			heartbeats = append(heartbeats, t.beats[slices.IndexFunc(t.beats, t.contradicts)].Bytes())
 		}
 	}
 	return heads, heartbeats
@@ -93,8 +108,11 @@ func (g *Game) checkHead(head protocol.Head, header protocol.Header) error {
 
 // witnessHeader looks for another header in the slot of one that has verified.
 func (g *Game) witnessHeader(h signedHead) {
-	if h.Signer == protocol.Arbiter || g.evidence.players[h.Signer].twoHeads != nil {
+	if h.Signer == protocol.Arbiter {
 		return
+	}
+	if known := g.evidence.players[h.Signer].twoHeads; known != nil && known[0].Seq <= h.Seq {
+		return // the lowest is kept, since that does not depend on the order of arrival
 	}
 	s := slot{h.Signer, h.Seq}
 	others := slices.Clip(g.evidence.heads[s])
@@ -107,58 +125,4 @@ func (g *Game) witnessHeader(h signedHead) {
 			return
 		}
 	}
-}
-
-func (g *Game) witnessRecord(e *Entry) {
-	if e.Signer == protocol.Arbiter {
-		return
-	}
-	g.witnessHeader(signedHead{e.Head(), e.ID})
-	t := &g.evidence.players[e.Signer]
-	if int(e.Seq) > len(t.earliest) {
-		t.earliest = append(t.earliest, protocol.MaxAt)
-	}
-	for i := int(e.Seq) - 1; i >= 0 && t.earliest[i] > e.At; i-- {
-		t.earliest[i] = e.At
-	}
-	if e.At < t.latest && t.contradicted == nil {
-		for _, beat := range t.beats {
-			t.crossExamine(beat)
-		}
-	}
-}
-
-// crossExamine looks for a record with a higher seq and an earlier at.
-func (t *testimony) crossExamine(beat protocol.Heartbeat) {
-	if int(beat.Seq) < len(t.earliest) && t.earliest[beat.Seq] < beat.At && t.contradicted == nil {
-		t.contradicted = []protocol.Heartbeat{beat}
-	}
-}
-
-// AddHeartbeat takes a heartbeat. An error means that it is rejected. Only the
-// latest for each seq is kept, as it proves all that the others do.
-func (g *Game) AddHeartbeat(beat protocol.Heartbeat) error {
-	if err := g.checkHeartbeat(beat); err != nil {
-		return g.pool.reject(item{"heartbeat", beat.Signer, beat.Seq}, beat.Bytes(), err)
-	}
-	if beat.Seq > protocol.MaxRecords {
-		return nil // no record can contradict it
-	}
-	t := &g.evidence.players[beat.Signer]
-	i, found := slices.BinarySearchFunc(t.beats, beat.Seq, func(b protocol.Heartbeat, seq protocol.Seq) int { return int(b.Seq) - int(seq) })
-	if !found {
-		t.beats = slices.Insert(t.beats, i, beat)
-	} else if beat.At > t.beats[i].At {
-		t.beats[i] = beat
-	}
-	t.latest = max(t.latest, beat.At)
-	t.crossExamine(beat)
-	return nil
-}
-
-func (g *Game) checkHeartbeat(beat protocol.Heartbeat) error {
-	if beat.Signer >= protocol.Arbiter || beat.At < 0 || beat.At > protocol.MaxAt {
-		return fmt.Errorf("no heartbeat has signer %d and at %d", beat.Signer, beat.At)
-	}
-	return g.verify(beat.Signer, beat.Signed(g.genesis.Hash), beat.Sig)
 }

@@ -31,6 +31,7 @@ type Verdict struct {
 	WhiteKey  string   `json:"white_key"`
 	BlackKey  string   `json:"black_key"`
 	Certified bool     `json:"certified"` // a trusted issuer vouches for both names
+	Forks     []string `json:"forks"`     // what proves each
 	Warnings  []string `json:"warnings"`  // faults of the arbiter
 }
 
@@ -59,7 +60,7 @@ func (g *Game) Verdict() Verdict {
 		WhiteMS: s.Clocks[protocol.White], BlackMS: s.Clocks[protocol.Black], PauseLeftMS: s.PauseLeft,
 		Void: make([]Void, len(t.voids)), Rejected: g.Rejected(),
 		WhiteKey: white.Device.Fingerprint(), BlackKey: black.Device.Fingerprint(),
-		Certified: g.keys[protocol.Arbiter] != nil, Warnings: g.warnings(),
+		Certified: g.keys[protocol.Arbiter] != nil, Forks: g.evidence.describe(), Warnings: g.warnings(),
 	}
 	if s.Phase != Running {
 		v.Termination = s.Outcome.Termination.String()

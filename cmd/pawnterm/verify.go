@@ -1,0 +1,124 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+
+	"pawnterm/internal/gamefile"
+	"pawnterm/protocol"
+	"pawnterm/protocol/game"
+)
+
+func init() { register(newVerifyCommand) }
+
+func newVerifyCommand(a *app) *cobra.Command {
+	var v verification
+	cmd := &cobra.Command{
+		Use:   "verify FILE...",
+		Short: "Check signed games and print their verdicts",
+		Long: "Check every signature of each game, replay it, and print the verdict.\n\n" +
+			"A file holds reports (JSON, one or many) or compact games. - is standard input, and a folder is its files.\n" +
+			"The exit code is 0 if all verified, 1 if something was rejected, and 2 if something could not be read.",
+		Example: "  pawnterm export last --format report | pawnterm verify -\n  pawnterm verify --explain game.json",
+		Args:    cobra.MinimumNArgs(1),
+	}
+	issuers := a.addTrustFlag(cmd)
+	cmd.Flags().BoolVar(&v.asJSON, "json", false, "print one JSON object for each game")
+	cmd.Flags().BoolVar(&v.explain, "explain", false, "show the replay record by record")
+	cmd.RunE = func(_ *cobra.Command, paths []string) (err error) {
+		if v.issuers, err = issuers(); err != nil {
+			return err
+		}
+		return v.run(a, gamefile.Find(paths, a.stdin))
+	}
+	return cmd
+}
+
+type verification struct {
+	issuers         protocol.Issuers
+	asJSON, explain bool
+}
+
+// A checkedGame is all that is kept of a game while it waits for its turn to be printed.
+type checkedGame struct {
+	output []byte
+	err    error
+	code   exitCode
+	size   int
+}
+
+// collectLazily is for jobs that keep little and discard much. By default the
+// collector would run after every few games.
+func collectLazily() {
+	debug.SetGCPercent(600)
+	debug.SetMemoryLimit(256 << 20)
+}
+
+func (v verification) run(a *app, inputs *gamefile.Inputs) error {
+	collectLazily()
+	bar := a.startProgress("Verifying", int(inputs.Size))
+	defer bar.clear()
+	stdout := bar.above(a.stdout)
+
+	var games [exitBadInput + 1]int // by exit code
+	var worst exitCode
+	for checked := range gamefile.Map(inputs.Items(), v.check) {
+		if checked.err != nil {
+			bar.clear()
+			a.warn(checked.err)
+		} else if _, err := stdout.Write(checked.output); err != nil {
+			return err
+		}
+		games[checked.code]++
+		worst = max(worst, checked.code)
+		if inputs.Size == 0 {
+			checked.size = 1 // with no total, the bar counts games
+		}
+		bar.advance(checked.size)
+	}
+	if !v.asJSON && games[0]+games[exitFailed]+games[exitBadInput] > 1 {
+		fmt.Fprintf(stdout, "%d verified, %d with something rejected, %d unreadable\n", games[0], games[exitFailed], games[exitBadInput])
+	}
+	if worst != 0 {
+		return exitError{code: worst}
+	}
+	return nil
+}
+
+// verdictLine is a line of `verify --json`.
+type verdictLine struct {
+	game.Verdict
+	File  string          `json:"file"`
+	Steps []explainedStep `json:"steps,omitzero"`
+}
+
+func (v verification) check(item gamefile.Item) checkedGame {
+	checked := checkedGame{size: len(item.Data)}
+	g, err := item.Replay(v.issuers)
+	if err != nil {
+		checked.err, checked.code = err, exitBadInput
+		if errors.Is(err, protocol.ErrSignature) {
+			checked.code = exitFailed
+		}
+		return checked
+	}
+	line := verdictLine{Verdict: g.Verdict(), File: item.File}
+	if len(line.Rejected) > 0 {
+		checked.code = exitFailed
+	}
+	if v.explain {
+		line.Steps = explainSteps(g)
+	}
+	var out bytes.Buffer
+	if v.asJSON {
+		checked.err = writeJSONLine(&out, line)
+	} else {
+		writeVerdict(&out, item.Where(), g, line)
+	}
+	checked.output = out.Bytes()
+	return checked
+}
