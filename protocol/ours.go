@@ -92,12 +92,12 @@ const (
 	// MaxName bounds the name that this device gives itself, in bytes. Other
 	// people's certificates may use all the 255 that the format allows.
 	MaxName = 64
-	// MaxRecords bounds one signer's chain. The longest legal game takes under
-	// 18,000 a side: a move and an ACK for each of its turns.
-	MaxRecords = 50_000
+	// MaxRecords bounds one signer's chain, at about 3,000 moves and their ACKs.
+	// The time that a hostile game can take to replay grows with its square.
+	MaxRecords = 6000
 	// MaxReportEntries bounds all the lists of a report together.
 	MaxReportEntries = 4 * MaxRecords
-	// MaxReportBytes bounds a report file. The longest legal game takes 6 MiB.
+	// MaxReportBytes bounds a report file.
 	MaxReportBytes = 32 << 20
 )
 
