@@ -50,6 +50,14 @@ func (p *progress) advance(steps int) {
 	fmt.Fprint(p.terminal, "\r", p.line(), ansi.EraseLineRight)
 }
 
+// advanceBytes is for a total in bytes. A stream has none, so there it counts items.
+func (p *progress) advanceBytes(size int) {
+	if p.total == 0 {
+		size = 1
+	}
+	p.advance(size)
+}
+
 func (p *progress) line() string {
 	if p.total == 0 {
 		return fmt.Sprintf("%s %d", p.label, p.done)

@@ -17,6 +17,7 @@ var (
 	ErrLocked   = errors.New("another pawnterm is playing this side of the game")
 	ErrConflict = errors.New("a different record is already stored under that number")
 	ErrRetired  = errors.New("this store is an older copy: the game went on elsewhere, so nothing more may be signed here")
+	ErrRejected = errors.New("it doesn't verify")
 	ErrDiskFull = errors.New("the disk is full")
 	ErrNewer    = errors.New("a newer pawnterm wrote it")
 

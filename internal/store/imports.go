@@ -3,6 +3,7 @@ package store
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"pawnterm/protocol"
@@ -68,7 +69,7 @@ func (im *Import) verify(held Holding, union protocol.Report) error {
 		return err
 	}
 	if rejected := g.Rejected(); len(rejected) > 0 {
-		return fmt.Errorf("%d of its entries were rejected, the first because: %s", len(rejected), rejected[0].Reason)
+		return fmt.Errorf("%w: %d rejected, such as %s", ErrRejected, len(rejected), rejected[0].Reason)
 	}
 	verified := g.Report()
 	if im.Effect == Merged {
@@ -104,6 +105,9 @@ func signedTo(g *game.Game, verified protocol.Report) [2]protocol.Seq {
 // Import stores prepared games in one transaction, and returns those whose game
 // has changed since, for Reimport. Keep batches small: a game in play waits.
 func (s *Store) Import(batch []*Import) (overtaken []*Import, err error) {
+	if !slices.ContainsFunc(batch, func(im *Import) bool { return im.Effect != Unchanged }) {
+		return nil, nil
+	}
 	err = s.write(func(tx *transaction) error {
 		for _, im := range batch {
 			if im.Effect == Unchanged {
