@@ -2,7 +2,11 @@ package config
 
 import (
 	"fmt"
-	"regexp"
+	"image/color"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
 )
 
 // UI is the [ui] table.
@@ -18,7 +22,7 @@ type UI struct {
 // PieceStyle is how pieces are drawn.
 type PieceStyle uint8
 
-// The styles.
+// The styles. PiecesAuto is letters on the Linux console, and art elsewhere.
 const (
 	PiecesAuto PieceStyle = iota
 	PiecesArt
@@ -26,16 +30,26 @@ const (
 	PiecesLetters
 )
 
-// Theme is a [themes.NAME] table: colours as "#rrggbb", by what they paint.
-type Theme map[string]string
+// Theme is a [themes.NAME] table: the colours that it sets, by the names in ThemeParts.
+type Theme map[string]color.RGBA
+
+// ThemeParts names what a theme can colour.
+func ThemeParts() []string {
+	return []string{"light", "dark", "white", "black", "last_move", "selected", "premove", "check", "accent"}
+}
+
+// BuiltinThemes names the themes that need no table. The first is the default.
+func BuiltinThemes() []string {
+	return []string{"walnut", "slate", "moss", "plum", "colorblind", "projector"}
+}
 
 func defaultUI() UI {
-	return UI{Theme: "auto", Bell: true, Chat: true, Mouse: true}
+	return UI{Theme: BuiltinThemes()[0], Bell: true, Chat: true, Mouse: true}
 }
 
 func (u *UI) settings() settings {
 	return settings{
-		"theme": text(&u.Theme),
+		"theme": parsed(&u.Theme, func(name string) (string, error) { return strings.ToLower(name), nil }),
 		"pieces": oneOf(&u.Pieces, map[string]PieceStyle{
 			"auto": PiecesAuto, "art": PiecesArt, "glyphs": PiecesGlyphs, "letters": PiecesLetters,
 		}),
@@ -50,27 +64,34 @@ func (c *Config) themeSettings(name string) settings {
 	if c.Themes == nil {
 		c.Themes = map[string]Theme{}
 	}
-	if c.Themes[name] == nil {
+	if name = strings.ToLower(name); c.Themes[name] == nil {
 		c.Themes[name] = Theme{}
 	}
 	table := settings{}
-	for _, part := range []string{"light", "dark", "white", "black"} {
-		table[part] = func(value string) error {
-			if !regexp.MustCompile(`^#[[:xdigit:]]{6}$`).MatchString(value) {
-				return fmt.Errorf("%q is not a colour; write one such as \"#b58863\"", value)
-			}
-			c.Themes[name][part] = value
-			return nil
+	for _, part := range ThemeParts() {
+		table[part] = func(value string) (err error) {
+			c.Themes[name][part], err = parseColor(value)
+			return err
 		}
 	}
 	return table
 }
 
+func parseColor(text string) (color.RGBA, error) {
+	digits := strings.TrimPrefix(text, "#")
+	rgb, err := strconv.ParseUint(digits, 16, 24)
+	if err != nil || len(digits) != len("rrggbb") {
+		return color.RGBA{}, fmt.Errorf("%q is not a colour; write one such as \"#b58863\"", text)
+	}
+	return color.RGBA{R: uint8(rgb >> 16), G: uint8(rgb >> 8), B: uint8(rgb), A: 0xff}, nil
+}
+
 // checkUI runs once the whole file is read, since a theme may be defined below
 // the line that chooses it.
 func (c *Config) checkUI(at lines) error {
-	if _, custom := c.Themes[c.UI.Theme]; !custom && c.UI.Theme != defaultUI().Theme {
-		return at.blame("ui.theme", fmt.Errorf("no theme is named %q", c.UI.Theme))
+	names := append(BuiltinThemes(), slices.Sorted(maps.Keys(c.Themes))...)
+	if !slices.Contains(names, c.UI.Theme) {
+		return at.blame("ui.theme", fmt.Errorf("no theme is named %q; there are %s", c.UI.Theme, strings.Join(names, ", ")))
 	}
 	return nil
 }

@@ -1,0 +1,138 @@
+package canvas
+
+import (
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+// textPresentation keeps the glyph before it from turning into an emoji.
+const textPresentation = '\ufe0e'
+
+func firstRune(text string) rune {
+	r, _ := utf8.DecodeRuneInString(text)
+	return r
+}
+
+// nextGlyph cuts one character and its accents off text. Its width is 0 if it
+// must not be shown: a control, or a modifier whose width terminals disagree on.
+func nextGlyph(text string) (glyph string, width int) {
+	if text[0] >= ' ' && text[0] <= '~' && (len(text) == 1 || text[1] < utf8.RuneSelf) {
+		return text[:1], 1
+	}
+	r, size := utf8.DecodeRuneInString(text)
+	if skinTone := r >= 0x1f3fb && r <= 0x1f3ff; skinTone || size == 1 && r == utf8.RuneError || !unicode.IsGraphic(r) {
+		return text[:size], 0
+	}
+	_, width = ansi.FirstGraphemeCluster(text[:size], ansi.WcWidth)
+	for width > 0 && size < len(text) && isAccent(firstRune(text[size:])) {
+		size += utf8.RuneLen(firstRune(text[size:]))
+	}
+	return text[:size], min(width, 2)
+}
+
+func isAccent(r rune) bool {
+	return r == textPresentation || r >= 0x300 && unicode.Is(unicode.Mn, r) && !unicode.Is(unicode.Variation_Selector, r)
+}
+
+// Width is the columns that Text gives text.
+func Width(text string) int {
+	_, width := prefix(text, len(text))
+	return width
+}
+
+// prefix is the longest start of text that fits.
+func prefix(text string, columns int) (fits string, width int) {
+	size := 0
+	for size < len(text) {
+		glyph, glyphWidth := nextGlyph(text[size:])
+		if width+glyphWidth > columns {
+			break
+		}
+		size, width = size+len(glyph), width+glyphWidth
+	}
+	return text[:size], width
+}
+
+// Tail is the longest end of text that fits.
+func Tail(text string, columns int) string {
+	for excess := Width(text) - max(0, columns); excess > 0; {
+		glyph, width := nextGlyph(text)
+		text, excess = text[len(glyph):], excess-width
+	}
+	return text
+}
+
+// Text writes one line, cut with an ellipsis if it is too long, and returns
+// the column after it.
+func (a Area) Text(x, y int, text string, style Style) int {
+	if room := a.Width() - x; len(text) > room {
+		if fits, _ := prefix(text, room); len(fits) < len(text) {
+			fits, _ = prefix(text, room-1)
+			return a.write(a.write(x, y, fits, style), y, a.Look().Ellipsis, style)
+		}
+	}
+	return a.write(x, y, text, style)
+}
+
+func (a Area) write(x, y int, text string, style Style) int {
+	for text != "" {
+		glyph, width := nextGlyph(text)
+		text = text[len(glyph):]
+		cells := a.span(x, y, width)
+		if width > 0 && len(cells) == width {
+			r, size := utf8.DecodeRuneInString(glyph)
+			if size < len(glyph) {
+				r = a.canvas.cluster(glyph)
+			}
+			cells[width-1] = Cell{glyph: r, Style: style}
+			cells[0] = Cell{glyph: r, Style: style, width: uint8(width)}
+		}
+		x += width
+	}
+	return min(x, a.Width())
+}
+
+// TextRight ends text at the right edge, and returns the column where it starts.
+func (a Area) TextRight(y int, text string, style Style) int {
+	x := max(0, a.Width()-Width(text))
+	a.Text(x, y, text, style)
+	return x
+}
+
+// TextCentred writes text in the middle of a row.
+func (a Area) TextCentred(y int, text string, style Style) {
+	a.Text(max(0, a.Width()-Width(text))/2, y, text, style)
+}
+
+// Paragraph wraps text from row y on, and returns the row after it.
+func (a Area) Paragraph(y int, text string, style Style) int {
+	for _, line := range Wrap(text, a.Width()) {
+		a.Text(0, y, line, style)
+		y++
+	}
+	return y
+}
+
+// Wrap breaks text at spaces, and inside a word only if that is too long. It
+// measures as Text does, which a general wrapper would not.
+func Wrap(text string, columns int) []string {
+	var lines []string
+	for text != "" && columns >= 2 {
+		line, _ := prefix(text, columns)
+		if len(line) < len(text) {
+			for end := len(line); end > 0; end-- {
+				if text[end] == ' ' {
+					line = text[:end]
+					break
+				}
+			}
+		}
+		lines, text = append(lines, line), text[len(line):]
+		for text != "" && text[0] == ' ' {
+			text = text[1:]
+		}
+	}
+	return lines
+}

@@ -1,0 +1,205 @@
+package ui
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"pawnterm/clocks"
+	"pawnterm/internal/node"
+	"pawnterm/ui/canvas"
+	"pawnterm/ui/term"
+	"pawnterm/ui/theme"
+	"pawnterm/ui/widget"
+)
+
+// screen is one of the lobby, the table, the games and the review.
+type screen interface {
+	press(key)
+	paste(text string)
+	point(pointer)
+	draw(canvas.Area)
+	title() string
+}
+
+// model is what the screens share, and routes events to the one in front.
+type model struct {
+	Options
+	ctx context.Context
+
+	snapshot *node.Snapshot
+	alarm    *time.Timer   // rings when something on the screen is due to change
+	wakeIn   clocks.Millis // gathered while drawing; 0 is never
+
+	lobby  *lobbyScreen
+	table  *tableScreen // nil unless the node has a game
+	games  *gamesScreen
+	review *reviewScreen
+	dialog *dialog
+	toast  toast
+
+	awaiting int       // commands that the node has not answered
+	held     []tea.Msg // input that waits for those answers
+	// justSubmitted skips a frame, so that the processor goes to sending the move.
+	justSubmitted bool
+
+	quitting bool
+	failure  error
+	commands []tea.Cmd // gathered during one update
+	ring     bool
+	engines  sync.WaitGroup
+
+	terminal theme.Terminal
+	theme    int
+	look     *theme.Look // nil when it must be made anew
+	canvas   canvas.Canvas
+	hits     widget.Hits
+}
+
+type (
+	// wakeMsg says that the alarm rang.
+	wakeMsg struct{}
+	// resultMsg finishes, on the loop, work that was done off it.
+	resultMsg func()
+)
+
+func newModel(ctx context.Context, options Options) *model {
+	m := &model{Options: options, ctx: ctx, snapshot: &node.Snapshot{}, alarm: time.NewTimer(time.Hour)}
+	m.alarm.Stop()
+	if m.Themes == nil {
+		m.Themes = theme.Builtin()
+	}
+	m.lobby = &lobbyScreen{model: m, choice: options.Choice}
+	if m.Node != nil && m.Muted {
+		m.submit(node.Mute{On: true})
+	}
+	if m.Review != nil {
+		m.openReview(*m.Review)
+	}
+	return m
+}
+
+func (m *model) await() tea.Msg {
+	var done <-chan struct{}
+	if m.Node != nil {
+		done = m.Node.Done()
+	}
+	select {
+	case <-m.alarm.C:
+	case <-done:
+		return tea.QuitMsg{}
+	case <-m.ctx.Done():
+		return tea.QuitMsg{}
+	}
+	return wakeMsg{}
+}
+
+// Init starts waiting for the node.
+func (m *model) Init() tea.Cmd {
+	m.commands = append(m.commands, m.await)
+	return m.takeCommands()
+}
+
+// Update handles one event.
+func (m *model) Update(msg tea.Msg) tea.Cmd {
+	m.justSubmitted = false
+	switch msg := msg.(type) {
+	case *node.Snapshot:
+		m.follow(msg)
+	case wakeMsg:
+		m.commands = append(m.commands, m.await)
+	case resultMsg:
+		msg()
+	case tea.ColorProfileMsg:
+		m.terminal.Depth, m.look = msg.Profile, nil
+	case tea.BackgroundColorMsg:
+		m.terminal.Background, m.look = msg.Color, nil
+	case tea.KeyPressMsg, tea.PasteMsg, tea.MouseMsg:
+		m.hold(msg)
+	}
+	m.release()
+	return m.takeCommands()
+}
+
+func (m *model) takeCommands() tea.Cmd {
+	commands := m.commands
+	m.commands = nil
+	return tea.Batch(commands...)
+}
+
+// offLoop runs work on another goroutine, and what that returns back on the loop.
+func (m *model) offLoop(work func() (finish func())) {
+	m.commands = append(m.commands, func() tea.Msg { return resultMsg(work()) })
+}
+
+// submit hands the node a command at once, before anything is drawn.
+func (m *model) submit(command node.Command) { m.submitThen(command, m.report) }
+
+func (m *model) submitThen(command node.Command, then func(error)) {
+	answer := m.Node.Submit(command)
+	m.awaiting++
+	m.justSubmitted = true
+	m.offLoop(func() func() {
+		err := <-answer
+		return func() {
+			m.awaiting--
+			then(err)
+		}
+	})
+}
+
+func (m *model) front() screen {
+	switch {
+	case m.table != nil:
+		return m.table
+	case m.review != nil:
+		return m.review
+	case m.games != nil:
+		return m.games
+	}
+	return m.lobby
+}
+
+func (m *model) now() clocks.Millis {
+	if m.Node == nil {
+		return 0
+	}
+	return m.Node.Now()
+}
+
+// wakeAfter asks for another frame. A wait of 0 or less asks for nothing.
+func (m *model) wakeAfter(wait clocks.Millis) {
+	if wait > 0 && (m.wakeIn == 0 || wait < m.wakeIn) {
+		m.wakeIn = wait
+	}
+}
+
+// Draw draws the whole screen, and gives frame the cells that changed.
+func (m *model) Draw(frame *term.Frame) {
+	if m.justSubmitted || m.Node != nil && m.snapshot.Me.Name == "" { // or the node has yet to speak
+		return
+	}
+	if m.look == nil {
+		m.look = theme.NewLook(m.Themes[m.theme], m.Pieces, m.terminal)
+	}
+	m.hits, m.wakeIn = m.hits[:0], 0
+	area := m.canvas.Begin(frame.Width(), frame.Height(), m.look)
+	m.front().draw(area)
+	if d := m.frontDialog(); d != nil {
+		m.hits = m.hits[:0]
+		d.card.DrawOver(area, d.width, &m.hits)
+	}
+	m.canvas.Flush(frame)
+	frame.Title = m.front().title() + " - pawnterm"
+	if m.ring && !m.NoBell {
+		frame.Ring()
+	}
+	m.ring = false
+	if m.wakeIn > 0 {
+		m.alarm.Reset(m.wakeIn.Duration())
+	} else {
+		m.alarm.Stop()
+	}
+}

@@ -1,0 +1,81 @@
+// Package ui is pawnterm's screens. It turns the node's snapshots into frames,
+// and keys and clicks into the node's commands. It never blocks the node.
+package ui
+
+import (
+	"context"
+	"time"
+
+	"pawnterm/clocks"
+	"pawnterm/internal/engine"
+	"pawnterm/internal/node"
+	"pawnterm/protocol"
+	"pawnterm/protocol/game"
+	"pawnterm/ui/theme"
+)
+
+// Node is the running device.
+type Node interface {
+	Submit(node.Command) <-chan error
+	Observe(func(*node.Snapshot))
+	Now() clocks.Millis
+	Done() <-chan struct{}
+}
+
+// Collection is the stored games. It is called off the loop that draws.
+type Collection interface {
+	// List returns at most limit games, newest first, after skipping offset.
+	List(offset, limit int) (Page, error)
+	// Replay checks a game's signatures and plays it through. It also returns
+	// the side to show at the bottom.
+	Replay(protocol.GameID) (*game.Game, protocol.Side, error)
+}
+
+// Page is a part of the collection.
+type Page struct {
+	Games []StoredGame
+	Total int // in the whole collection
+}
+
+// StoredGame is a row of the games screen.
+type StoredGame struct {
+	ID      protocol.GameID
+	Date    time.Time
+	Players [2]string // by side
+	Time    protocol.TimeControl
+	Plies   int
+	Status  game.Status
+	Outcome protocol.Outcome
+}
+
+// Choice is the terms that a player picks in the lobby.
+type Choice struct {
+	Time  protocol.TimeControl
+	Color protocol.ColorChoice
+	Mode  protocol.Mode
+	Rated bool
+}
+
+// Options is all that the screens are given.
+type Options struct {
+	// Node is nil if only Review is to be shown.
+	Node       Node
+	Collection Collection
+	// Review opens that stored game first.
+	Review *protocol.GameID
+
+	// Choice is what the lobby starts with, and Terms adds the rules profile to one.
+	Choice Choice
+	Terms  func(Choice) protocol.Terms
+	// Solo, if not nil, starts a game against the built-in opponent. It may block.
+	Solo func(protocol.Terms) error
+	// Engine, if not nil, opens the engine that evaluates finished games.
+	Engine func(context.Context) (engine.Engine, error)
+
+	Themes    []theme.Theme // the first is used; nil is the built-in ones
+	Pieces    theme.PieceStyle
+	AutoQueen bool
+	Muted     bool // chat starts muted
+	NoBell    bool
+	NoMouse   bool
+}

@@ -1,0 +1,211 @@
+package ui
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"pawnterm/clocks"
+	"pawnterm/internal/node"
+	"pawnterm/protocol"
+	"pawnterm/ui/canvas"
+	"pawnterm/ui/theme"
+	"pawnterm/ui/widget"
+)
+
+func (t *tableScreen) draw(a canvas.Area) {
+	now, hits := t.model.now(), &t.model.hits
+	scene := t.scene(now)
+	parts := t.view.arrange(a)
+	side := t.view.drawTable(parts, &scene, &t.View, hits)
+
+	card := t.card(now)
+	if card != nil && card.Height(side) <= side.Height() {
+		var place canvas.Area
+		side, place = side.CutBottom(card.Height(side))
+		card.Draw(place, hits)
+		card = nil
+	}
+	side = t.drawChat(side)
+	t.view.DrawMoves(side, describeTerms(t.Genesis.Terms), scene.Ply, nil, hits)
+	t.drawFooter(parts.footer, card, now)
+}
+
+func (t *tableScreen) scene(now clocks.Millis) widget.Scene {
+	scene := t.view.Scene(&t.View, now)
+	if t.playing() {
+		t.mark(&scene.Spots)
+	}
+	t.view.rewind(&scene)
+	mover := &scene.Seats[t.State.Position.Turn()]
+	if t.Ticking {
+		t.model.wakeAfter(mover.Clock.ChangesIn())
+	}
+	switch {
+	case !t.myTurn():
+	case mover.Clock.Low():
+		mover.Note = "low on time"
+		t.model.ring, t.warnedOfLow = t.model.ring || !t.warnedOfLow, true
+	case t.State.Position.InCheck():
+		mover.Note = "check"
+	default:
+		mover.Note = "your move"
+	}
+	return scene
+}
+
+// noteChat puts a new line in the footer if the screen has no room for the chat.
+func (t *tableScreen) noteChat(before []node.ChatLine) {
+	if n := len(t.Chat); n > 0 && !t.chatFits && (len(before) == 0 || before[len(before)-1].Number < t.Chat[n-1].Number) {
+		t.model.tell(t.speaker(t.Chat[n-1])+": "+t.Chat[n-1].Text, widget.Plain)
+	}
+}
+
+func (t *tableScreen) speaker(line node.ChatLine) string {
+	if line.Mine {
+		return "you"
+	}
+	return t.opponent()
+}
+
+// drawChat takes up to half of a, at its bottom, and returns the rest.
+func (t *tableScreen) drawChat(a canvas.Area) canvas.Area {
+	most := min(a.Height()/2-2, 10)
+	if t.chatFits = most > 0; !t.chatFits || len(t.Chat) == 0 && !t.Muted {
+		return a
+	}
+	// Only a first line starts at the margin, so a message cannot pose as the other player's.
+	var lines []widget.Line
+	for i := len(t.Chat) - 1; i >= 0 && len(lines) < most; i-- {
+		line := t.Chat[i]
+		style := widget.Plain
+		if line.Mine {
+			style = widget.Muted
+		}
+		var wrapped []widget.Line
+		for row, text := range canvas.Wrap(protocol.Printable(t.speaker(line), 10)+": "+line.Text, a.Width()-5) {
+			wrapped = append(wrapped, widget.Line{Text: strings.Repeat(" ", min(row, 1)) + text, Style: style})
+		}
+		lines = slices.Concat(wrapped[:min(len(wrapped), most)], lines)
+	}
+	lines = lines[max(0, len(lines)-most):]
+	title := "Chat"
+	if t.Muted {
+		title = "Chat, muted"
+	}
+	rest, box := a.CutBottom(len(lines) + 2)
+	inside := box.Box(title, theme.Rule)
+	for y, line := range lines {
+		inside.Text(0, y, line.Text, line.Style)
+	}
+	return rest
+}
+
+// drawFooter has the prompt on its first row, and the keys and the link on its
+// second. A card that found no room beside the board takes the keys' place.
+func (t *tableScreen) drawFooter(a canvas.Area, card *widget.Card, now clocks.Millis) {
+	first, second := a.Row(0), a.Row(1)
+	if !t.Spectating {
+		first = t.prompt.draw(first)
+	}
+	text, style := t.remark(card)
+	if lines := canvas.Wrap(text, first.Width()); len(lines) > 1 && t.prompt.text == "" && card == nil {
+		first.Text(0, 0, lines[0], style)
+		second.Text(a.Width()-first.Width(), 0, strings.TrimSpace(text[len(lines[0]):]), style)
+		return
+	}
+	first.Text(0, 0, text, style)
+	if card != nil {
+		card.DrawBrief(second, &t.model.hits)
+		return
+	}
+	second, _ = second.CutLeft(t.drawLink(second, now) - 2)
+	widget.DrawButtons(second, t.buttons(), widget.Muted, &t.model.hits)
+}
+
+// remark is what stands after the prompt.
+func (t *tableScreen) remark(unplaced *widget.Card) (string, canvas.Style) {
+	message := t.model.message()
+	switch {
+	case t.prompt.text != "":
+		return t.currentGuess().hint, t.currentGuess().style
+	case message.text != "":
+		return message.text, message.style
+	case unplaced != nil && len(unplaced.Lines) > 1:
+		return unplaced.Lines[1].Text, unplaced.Lines[1].Style
+	case t.hand.promoting:
+		return "Promote to which piece?", widget.Accent
+	case t.view.back > 0:
+		return fmt.Sprintf("An earlier position, %d of %d. End goes back to the game.", t.view.shownPly(), t.view.Plies()), widget.Warn
+	case t.HasPremove:
+		return "Premove " + t.Premove.UCI() + ". Esc drops it.", widget.Muted
+	case t.myTurn() && t.view.Plies() < 2:
+		return "Type a move, click or drag a piece, or use the arrow keys.", widget.Muted
+	}
+	return "", widget.Plain
+}
+
+func (t *tableScreen) buttons() []widget.Button {
+	help, flip, panel := widget.Button{Key: "?", Label: "keys"}, widget.Button{Key: "ctrl+f", Label: "flip"}, widget.Button{Key: "tab", Label: "protocol"}
+	switch {
+	case t.hand.promoting:
+		return []widget.Button{{Key: "q", Label: "queen"}, {Key: "n", Label: "knight"}, {Key: "r", Label: "rook"}, {Key: "b", Label: "bishop"}, {Key: "esc", Label: "cancel"}}
+	case !t.playing():
+		return []widget.Button{help, {Key: "esc", Label: "lobby"}, panel, flip, {Key: "ctrl+c", Label: "quit"}}
+	case t.view.Plies() < 2:
+		return []widget.Button{help, {Key: "ctrl+a", Label: "abort"}, panel, flip, {Key: `"`, Label: "chat"}}
+	}
+	buttons := []widget.Button{help, {Key: "ctrl+o", Label: "draw"}, {Key: "ctrl+r", Label: "resign"}, panel}
+	if terms := t.Genesis.Terms; terms.Profile.Takebacks && !terms.Rated {
+		buttons = append(buttons, widget.Button{Key: "ctrl+t", Label: "takeback"})
+	}
+	return append(buttons, flip, widget.Button{Key: `"`, Label: "chat"})
+}
+
+// roundTripHold keeps a jittery round trip from repainting the footer with every ping.
+const roundTripHold = 5 * clocks.Second
+
+// drawLink ends the row with the link's state, and returns where that starts.
+func (t *tableScreen) drawLink(a canvas.Area, now clocks.Millis) int {
+	const roomForKeys = 8
+	look, link := a.Look(), &t.Link
+	if link.Measured && (t.roundTripAt == 0 || now-t.roundTripAt >= roundTripHold) && (t.roundTripAt == 0 || link.RoundTrip != t.roundTrip) {
+		t.roundTrip, t.roundTripAt = link.RoundTrip, max(1, now)
+	}
+	mark, style, parts := look.Dot, widget.Good, []string{"connected"}
+	switch {
+	case t.Spectating:
+		mark, parts = look.Tick, []string{"watching, every signature checked"}
+	case t.Done:
+		return a.Width() + 2
+	case t.cutOff():
+		mark, style, parts = look.Ring, widget.Warn, []string{"reconnecting"}
+	case t.Genesis.Terms.Mode == protocol.Online:
+		parts = []string{"arbiter"}
+	case t.roundTripAt != 0:
+		parts = []string{widget.RoundTrip(t.roundTrip)}
+	}
+	if mode := t.Genesis.Terms.Mode; !t.Spectating && mode != protocol.Online {
+		parts = append(parts, "pause "+widget.Seconds(t.State.PauseLeft))
+		if mode == protocol.Hybrid && !link.Arbiter {
+			parts = append(parts, "no arbiter")
+		}
+	}
+	if t.Spectators > 0 {
+		parts = append(parts, fmt.Sprintf("%d watching", t.Spectators))
+	}
+	for len(parts) > 1 && canvas.Width(strings.Join(parts, "  "))+roomForKeys+2 > a.Width() {
+		parts = parts[:len(parts)-1]
+	}
+	x := a.TextRight(0, strings.Join(parts, "  "), widget.Muted) - canvas.Width(mark) - 1
+	a.Text(x, 0, mark, style)
+	return x
+}
+
+// cutOff reports whether the way that moves take is down.
+func (t *tableScreen) cutOff() bool {
+	if t.Genesis.Terms.Mode == protocol.Online {
+		return !t.Link.Arbiter
+	}
+	return !t.Link.Responsive
+}

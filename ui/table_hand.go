@@ -1,0 +1,200 @@
+package ui
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"pawnterm/internal/node"
+	"pawnterm/internal/player"
+	"pawnterm/protocol/board"
+	"pawnterm/ui/theme"
+	"pawnterm/ui/widget"
+)
+
+// hand is a move being made on the board, by mouse or cursor.
+type hand struct {
+	holding bool
+	from    board.Square
+
+	dragging  bool
+	over      board.Square // where the dragged piece is
+	regrasped bool         // the press was on the piece already held, so letting go there puts it down
+
+	cursor      board.Square
+	cursorShown bool
+
+	promoting bool
+	to        board.Square
+	choice    int // in promotions
+}
+
+var promotions = [...]board.Kind{board.Queen, board.Knight, board.Rook, board.Bishop}
+
+func (h *hand) drop() { *h = hand{cursor: h.cursor, cursorShown: h.cursorShown} }
+
+// pickerSquare is where choice i is offered: down the file from the pawn's goal.
+func (h *hand) pickerSquare(i int) board.Square {
+	if h.to.Rank() == 0 {
+		return board.SquareAt(h.to.File(), i)
+	}
+	return board.SquareAt(h.to.File(), 7-i)
+}
+
+func (t *tableScreen) targets(from board.Square) []board.Square {
+	position := t.State.Position
+	if position.Turn() != t.Side {
+		return position.PremoveTargets(from)
+	}
+	var targets []board.Square
+	for _, move := range position.Legal() {
+		if move.From == from {
+			targets = append(targets, move.To)
+		}
+	}
+	return targets
+}
+
+// moveTo is the move of the held piece to a square, if there is one. The king
+// castles also when put on its rook.
+func (t *tableScreen) moveTo(to board.Square) (board.Move, bool) {
+	position, from := t.State.Position, t.hand.from
+	if distance := to.File() - from.File(); position.At(from).Kind == board.King && to.Rank() == from.Rank() && from.File() == 4 &&
+		position.At(to) == (board.Piece{Side: t.Side, Kind: board.Rook}) && (distance == 3 || distance == -4) {
+		to = board.SquareAt(from.File()+min(max(distance, -2), 2), from.Rank())
+	}
+	return board.Move{From: from, To: to}, t.hand.holding && slices.Contains(t.targets(from), to)
+}
+
+// touch is a click on a square, or Enter with the cursor on it.
+func (t *tableScreen) touch(square board.Square) {
+	move, possible := t.moveTo(square)
+	switch {
+	case possible:
+		t.play(move)
+	case t.State.Position.At(square).Is(t.Side):
+		t.hand.holding, t.hand.from = true, square
+	case t.hand.holding:
+		t.refuse(move)
+	case t.HasPremove:
+		t.act(player.DropPremove)
+	}
+}
+
+func (t *tableScreen) refuse(move board.Move) {
+	t.hand.drop()
+	if !t.myTurn() {
+		return
+	}
+	if err := t.State.Position.Why(move); !errors.As(err, new(*board.PromotionError)) {
+		t.model.report(err)
+	}
+}
+
+func (t *tableScreen) play(move board.Move) {
+	t.hand.drop()
+	t.prompt.text = ""
+	if move.Promotion == board.None && t.State.Position.Promotes(move) {
+		if !t.model.AutoQueen {
+			t.hand.promoting, t.hand.from, t.hand.to = true, move.From, move.To
+			return
+		}
+		move.Promotion = board.Queen
+	}
+	t.model.submit(node.Play{Move: move})
+}
+
+func (t *tableScreen) promote(choice int) {
+	t.play(board.Move{From: t.hand.from, To: t.hand.to, Promotion: promotions[choice]})
+}
+
+func (t *tableScreen) pickByKey(k key) bool {
+	step := 1
+	if _, row := widget.PlaceOf(t.view.bottom(t.Side), t.hand.to); row > 0 && (k.name == "up" || k.name == "down") {
+		step = -1 // the picker rises from the bottom edge
+	}
+	switch name := strings.ToLower(k.name); name {
+	case "q", "n", "r", "b":
+		t.promote(strings.Index("qnrb", name))
+	case "enter", "space":
+		t.promote(t.hand.choice)
+	case "down", "right":
+		t.hand.choice = (t.hand.choice + step) & 3
+	case "up", "left":
+		t.hand.choice = (t.hand.choice - step) & 3
+	case "esc":
+		t.hand.drop()
+	default:
+		return k.text != ""
+	}
+	return true
+}
+
+// steer reports whether k was for the cursor. The first arrow both shows and moves it.
+func (t *tableScreen) steer(k key) bool {
+	bottom := t.view.bottom(t.Side)
+	column, row := widget.PlaceOf(bottom, t.hand.cursor)
+	switch k.name {
+	case "left":
+		column--
+	case "right":
+		column++
+	case "up":
+		row--
+	case "down":
+		row++
+	case "enter", "space":
+		t.pressAtCursor()
+		return true
+	default:
+		return false
+	}
+	t.hand.cursor, t.hand.cursorShown = widget.SquareFor(bottom, min(max(column, 0), 7), min(max(row, 0), 7)), true
+	t.view.back = 0
+	return true
+}
+
+func (t *tableScreen) pressAtCursor() {
+	switch {
+	case t.view.back > 0:
+		t.view.back = 0
+	case !t.hand.cursorShown:
+	case t.hand.holding && t.hand.from == t.hand.cursor:
+		t.hand.drop()
+	default:
+		t.touch(t.hand.cursor)
+	}
+}
+
+// mark adds the premove, the typed move's candidates and the hand to the newest position.
+func (t *tableScreen) mark(spots *widget.Spots) {
+	if t.HasPremove {
+		spots[t.Premove.From].Tint, spots[t.Premove.To].Tint = theme.Premove, theme.Premove
+	}
+	if moves := t.currentGuess().moves; len(moves) <= 2 {
+		for _, move := range moves {
+			spots[move.From].Tint, spots[move.To].Target = theme.Selected, true
+		}
+	}
+	h := &t.hand
+	switch {
+	case h.promoting:
+		spots[h.from].Piece = board.Piece{}
+		for i, kind := range promotions {
+			spots[h.pickerSquare(i)] = widget.Spot{Piece: board.Piece{Side: t.Side, Kind: kind}, Tint: theme.Selected, Cursor: i == h.choice}
+		}
+		return
+	case h.holding:
+		spots[h.from].Tint = theme.Selected
+		for _, target := range t.targets(h.from) {
+			spots[target].Target = true
+		}
+	}
+	if h.dragging && h.over != h.from {
+		spots[h.over].Piece, spots[h.from].Piece = spots[h.from].Piece, board.Piece{}
+		spots[h.over].Cursor = true
+	}
+	if h.cursorShown {
+		spots[h.cursor].Cursor = true
+	}
+}

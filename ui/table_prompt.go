@@ -1,0 +1,148 @@
+package ui
+
+import (
+	"errors"
+	"strings"
+
+	"pawnterm/internal/node"
+	"pawnterm/internal/player"
+	"pawnterm/protocol/board"
+	"pawnterm/ui/canvas"
+	"pawnterm/ui/widget"
+)
+
+func (t *tableScreen) paste(text string) {
+	if !t.Spectating {
+		t.prompt.insert(text)
+	}
+}
+
+func (t *tableScreen) pressWhileTyping(k key) bool {
+	switch k.name {
+	case "enter":
+		t.enter(node.CleanLine(t.prompt.text))
+	case "esc":
+		t.prompt.text = ""
+	case "tab":
+		matches := commandsFor(t.prompt.text)
+		if len(matches) == 1 {
+			t.prompt.text = matches[0].Name + " "
+		}
+		return len(matches) > 0
+	default:
+		return t.prompt.edit(k)
+	}
+	return true
+}
+
+// commandsFor lists the commands that text could become.
+func commandsFor(text string) []node.LineCommand {
+	word, _, finished := strings.Cut(strings.ToLower(strings.TrimLeft(text, " ")), " ")
+	if !strings.HasPrefix(word, "/") {
+		return nil
+	}
+	var matches []node.LineCommand
+	for _, command := range allCommands() {
+		if command.Name == word || !finished && strings.HasPrefix(command.Name, word) {
+			matches = append(matches, command)
+		}
+	}
+	return matches
+}
+
+// enter leaves the reading of a line to the node, except where the screen has
+// something to ask first.
+func (t *tableScreen) enter(line string) {
+	t.prompt.text = ""
+	word, _, _ := strings.Cut(strings.ToLower(line), " ")
+	switch {
+	case line == "":
+	case word == "/resign" && t.playing():
+		t.askToResign()
+	case word == "/leave" && t.playing():
+		t.model.confirm("Leave the game?", t.LeavingCosts(), "leave", func() { t.act(player.Leave) })
+	case word == "/flip":
+		t.view.flipped = !t.view.flipped
+	case word == "/theme":
+		t.model.nextTheme()
+	case word == "/help":
+		t.model.showHelp()
+	case word == "/quit":
+		t.model.askToQuit()
+	case line[0] == '/' || !t.playing():
+		t.model.submit(node.Line{Text: line})
+	default:
+		t.enterMove(line)
+	}
+}
+
+func (t *tableScreen) enterMove(text string) {
+	t.view.back = 0
+	t.hand.drop()
+	t.hand.cursorShown = false
+	t.model.submitThen(node.Line{Text: text}, func(err error) {
+		if unfinished, ok := errors.AsType[*board.PromotionError](err); ok && t.playing() {
+			t.play(unfinished.Move)
+			return
+		}
+		t.model.report(err)
+	})
+}
+
+// guess is what the text at the prompt could mean. It is kept until the text or the position changes.
+type guess struct {
+	text     string
+	position *board.Position
+	moves    []board.Move
+	hint     string
+	style    canvas.Style
+}
+
+const mostCandidates = 12
+
+func (t *tableScreen) currentGuess() *guess {
+	if t.guess.text != t.prompt.text || t.guess.position != t.State.Position {
+		t.guess = guess{text: t.prompt.text, position: t.State.Position, style: widget.Muted}
+		switch text := strings.TrimSpace(t.prompt.text); {
+		case text == "":
+		case text[0] == '/':
+			t.guess.describeCommands()
+		case t.myTurn():
+			t.guess.describeMoves()
+		case t.playing():
+			t.guess.describePremove()
+		}
+	}
+	return &t.guess
+}
+
+func (g *guess) describeCommands() {
+	matches := commandsFor(g.text)
+	for _, command := range matches {
+		g.hint += command.Name + " "
+	}
+	if len(matches) == 1 {
+		g.hint += " " + matches[0].Help
+	}
+}
+
+func (g *guess) describeMoves() {
+	g.moves = g.position.Candidates(g.text)
+	for _, move := range g.moves[:min(len(g.moves), mostCandidates)] {
+		g.hint += g.position.SAN(move) + "  "
+	}
+	if len(g.moves) > mostCandidates {
+		g.hint += "..."
+	}
+	if len(g.moves) == 0 {
+		if _, err := g.position.Parse(g.text); err != nil && !errors.Is(err, board.ErrNotAMove) {
+			g.hint, g.style = err.Error(), widget.Warn
+		}
+	}
+}
+
+func (g *guess) describePremove() {
+	if move, err := g.position.ParsePremove(g.text); err == nil {
+		g.moves, g.hint = []board.Move{move}, "premove "+move.UCI()
+	}
+}

@@ -1,0 +1,76 @@
+package theme
+
+import (
+	"image/color"
+	"math"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+// reduceToCube moves every colour to one of the 256. Simply taking the nearest
+// would merge some marks with the squares under them.
+func (l *Look) reduceToCube(t Theme) {
+	var taken [256]bool
+	for i, index := range t.cube {
+		if index != 0 {
+			l.colors[Square(i == 1, Plain)] = toRGBA(ansi.IndexedColor(index))
+		}
+	}
+	for role, c := range l.colors {
+		if c == nil {
+			continue
+		}
+		if Role(role) < squares {
+			l.colors[role] = nearest(toRGBA(c), &[256]bool{})
+			continue
+		}
+		index := nearest(toRGBA(c), &taken)
+		l.colors[role], taken[index] = index, true
+	}
+}
+
+// nearest passes over the first 16 colours, which each terminal sets as it likes.
+func nearest(want color.RGBA, taken *[256]bool) ansi.IndexedColor {
+	best, least := 0, math.MaxInt
+	for index := 16; index < len(taken); index++ {
+		if d := distance(want, toRGBA(ansi.IndexedColor(index))); d < least && !taken[index] {
+			best, least = index, d
+		}
+	}
+	return ansi.IndexedColor(best)
+}
+
+// distance weighs hue over lightness: a wrong hue is what the eye minds.
+func distance(a, b color.RGBA) int {
+	r, g, bl := int(a.R)-int(b.R), int(a.G)-int(b.G), int(a.B)-int(b.B)
+	light := luma(a) - luma(b)
+	return 2*light*light + (r-g)*(r-g) + (g-bl)*(g-bl)
+}
+
+// basicColors is a board in the 16 colours. Its backgrounds are among the first
+// eight, as the Linux console has no others.
+type basicColors struct {
+	light, dark, lastMove, selected, premove, accent ansi.BasicColor
+}
+
+var (
+	warmBasics = basicColors{ansi.Yellow, ansi.Green, ansi.Cyan, ansi.Blue, ansi.Magenta, ansi.Yellow}
+	coolBasics = basicColors{ansi.Cyan, ansi.Blue, ansi.Yellow, ansi.Green, ansi.Magenta, ansi.Cyan}
+)
+
+func (b basicColors) palette(lightTerminal bool) (c [roleCount]color.Color) {
+	c[Accent], c[Good], c[Warn], c[Bad] = b.accent, ansi.Green, ansi.Yellow, ansi.Red
+	if lightTerminal {
+		c[Accent], c[Warn] = ansi.Blue, ansi.Magenta
+	}
+	c[AccentFill], c[OnAccent], c[BadFill], c[OnBad] = b.accent, ansi.Black, ansi.Red, ansi.BrightWhite
+	c[whitePiece], c[whiteShade], c[whiteLine] = ansi.BrightWhite, ansi.BrightWhite, ansi.White
+	c[blackPiece], c[blackShade], c[blackLine] = ansi.Black, ansi.Black, ansi.BrightBlack
+	c[Cursor] = ansi.Red
+	for _, dark := range []bool{false, true} {
+		c[Square(dark, LastMove)], c[Square(dark, Selected)] = b.lastMove, b.selected
+		c[Square(dark, Premove)], c[Square(dark, Check)], c[Square(dark, Target)] = b.premove, ansi.Red, ansi.Magenta
+	}
+	c[Square(false, Plain)], c[Square(true, Plain)] = b.light, b.dark
+	return c
+}

@@ -1,0 +1,156 @@
+package ui
+
+import (
+	"fmt"
+	"image"
+
+	"pawnterm/internal/player"
+	"pawnterm/protocol"
+	"pawnterm/ui/canvas"
+	"pawnterm/ui/widget"
+)
+
+// viewer is what playing, watching and reviewing share: a table that can be
+// flipped and stepped through, and the protocol panel beside it.
+type viewer struct {
+	widget.Table
+	geometry  widget.Geometry
+	flipped   bool
+	back      int // plies between the position shown and the newest
+	panel     widget.Panel
+	panelOpen bool
+	panelRect image.Rectangle
+}
+
+func (v *viewer) shownPly() int { return v.Plies() - v.back }
+
+func (v *viewer) show(ply int) { v.back = v.Plies() - min(max(ply, 0), v.Plies()) }
+
+func (v *viewer) bottom(own protocol.Side) protocol.Side {
+	if v.flipped {
+		return own.Other()
+	}
+	return own
+}
+
+// browse reports whether k was one of the keys for looking around. The arrows
+// are among them only where no cursor needs them.
+func (v *viewer) browse(k key, game *player.View, arrows bool) bool {
+	steps := map[string]int{"pgup": -1, "[": -1, "pgdown": 1, "]": 1, "home": -v.Plies(), "end": v.Plies()}
+	if arrows {
+		steps["left"], steps["right"], steps["up"], steps["down"] = -1, 1, -2, 2
+	}
+	step, ok := steps[k.name]
+	switch {
+	case ok:
+		v.show(v.shownPly() + step)
+	case k.name == "ctrl+f":
+		v.flipped = !v.flipped
+	case k.name == "tab":
+		v.panelOpen = !v.panelOpen
+	default:
+		return v.panelOpen && v.panel.Press(k.name, game)
+	}
+	return true
+}
+
+// browseByMouse reports whether p was a turn of the wheel, or a click on a move or a record.
+func (v *viewer) browseByMouse(p pointer, game *player.View) bool {
+	step := 1
+	if p.gesture == scrolledUp {
+		step = -1
+	}
+	switch wheel := p.gesture == scrolledUp || p.gesture == scrolledDown; {
+	case wheel && p.cell.In(v.panelRect):
+		v.panel.Step(step, game)
+	case wheel:
+		v.show(v.shownPly() + step)
+	case p.gesture == pressed && p.hit.Kind == widget.PlyHit:
+		v.show(p.hit.Index)
+	case p.gesture == pressed && p.hit.Kind == widget.RecordHit:
+		v.panel.Choose(p.hit)
+	default:
+		return false
+	}
+	return true
+}
+
+// rewind makes scene show the chosen position, from the chosen side.
+func (v *viewer) rewind(scene *widget.Scene) {
+	scene.Bottom = v.bottom(scene.Bottom)
+	if v.back > 0 {
+		scene.Ply = v.shownPly()
+		scene.Spots = widget.SpotsOf(v.At(scene.Ply))
+	}
+}
+
+// arrangement is where the parts of a game's screen go.
+type arrangement struct {
+	table, panel, footer canvas.Area
+}
+
+const (
+	footerRows   = 2
+	leastFooter  = 78
+	leastPanel   = 48
+	mostPanel    = 76
+	leastPanelUp = 22
+)
+
+// arrange centres the table, and the panel if it is open, over a footer as wide as they are.
+func (v *viewer) arrange(a canvas.Area) arrangement {
+	if a.Width() > widget.SmallestTable.X+2 {
+		a = a.Inset(1, 0)
+	}
+	body, _ := a.CutBottom(footerRows)
+	panel, layout := 0, widget.FitTable(body.Width(), body.Height())
+	if v.panelOpen {
+		layout = widget.FitTable(body.Width()-leastPanel-1, body.Height())
+		if layout.Scale == widget.FitTable(body.Width()-mostPanel-1, body.Height()).Scale {
+			layout = widget.FitTable(body.Width()-mostPanel-1, body.Height())
+		}
+		panel = min(body.Width()-layout.Size.X-1, mostPanel) + 1
+	}
+	size := layout.Size.Add(image.Pt(panel, 0))
+	if v.panelOpen {
+		size.Y = min(body.Height(), max(size.Y, leastPanelUp, body.Height()*3/4))
+	}
+	if layout.Scale == 0 {
+		size = body.Rect.Size()
+	}
+	gap := min(1, max(0, body.Height()-size.Y-1))
+	var parts arrangement
+	body, parts.footer = a.Centre(max(size.X, leastFooter), size.Y+gap+footerRows).CutBottom(min(footerRows, a.Height()))
+	body, _ = body.CutBottom(gap)
+	body = body.Centre(size.X, size.Y)
+	parts.table, parts.panel = body.CutLeft(size.X - panel)
+	if layout.Scale > 0 {
+		_, parts.panel = parts.panel.CutLeft(1)
+	}
+	return parts
+}
+
+// drawTable returns the room that is left for moves and cards.
+func (v *viewer) drawTable(parts arrangement, scene *widget.Scene, game *player.View, hits *widget.Hits) (side canvas.Area) {
+	v.geometry, side = v.Draw(parts.table, scene)
+	v.panelRect = parts.panel.Rect
+	if v.panelOpen {
+		v.panel.Draw(parts.panel, game, hits)
+	}
+	if v.geometry == (widget.Geometry{}) {
+		v.drawTooSmall(parts.table, scene)
+	}
+	return side
+}
+
+func (v *viewer) drawTooSmall(a canvas.Area, scene *widget.Scene) {
+	y := a.Paragraph(0, "Window too small for a board.", widget.Warn)
+	if scene.Ply > 0 {
+		y = a.Paragraph(y, v.Numbered(scene.Ply), widget.Strong)
+	}
+	for _, side := range [...]protocol.Side{scene.Bottom, scene.Bottom.Other()} {
+		seat := scene.Seats[side]
+		a.Text(0, y, fmt.Sprintf("%s %s %s", seat.Clock, seat.Name, seat.Note), widget.Plain)
+		y++
+	}
+}

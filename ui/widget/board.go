@@ -1,0 +1,144 @@
+package widget
+
+import (
+	"image"
+
+	"pawnterm/protocol"
+	"pawnterm/protocol/board"
+	"pawnterm/ui/art"
+	"pawnterm/ui/canvas"
+	"pawnterm/ui/theme"
+)
+
+// Spot is what one square shows.
+type Spot struct {
+	Piece  board.Piece
+	Tint   theme.Tint
+	Target bool // the selected piece can go here
+	Cursor bool
+}
+
+// Spots is a whole board, indexed by square.
+type Spots [64]Spot
+
+// SpotsOf shows a position with its last move and its check.
+func SpotsOf(position *board.Position) (spots Spots) {
+	for square := range board.Square(len(spots)) {
+		spots[square].Piece = position.At(square)
+	}
+	if move, ok := position.LastMove(); ok {
+		spots[move.From].Tint, spots[move.To].Tint = theme.LastMove, theme.LastMove
+	}
+	if position.InCheck() {
+		spots[position.King(position.Turn())].Tint = theme.Check
+	}
+	return spots
+}
+
+// Board draws boards, and keeps the squares it has drawn. Its zero value is ready.
+type Board struct {
+	tiles map[tile][]canvas.Cell
+	scale Scale
+	look  *theme.Look
+}
+
+// Draw puts the largest board that fits in the top left corner of a.
+func (b *Board) Draw(a canvas.Area, spots *Spots, bottom protocol.Side) Geometry {
+	scale := FitScale(a.Width(), a.Height())
+	if scale == 0 {
+		return Geometry{}
+	}
+	b.prepare(a.Look(), scale)
+	geometry := Geometry{origin: a.Rect.Min.Add(image.Pt(labelColumns, 0)), scale: scale, bottom: bottom, straddles: scale.straddles(b.look)}
+	for row := range 8 {
+		for column := range 8 {
+			square := SquareFor(bottom, column, row)
+			b.drawSquare(a.Sub(labelColumns+column*scale.Columns(), row*int(scale), scale.Columns(), int(scale)), tile{spots[square], !square.Light()})
+		}
+	}
+	labelRow := 8 * int(scale)
+	if geometry.straddles {
+		b.drawSeams(a, spots, bottom)
+		labelRow++
+	}
+	for i := range 8 {
+		square := SquareFor(bottom, i, i)
+		centre := geometry.Centre(square).Sub(a.Rect.Min)
+		a.Put(0, centre.Y, canvas.NewCell('1'+rune(square.Rank()), Muted))
+		a.Put(centre.X, labelRow, canvas.NewCell('a'+rune(square.File()), Muted))
+	}
+	return geometry
+}
+
+func (b *Board) prepare(look *theme.Look, scale Scale) {
+	if scale != b.scale || look != b.look {
+		*b = Board{tiles: map[tile][]canvas.Cell{}, scale: scale, look: look}
+	}
+}
+
+// BannerScale is the largest rank of drawn pieces that fits, or 0.
+func BannerScale(look *theme.Look, width, height int) Scale {
+	if scale := Scale(min(height, (width/8-1)/2, 8)); showsArt(look, scale) {
+		return scale
+	}
+	return 0
+}
+
+// DrawBanner draws one rank that shows off the pieces.
+func (b *Board) DrawBanner(a canvas.Area, scale Scale) {
+	b.prepare(a.Look(), scale)
+	for i, kind := range [...]board.Kind{board.Rook, board.Knight, board.Pawn, board.Queen, board.King, board.Bishop, board.Pawn, board.Rook} {
+		spot := Spot{Piece: board.Piece{Side: protocol.Side(i / 4), Kind: kind}}
+		b.drawSquare(a.Sub(i*scale.Columns(), 0, scale.Columns(), int(scale)), tile{spot, i%2 == 0})
+	}
+}
+
+func (b *Board) drawSquare(a canvas.Area, t tile) {
+	drawn := showsArt(b.look, b.scale)
+	key := t
+	if !drawn {
+		key.Piece.Kind = min(key.Piece.Kind, board.Pawn) // only whether there is one
+	}
+	cells, ok := b.tiles[key]
+	if !ok {
+		cells = t.render(b.look, b.scale)
+		b.tiles[key] = cells
+	}
+	for y, columns := 0, b.scale.Columns(); y < int(b.scale); y++ {
+		a.Put(0, y, cells[y*columns:(y+1)*columns]...)
+	}
+	if !drawn && t.Piece.Kind != board.None {
+		text, style := t.glyph(b.look)
+		a.Text(int(b.scale), int(b.scale)/2, text, style)
+	}
+}
+
+// drawSeams draws the rows that two ranks share.
+func (b *Board) drawSeams(a canvas.Area, spots *Spots, bottom protocol.Side) {
+	for column := range 8 {
+		above := theme.Default
+		for row := range 9 {
+			below := theme.Default
+			if row < 8 {
+				square := SquareFor(bottom, column, row)
+				below = tile{spots[square], !square.Light()}.glyphGround()
+			}
+			a.Sub(labelColumns+column*b.scale.Columns(), 2*row, b.scale.Columns(), 1).Fill(canvas.Halves(above, below, theme.Default))
+			above = below
+		}
+	}
+}
+
+func showsArt(look *theme.Look, scale Scale) bool {
+	const outlinedRows = 6 // without colour one side is only outlined, which takes more pixels
+	return look.Style == theme.ArtPieces && scale >= art.MinRows && (!look.Mono || scale >= outlinedRows)
+}
+
+// Figure is a piece as one character, in a colour that the caller chooses.
+func Figure(look *theme.Look, kind board.Kind) string {
+	if look.Style == theme.LetterPieces || look.Mono {
+		return [...]string{"", "P", "N", "B", "R", "Q", "K"}[kind]
+	}
+	// Unmarked, the pawn is also an emoji, two columns wide.
+	return [...]string{"", "♟\ufe0e", "♞", "♝", "♜", "♛", "♚"}[kind]
+}

@@ -1,0 +1,108 @@
+package widget
+
+import (
+	"fmt"
+	"strings"
+
+	"pawnterm/clocks"
+	"pawnterm/ui/art"
+	"pawnterm/ui/canvas"
+)
+
+const (
+	tenthsBelow               = 10 * clocks.Second
+	tenth       clocks.Millis = 100
+)
+
+// Clock is one player's time.
+type Clock struct {
+	Left, Initial clocks.Millis
+	Running       bool // this player is to move
+}
+
+// LowAt is where the warning starts: an eighth of the time, from 10 s to a minute,
+// but never more than half.
+func (c Clock) LowAt() clocks.Millis {
+	return min(max(c.Initial/8, 10*clocks.Second), 60*clocks.Second, c.Initial/2) / clocks.Second * clocks.Second
+}
+
+// Low reports whether time is short.
+func (c Clock) Low() bool { return c.Left < c.LowAt() }
+
+// String rounds down, so that a clock never shows time that is not there.
+func (c Clock) String() string {
+	left := max(0, c.Left)
+	seconds := left / clocks.Second
+	switch {
+	case left < tenthsBelow:
+		return fmt.Sprintf("0:%02d.%d", seconds, left%clocks.Second/tenth)
+	case seconds < 3600:
+		return fmt.Sprintf("%d:%02d", seconds/60, seconds%60)
+	}
+	return fmt.Sprintf("%d:%02d:%02d", seconds/3600, seconds/60%60, seconds%60)
+}
+
+// ChangesIn is how long a running clock shows the same digits; 0 is for ever.
+func (c Clock) ChangesIn() clocks.Millis {
+	switch {
+	case c.Left < tenth:
+		return 0
+	case c.Left < tenthsBelow:
+		return c.Left%tenth + 1
+	}
+	return c.Left%clocks.Second + 1
+}
+
+// drawChip writes the clock as text at the right edge, and returns its first column.
+func (c Clock) drawChip(a canvas.Area) int {
+	style, lead := Resting, " "
+	switch {
+	case c.Low() && c.Running:
+		style, lead = Alarm, "!"
+	case c.Running:
+		style = Chosen
+	}
+	return a.TextRight(0, fmt.Sprintf("%s%6s ", lead, c), style)
+}
+
+func (c Clock) drawDigits(a canvas.Area, font art.Font) {
+	style := Muted
+	switch {
+	case c.Low() && c.Running:
+		style = Bad
+	case c.Running:
+		style = canvas.Style{Fg: Accent.Fg}
+	}
+	text, x := c.String(), 0
+	if c.Left < tenthsBelow {
+		text = strings.TrimPrefix(text, "0:")
+	}
+	for i := range text {
+		x = Stamp(a, x, 1, font.Digit(text[i]), style) + 1
+	}
+}
+
+// fitFont is the largest font in which the clocks fit all game long.
+func fitFont(width, height int, white, black Clock) (art.Font, bool) {
+	const roomForMoves = 22
+	longest := Clock{Left: max(white.Initial, white.Left, black.Left, tenthsBelow)}.String()
+	for _, font := range [...]art.Font{art.Large, art.Medium} {
+		if font.Width(longest) <= width && font.Height()+1+roomForMoves <= height {
+			return font, true
+		}
+	}
+	return 0, false
+}
+
+// Seconds is a short span of time, to a tenth.
+func Seconds(ms clocks.Millis) string {
+	return fmt.Sprintf("%d.%d s", ms/clocks.Second, max(ms, -ms)%clocks.Second/tenth)
+}
+
+// RoundTrip is a measured round trip.
+func RoundTrip(ms clocks.Millis) string {
+	if ms <= 0 {
+		return "<1 ms"
+	}
+	return fmt.Sprintf("%d ms", ms)
+}

@@ -1,0 +1,151 @@
+package widget
+
+import (
+	"encoding/binary"
+	"encoding/hex"
+	"fmt"
+	"slices"
+	"strings"
+
+	"pawnterm/clocks"
+	"pawnterm/internal/player"
+	"pawnterm/protocol"
+	"pawnterm/protocol/board"
+	"pawnterm/protocol/game"
+	"pawnterm/ui/canvas"
+	"pawnterm/ui/theme"
+)
+
+// Panel shows the protocol at work: the timing, the live checks, the chains,
+// and the bytes of one record. Its zero value is ready, and follows the newest record.
+type Panel struct {
+	chosen   game.Ref // Seq 0 follows the newest
+	moves    map[game.Ref]string
+	movesFor *board.Position
+}
+
+// Draw fills a.
+func (p *Panel) Draw(a canvas.Area, v *player.View, hits *Hits) {
+	p.learnMoves(&v.State)
+	a = a.Box("Protocol, game "+v.Genesis.ID.String()[:8], theme.Rule)
+	_, a = a.CutTop(drawFacts(a, timing(v)))
+	if v.Genesis.Terms.Mode != protocol.Online && (v.Link.Measured || v.Link.Checks != [clocks.CheckCount]clocks.CheckTally{}) {
+		_, a = a.CutTop(drawFacts(a, checks(a.Look(), v)))
+	}
+	signers := []protocol.Side{protocol.White, protocol.Black}
+	if len(v.Chains[protocol.Arbiter]) > 0 {
+		signers = append(signers, protocol.Arbiter)
+	}
+	shown := p.shown(v)
+	if shown != nil {
+		var bytes canvas.Area
+		a, bytes = a.CutBottom(min(bytesRows(a, shown), a.Height()-1-2*len(signers)))
+		drawBytes(bytes, shown)
+	}
+	if a.Height() > 20 {
+		_, a = a.CutTop(1)
+	}
+	var heading canvas.Area
+	heading, a = a.CutTop(1)
+	drawRecordRow(heading, [...]string{"seq", "seen", "at", "record", "prev", "id", "sig"}, Muted)
+	for i, signer := range signers {
+		var chain canvas.Area
+		chain, a = a.CutTop(a.Height() / (len(signers) - i))
+		p.drawChain(chain, v, signer, shown, hits)
+	}
+}
+
+// fact is a label and its value.
+type fact struct {
+	label, value string
+	style        canvas.Style
+}
+
+func timing(v *player.View) []fact {
+	s, terms := &v.State, &v.Genesis.Terms
+	var facts []fact
+	if v.Link.Measured {
+		facts = append(facts, fact{"round trip", RoundTrip(v.Link.RoundTrip), Strong}, fact{"offset", fmt.Sprintf("%+d ms", v.Link.Offset), Strong})
+	}
+	if terms.Mode == protocol.Online {
+		return append(facts, fact{"clock", "the arbiter's", Strong}, fact{"lag quota", fmt.Sprintf("%d and %d ms", s.Quota[protocol.White], s.Quota[protocol.Black]), Strong})
+	}
+	budget := fact{"budget", fmt.Sprintf("%d of %d ms", s.PauseLeft, terms.Profile.PauseBudget), Strong}
+	if s.PauseLeft < terms.Profile.PauseBudget {
+		budget.style = Warn
+	}
+	facts = append(facts, fact{"J", fmt.Sprintf("%d ms", s.J), Strong}, budget,
+		fact{"floors", fmt.Sprintf("%+d %+d ms", s.Floors[protocol.White], s.Floors[protocol.Black]), Strong})
+	if s.Settling {
+		facts = append(facts, fact{"link", "settling", Warn})
+	}
+	if s.Forked {
+		facts = append(facts, fact{"chains", "FORKED", Bad})
+	}
+	return facts
+}
+
+func checks(look *theme.Look, v *player.View) []fact {
+	var facts []fact
+	for i, tally := range v.Link.Checks {
+		f := fact{clocks.Check(i + 1).String(), look.Tick, Good}
+		switch {
+		case tally.Failed:
+			f.value, f.style = look.Cross+" FAILED", Bad
+		case tally.Passed == 0:
+			f.value, f.style = "-", Muted
+		}
+		facts = append(facts, f)
+	}
+	return facts
+}
+
+// drawFacts flows facts over the rows of a, and returns how many it took.
+func drawFacts(a canvas.Area, facts []fact) int {
+	x, y := 0, 0
+	for _, f := range facts {
+		if x > 0 && x+len(f.label)+1+canvas.Width(f.value) > a.Width() {
+			x, y = 0, y+1
+		}
+		x = a.Text(a.Text(x, y, f.label, Muted)+1, y, f.value, f.style) + 2
+	}
+	return y + 1
+}
+
+func drawRule(a canvas.Area, title string, style canvas.Style) {
+	end := a.Text(0, 0, title, style) + 1
+	a.Text(end, 0, strings.Repeat(a.Look().Border.Top, max(0, a.Width()-end)), canvas.Style{Fg: theme.Rule})
+}
+
+const hexGroup = 8 // digits
+
+func bytesRows(a canvas.Area, e *game.Entry) int {
+	perRow := max(1, (a.Width()+1)/(hexGroup+1))
+	return 2 + (2*len(e.Sig)/hexGroup+perRow-1)/perRow
+}
+
+// drawBytes shows a record as it travels: its fields, then its signature.
+func drawBytes(a canvas.Area, e *game.Entry) {
+	drawRule(a, fmt.Sprintf("%s %d on the wire, %d bytes", e.Signer, e.Seq, len(e.Wire)), Accent)
+	labels := []string{"seq", "seen", "at"}
+	if e.Signer == protocol.Arbiter {
+		labels = []string{"seq", "seen", "seen", "at"}
+	}
+	var facts []fact
+	rest := e.Wire
+	for _, label := range labels {
+		_, size := binary.Uvarint(rest)
+		facts, rest = append(facts, fact{label, hex.EncodeToString(rest[:size]), Strong}), rest[size:]
+	}
+	facts = append(facts, fact{"op", hex.EncodeToString(rest[:1]), Accent})
+	if len(e.Args) > 0 {
+		facts = append(facts, fact{"args", hex.EncodeToString(e.Args), Strong})
+	}
+	y, x := drawFacts(a, facts), 0
+	for group := range slices.Chunk(e.Sig[:], hexGroup/2) {
+		if x+hexGroup > a.Width() {
+			x, y = 0, y+1
+		}
+		x = a.Text(x, y, hex.EncodeToString(group), Good) + 1
+	}
+}

@@ -1,0 +1,166 @@
+package widget
+
+import (
+	"encoding/hex"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"pawnterm/clocks"
+	"pawnterm/internal/player"
+	"pawnterm/protocol"
+	"pawnterm/protocol/game"
+	"pawnterm/ui/canvas"
+)
+
+// learnMoves names the records that are moves on the board.
+func (p *Panel) learnMoves(s *game.State) {
+	last, moved := s.LastPly()
+	switch {
+	case s.Position == p.movesFor:
+	case moved && s.Position.Parent() == p.movesFor:
+		p.moves[last.Record] = last.SAN
+	default:
+		p.moves = map[game.Ref]string{}
+		for _, ply := range s.Plies() {
+			p.moves[ply.Record] = ply.SAN
+		}
+	}
+	p.movesFor = s.Position
+}
+
+// shown is the chosen record, or the newest that is no mere ACK, or nil.
+func (p *Panel) shown(v *player.View) *game.Entry {
+	if chain := v.Chains[p.chosen.Signer]; p.chosen.Seq > 0 && int(p.chosen.Seq) <= len(chain) {
+		return chain[p.chosen.Seq-1]
+	}
+	white, black := lastWord(v.Chains[protocol.White]), lastWord(v.Chains[protocol.Black])
+	if white == nil || black != nil && black.Seen >= white.Seq {
+		return black
+	}
+	return white
+}
+
+func lastWord(chain []*game.Entry) *game.Entry {
+	for _, e := range slices.Backward(chain) {
+		if e.Op != protocol.OpAck {
+			return e
+		}
+	}
+	return nil
+}
+
+// Step chooses an earlier or a later record of the same chain. Past the last
+// one the panel follows the newest again.
+func (p *Panel) Step(by int, v *player.View) {
+	if e := p.shown(v); e != nil {
+		p.chosen = game.Ref{Signer: e.Signer, Seq: protocol.Seq(max(1, int(e.Seq)+by))}
+		if int(p.chosen.Seq) > len(v.Chains[e.Signer]) {
+			p.chosen = game.Ref{}
+		}
+	}
+}
+
+// Press reports whether the key was the panel's: Shift with an arrow.
+func (p *Panel) Press(key string, v *player.View) bool {
+	switch key {
+	case "shift+up":
+		p.Step(-1, v)
+	case "shift+down":
+		p.Step(1, v)
+	case "shift+left", "shift+right": // to the opponent's record that this one had seen
+		if e := p.shown(v); e != nil {
+			p.chosen = game.Ref{Signer: protocol.White, Seq: max(1, e.Seen)}
+			if e.Signer == protocol.White {
+				p.chosen.Signer = protocol.Black
+			}
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+// Choose takes a RecordHit.
+func (p *Panel) Choose(hit Hit) {
+	if signer, err := protocol.ParseSide(hit.Key); err == nil {
+		p.chosen = game.Ref{Signer: signer, Seq: protocol.Seq(hit.Index)}
+	}
+}
+
+func (p *Panel) drawChain(a canvas.Area, v *player.View, signer protocol.Side, shown *game.Entry, hits *Hits) {
+	title := signer.String()
+	if signer != protocol.Arbiter {
+		title += ": " + v.Name(signer)
+	}
+	drawRule(a, title, Strong)
+	chain, rows := v.Chains[signer], max(0, a.Height()-1)
+	end := len(chain)
+	if shown != nil && p.chosen.Seq > 0 {
+		focus := shown.Seen
+		if shown.Signer == signer {
+			focus = shown.Seq
+		}
+		end = min(end, max(rows, int(focus)+rows/2))
+	}
+	for y, e := range chain[max(0, end-rows):end] {
+		prev, style, signature := v.Genesis.Hash, Plain, a.Look().Tick
+		if e.Seq > 1 {
+			prev = chain[e.Seq-2].ID
+		}
+		switch {
+		case e == shown:
+			style = Accent
+		case e.Op == protocol.OpAck:
+			style = Muted
+		}
+		if e.Unsigned() {
+			signature = "-" // from a compact game, where a later signature covers it
+		}
+		row := a.Row(y + 1)
+		drawRecordRow(row, [...]string{
+			strconv.Itoa(int(e.Seq)), strconv.Itoa(int(e.Seen)), fmt.Sprintf("%d.%03d", e.At/clocks.Second, e.At%clocks.Second),
+			p.describe(e), hex.EncodeToString(prev[:4]), hex.EncodeToString(e.ID[:4]), signature,
+		}, style)
+		hits.Add(row, Hit{Kind: RecordHit, Key: signer.String(), Index: int(e.Seq)})
+	}
+}
+
+func (p *Panel) describe(e *game.Entry) string {
+	if san, ok := p.moves[e.Ref()]; ok {
+		return "MOVE " + san
+	}
+	return e.Op.String()
+}
+
+// drawRecordRow shortens the hashes, and then leaves out the time, to fit.
+func drawRecordRow(a canvas.Area, cells [7]string, style canvas.Style) {
+	const seq, seen, at, record, prev, id, sig = 0, 1, 2, 3, 4, 5, 6
+	widths := [...]int{seq: 4, seen: 4, at: 8, prev: 4, id: 4, sig: 3}
+	if a.Width() >= 56 {
+		widths[prev], widths[id] = 8, 8
+	} else if a.Width() < 42 {
+		widths[at] = -1
+	}
+	widths[record] = a.Width() - (len(widths) - 1)
+	for column, width := range widths {
+		if column != record {
+			widths[record] -= width
+		}
+	}
+	for column, text := range cells {
+		var cell canvas.Area
+		cell, a = a.CutLeft(widths[column] + 1)
+		cell, _ = cell.CutLeft(widths[column])
+		switch {
+		case column <= at:
+			cell.TextRight(0, text, style)
+		case column == record:
+			cell.Text(0, 0, text, style)
+		case column == sig && text != "sig":
+			cell.Text(1, 0, text, Good)
+		default:
+			cell.Text(0, 0, text[:min(len(text), cell.Width())], style)
+		}
+	}
+}

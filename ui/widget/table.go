@@ -1,0 +1,156 @@
+package widget
+
+import (
+	"image"
+
+	"pawnterm/clocks"
+	"pawnterm/internal/player"
+	"pawnterm/protocol"
+	"pawnterm/protocol/game"
+	"pawnterm/ui/art"
+	"pawnterm/ui/canvas"
+)
+
+// Seat is one player at the table.
+type Seat struct {
+	Name  string
+	Note  string // such as "your move"
+	Clock Clock
+}
+
+// Scene is what a Table shows.
+type Scene struct {
+	Seats  [2]Seat // by side
+	Bottom protocol.Side
+	Ply    int // of the position shown
+	Spots  Spots
+}
+
+// Table draws a board with its players and their clocks. Its zero value is ready.
+type Table struct {
+	History
+	board Board
+}
+
+// Scene shows the newest position of a game at the instant now.
+func (t *Table) Scene(v *player.View, now clocks.Millis) Scene {
+	position := v.State.Position
+	t.Follow(position)
+	scene := Scene{Bottom: v.Side, Ply: position.Ply(), Spots: SpotsOf(position)}
+	for _, side := range [...]protocol.Side{protocol.White, protocol.Black} {
+		onTurn := v.State.Phase == game.Running && !v.Done && position.Turn() == side
+		scene.Seats[side] = Seat{Name: v.Name(side), Clock: Clock{Left: v.Clock(side, now), Initial: v.Genesis.Terms.Time.Initial, Running: onTurn}}
+	}
+	return scene
+}
+
+// Layout is how a table fills a rectangle.
+type Layout struct {
+	Scale   Scale // 0 if no board fits
+	Size    image.Point
+	stacked bool // the players are above and below the board, not beside it
+}
+
+const (
+	sidebarGap           = 2
+	leastSidebar         = 26
+	mostSidebar          = 46
+	stackedRows          = 2
+	stackedNotesRows     = 9
+	roomySidebarRows     = 18
+	smallestTableColumns = labelColumns + 8*3
+)
+
+// SmallestTable is the least room in which a table shows a board.
+var SmallestTable = image.Pt(smallestTableColumns, 9+stackedRows)
+
+// FitTable chooses the layout with the larger board.
+func FitTable(width, height int) Layout {
+	beside, stacked := FitScale(width-sidebarGap-leastSidebar, height), FitScale(width, height-stackedRows)
+	if stacked > beside {
+		size := stacked.Size().Add(image.Pt(0, stackedRows))
+		if spare := height - size.Y; spare >= 4 {
+			size.Y += min(spare, stackedNotesRows)
+		}
+		return Layout{Scale: stacked, Size: size, stacked: true}
+	}
+	size := beside.Size()
+	return Layout{Scale: beside, Size: image.Pt(min(width, size.X+sidebarGap+mostSidebar), min(height, max(size.Y, roomySidebarRows)))}
+}
+
+// Draw centres the table in a. It returns where the squares are, and the room,
+// perhaps none, that is left for moves and messages.
+func (t *Table) Draw(a canvas.Area, scene *Scene) (Geometry, canvas.Area) {
+	layout := FitTable(a.Width(), a.Height())
+	if layout.Scale == 0 {
+		return Geometry{}, a.Sub(0, 0, 0, 0)
+	}
+	a = a.Centre(layout.Size.X, layout.Size.Y)
+	size := layout.Scale.Size()
+	if layout.stacked {
+		_, column := a.CutLeft(labelColumns)
+		t.drawSeatRow(column.Row(0), scene, scene.Bottom.Other())
+		t.drawSeatRow(column.Row(size.Y+1), scene, scene.Bottom)
+		_, notes := column.CutTop(size.Y + stackedRows)
+		return t.board.Draw(a.Sub(0, 1, size.X, size.Y), &scene.Spots, scene.Bottom), notes
+	}
+	left, _ := a.CutLeft(size.X)
+	_, sidebar := a.CutLeft(size.X + sidebarGap)
+	if layout.Scale > 2 {
+		sidebar, _ = sidebar.CutBottom(1) // level with the last rank, not with its labels
+	}
+	return t.board.Draw(left.Centre(size.X, size.Y), &scene.Spots, scene.Bottom), t.drawSidebar(sidebar, scene)
+}
+
+func (t *Table) drawSidebar(a canvas.Area, scene *Scene) canvas.Area {
+	font, large := fitFont(a.Width()-2, a.Height(), scene.Seats[protocol.White].Clock, scene.Seats[protocol.Black].Clock)
+	rows := 2
+	if large {
+		rows += (font.Height() + 1) / 2
+	}
+	top, rest := a.CutTop(rows)
+	rest, bottom := rest.CutBottom(rows)
+	t.drawSeat(top.Inset(1, 0), scene, scene.Bottom.Other(), font)
+	t.drawSeat(bottom.Inset(1, 0), scene, scene.Bottom, font)
+	return rest
+}
+
+// drawSeat puts the name on the outer row and the clock, if there are rows for digits, on the inner ones.
+func (t *Table) drawSeat(a canvas.Area, scene *Scene, side protocol.Side, font art.Font) {
+	seat, digitRows := scene.Seats[side], a.Height()-2
+	name, taken, digits := a.Row(0), a.Row(1), a.Sub(0, 2, a.Width(), digitRows)
+	if side == scene.Bottom {
+		name, taken, digits = a.Row(digitRows+1), a.Row(digitRows), a.Sub(0, 0, a.Width(), digitRows)
+	}
+	noteStyle := Muted
+	if seat.Clock.Running {
+		noteStyle = Accent
+	}
+	if digitRows > 0 {
+		seat.Clock.drawDigits(digits, font)
+		name, _ = name.CutLeft(name.TextRight(0, seat.Note, noteStyle) - 1)
+	} else {
+		name, _ = name.CutLeft(seat.Clock.drawChip(name) - 1)
+		taken, _ = taken.CutLeft(taken.TextRight(0, seat.Note, noteStyle) - 1)
+	}
+	drawName(name, seat, side)
+	t.drawTaken(taken, scene.Ply, side)
+}
+
+func (t *Table) drawSeatRow(a canvas.Area, scene *Scene, side protocol.Side) {
+	a, _ = a.CutLeft(scene.Seats[side].Clock.drawChip(a) - 1)
+	_, taken := a.CutLeft(drawName(a, scene.Seats[side], side) + 2)
+	t.drawTaken(taken, scene.Ply, side)
+}
+
+// drawName says the side in a word: a white or a black mark would read the
+// other way round on half of all terminals.
+func drawName(a canvas.Area, seat Seat, side protocol.Side) int {
+	const leastName = 8
+	word := side.String()
+	room := a.Width() - len(word) - 1
+	if room < leastName {
+		return a.Text(0, 0, seat.Name, Strong)
+	}
+	return a.Text(a.Sub(0, 0, room, 1).Text(0, 0, seat.Name, Strong)+1, 0, word, Muted)
+}
