@@ -64,6 +64,9 @@ func (s Screen) Cursor() (image.Point, bool) {
 	return s.terminal.emulator.CursorPosition(), !s.terminal.emulator.CursorHidden()
 }
 
+// MidFrame reports whether the command has begun a frame that it has not finished.
+func (s Screen) MidFrame() bool { return s.terminal.modes[ansi.ModeSynchronizedOutput] }
+
 // Output is every byte that the terminal has read.
 func (s Screen) Output() string { return string(s.terminal.output) }
 

@@ -178,16 +178,23 @@ func (t *Terminal) Hold() {
 	t.held = true
 }
 
-// Stall stops reading after the read in progress, as a frozen terminal does, or goes on.
+// Stall stops reading, as a frozen terminal does, or goes on. It also fills the
+// pty with padding, so that the command's writes block from then on.
 func (t *Terminal) Stall(stalled bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.stalled = stalled
 	t.flow.Broadcast()
+	if stalled {
+		go func() { _, _ = t.slave.Write(make([]byte, 256<<10)) }()
+	}
 }
 
 // Hangup closes the terminal's window.
 func (t *Terminal) Hangup() { _ = t.master.Close() }
+
+// Exited is closed when the command has ended.
+func (t *Terminal) Exited() <-chan struct{} { return t.exited }
 
 // Exit waits for the command's end.
 func (t *Terminal) Exit() (*os.ProcessState, error) {

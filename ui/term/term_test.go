@@ -114,11 +114,10 @@ func waitForFile(t *testing.T, s *ptytest.Session, name string) {
 	})
 }
 
-// stall leaves the probe blocked in a write: one frame at this size is more than a pty holds.
+// stall leaves the probe blocked in a write.
 func stall(t *testing.T, s *ptytest.Session) {
 	t.Helper()
 	s.Stall(true)
-	s.Resize(200, 100)
 	s.Type("f")
 	waitForFile(t, s, "flooded")
 }

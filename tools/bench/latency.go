@@ -1,0 +1,145 @@
+//go:build linux
+
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"pawnterm/internal/ptytest"
+)
+
+// ampleTime keeps a flag from ending a benchmark.
+const ampleTime = "15+10"
+
+func (b *bench) move() error {
+	baseline, err := b.baseline()
+	if err != nil {
+		return err
+	}
+	t, err := b.newTable(usualScreen, b.samples, ampleTime)
+	if err != nil {
+		return err
+	}
+	times, err := interleave(b.samples, baseline, t.timeMove)
+	if err != nil {
+		return err
+	}
+	stock, median, p95 := times[0].median(), times[1].median(), times[1].percentile(95)
+	b.goal("Enter to the opponent's screen, 120x50", "median at most 0.5 of the baseline", 2*median <= stock,
+		"%s, %.2f of the baseline's %s", ms(median), ratio(median, stock), ms(stock))
+	b.goal("The same, p95", "under the baseline's median", p95 < stock, "%s", ms(p95))
+	return nil
+}
+
+func (b *bench) loss() (err error) {
+	const what, goal = "With 5% packet loss each way", "p99 under 15 ms"
+	if b.lan == nil {
+		b.skipped(what, goal, "needs root, for network namespaces")
+		return nil
+	}
+	moves := 4 * b.samples
+	t, err := b.newTable(usualScreen, moves, ampleTime)
+	if err != nil {
+		return err
+	}
+	for _, host := range b.lan.Hosts[:audienceHost] {
+		defer func() { err = errors.Join(err, host.Heal()) }()
+		if err := host.Lose(5); err != nil {
+			return err
+		}
+	}
+	times, err := interleave(moves, t.timeMove)
+	if err != nil {
+		return err
+	}
+	p99 := times[0].percentile(99)
+	b.goal(what, goal, p99 < 15*time.Millisecond, "p99 %s, median %s, of %d moves", ms(p99), ms(times[0].median()), moves)
+	return nil
+}
+
+// againstPlain times t's moves in turn with those of a new, plain game.
+func (b *bench) againstPlain(what string, t *table) error {
+	plain, err := b.newTable(usualScreen, b.samples, ampleTime)
+	if err != nil {
+		return err
+	}
+	times, err := interleave(b.samples, plain.timeMove, t.timeMove)
+	if err != nil {
+		return err
+	}
+	factor := ratio(times[1].median(), times[0].median())
+	b.goal(what, "within 1.5 times a plain game", factor <= 1.5, "%s, %.2f times", ms(times[1].median()), factor)
+	return nil
+}
+
+func (b *bench) longGame() error {
+	t, err := b.newTable(usualScreen, 300+b.samples, ampleTime)
+	if err != nil {
+		return err
+	}
+	if err := t.skip(300); err != nil {
+		return err
+	}
+	return b.againstPlain("From ply 300 on", t)
+}
+
+func (b *bench) largeScreen() error {
+	t, err := b.newTable(largeScreen, b.samples, ampleTime)
+	if err != nil {
+		return err
+	}
+	return b.againstPlain("At 250x70", t)
+}
+
+func (b *bench) spectators() error {
+	const audience = 20
+	t, err := b.newTable(usualScreen, b.samples, ampleTime, "--public")
+	if err != nil {
+		return err
+	}
+	var logs []string
+	for i := range audience {
+		logs = append(logs, filepath.Join(b.dir, fmt.Sprint("spectator", i)))
+		if err := b.watch(t, logs[i]); err != nil {
+			return err
+		}
+	}
+	if err := b.againstPlain(fmt.Sprintf("With %d spectators", audience), t); err != nil {
+		return err
+	}
+	for _, log := range logs {
+		if err := awaitInFile(t.Mover(), log, fmt.Sprintf(`"ply":%d,`, b.samples)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *bench) watch(t *table, log string) error {
+	file, err := os.Create(log)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	cmd := b.pawnterm(b.newHome(), "watch", t.addr, "--json")
+	cmd.Stdout = file
+	terminal, err := b.open(audienceHost, cmd, ptytest.Options{})
+	if err != nil {
+		return err
+	}
+	return awaitInFile(terminal, log, `"game_id"`)
+}
+
+// awaitInFile shows the terminal's screen if it fails.
+func awaitInFile(terminal *ptytest.Terminal, path, text string) error {
+	_, err := terminal.Await(text+" in "+path, func(ptytest.Screen) bool {
+		written, _ := os.ReadFile(path)
+		return bytes.Contains(written, []byte(text))
+	})
+	return err
+}
