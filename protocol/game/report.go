@@ -28,5 +28,22 @@ func (g *Game) Report() protocol.Report {
 			r.Heartbeats = append(r.Heartbeats, beat.Bytes())
 		}
 	}
+	// A player who floods its opponent with evidence must not make the report unreadable.
+	if entryCount(&r) >= protocol.MaxReportEntries-spareEntries {
+		r.Heads, r.Heartbeats = g.ForkEvidence()
+	}
+	if entryCount(&r) >= protocol.MaxReportEntries-spareEntries {
+		for _, side := range signers {
+			r.Records[side] = r.Records[side][:len(g.Chain(side))]
+		}
+	}
 	return r
+}
+
+// spareEntries allows for the punctuation that ParseReport counts as entries.
+const spareEntries = 16
+
+func entryCount(r *protocol.Report) int {
+	records := len(r.Records[protocol.White]) + len(r.Records[protocol.Black]) + len(r.Records[protocol.Arbiter])
+	return records + len(r.Receipts) + len(r.Heads) + len(r.Heartbeats)
 }

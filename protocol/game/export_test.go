@@ -1,0 +1,7 @@
+package game
+
+// Work is the number of steps and peeks that the game's replays have taken so far.
+func (g *Game) Work() int { return g.main.work + g.views[0].work + g.views[1].work + g.branches.spent }
+
+// LeaveRation spends all but so many steps of the ration for branches.
+func (g *Game) LeaveRation(steps int) { g.branches.spent = branchRation - steps }
