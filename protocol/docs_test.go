@@ -2,6 +2,7 @@ package protocol_test
 
 import (
 	"encoding/hex"
+	"fmt"
 	"os"
 	"strconv"
 	"strings"
@@ -56,6 +57,18 @@ func TestTheDocsListEveryCode(t *testing.T) {
 			if row := "| " + strconv.Itoa(v) + " | `" + name + "`"; !strings.Contains(page, row) {
 				t.Errorf("docs/protocol.md lacks the row %s", row)
 			}
+		}
+	}
+}
+
+func TestTheDocsStateTheLimits(t *testing.T) {
+	page := strings.ReplaceAll(readPage(t, "protocol.md"), ",", "")
+	for format, limit := range map[string]int{
+		"| A frame | %d bytes": protocol.MaxFrame, "DECLINE | %d bytes": protocol.MaxChat, "name | %d bytes": protocol.MaxName,
+		"records in a game | %d |": protocol.MaxRecords, "| %d MiB": protocol.MaxReportBytes >> 20, "and %d entries": protocol.MaxReportEntries,
+	} {
+		if row := fmt.Sprintf(format, limit); !strings.Contains(page, row) {
+			t.Errorf("docs/protocol.md lacks %q", row)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package protocol
 import (
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // Kind names a sort of message, for Inspect.
@@ -17,6 +18,7 @@ const (
 	KindGenesis       Kind = "genesis"
 	KindHeader        Kind = "header"
 	KindReceipt       Kind = "receipt"
+	KindCompact       Kind = "compact"
 	KindFrame         Kind = "frame"
 	KindRecord        Kind = "record"
 	KindArbiterRecord Kind = "arbiter-record"
@@ -45,6 +47,7 @@ var layouts = []layout{
 	{KindGenesis, challengeTag, func(r *reader) { r.genesis() }},
 	{KindHeader, headerTag, (*reader).header},
 	{KindReceipt, receiptTag, func(r *reader) { r.receipt() }},
+	{KindCompact, compactTag, (*reader).wholeCompact},
 	{KindFrame, "", (*reader).wholeFrame},
 	{KindRecord, "", func(r *reader) { r.record(White) }},
 	{KindArbiterRecord, "", func(r *reader) { r.record(Arbiter) }},
@@ -140,6 +143,21 @@ func (r *reader) wholeFrame() {
 		r.pos, *r.trace = r.start, (*r.trace)[:len(*r.trace)-1]
 		inside()
 	}
+}
+
+// wholeCompact also reads the genesis, which ParseCompact leaves as bytes.
+func (r *reader) wholeCompact() {
+	if r.compact(); !r.traced() {
+		return
+	}
+	i := slices.IndexFunc(*r.trace, func(f Field) bool { return f.Name == "genesis" })
+	whole, after := (*r.trace)[i], slices.Clone((*r.trace)[i+1:])
+	*r.trace = (*r.trace)[:i]
+	inside := reader{data: r.data[:whole.Offset+whole.Length], pos: whole.Offset, trace: r.trace}
+	if inside.genesis(); inside.finish() == nil {
+		*r.trace = append(*r.trace, after...)
+	}
+	r.err = inside.err
 }
 
 func derive(kind Kind, data []byte) []Fact {

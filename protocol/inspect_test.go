@@ -61,7 +61,7 @@ func TestRecordsAreRarelyTakenForAnythingElse(t *testing.T) {
 
 func TestACutOrPaddedMessageFailsAtTheRightField(t *testing.T) {
 	for _, s := range sampleMessages() {
-		if s.kind == protocol.KindFrame { // some run to the end, whatever their length
+		if s.kind == protocol.KindFrame || s.kind == protocol.KindCompact { // these run to the end, or state their size
 			continue
 		}
 		for _, f := range protocol.Inspect(s.kind, s.data).Fields {
@@ -89,6 +89,7 @@ func TestTheKindOfADamagedMessage(t *testing.T) {
 		{protocol.KindFrame, protocol.EncodeFrame(protocol.RecordFrame{Wire: move.Wire()[:60]})},
 		{protocol.KindFrame, protocol.EncodeFrame(protocol.ChallengeFrame{Bytes: flipped(c.Bytes, 20)})},
 		{protocol.KindFrame, nil},
+		{protocol.KindCompact, protocol.Compact{Report: protocol.Report{Genesis: flipped(g.Bytes, 300)}}.Bytes()},
 		{protocol.KindFrame, protocol.EncodeFrame(protocol.PingFrame{ID: 7})[:6]},
 		{protocol.KindRecord, sampleRecords()[3].Wire()[:60]},
 	} {

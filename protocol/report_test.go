@@ -2,6 +2,7 @@ package protocol_test
 
 import (
 	"bytes"
+	"fmt"
 	"reflect"
 	"strings"
 	"testing"
@@ -58,7 +59,7 @@ func TestAnUnreadableReportNamesTheCause(t *testing.T) {
 func TestReportLimits(t *testing.T) {
 	wantError(t, errorOf(protocol.ParseReport(make([]byte, protocol.MaxReportBytes+1))), "limit of 32 MiB")
 	crowded := `{"genesis":"ab","heads":[` + strings.Repeat(`"",`, protocol.MaxReportEntries) + `""]}`
-	wantError(t, errorOf(protocol.ParseReport([]byte(crowded))), "limit of 200000 entries")
+	wantError(t, errorOf(protocol.ParseReport([]byte(crowded))), fmt.Sprintf("limit of %d entries", protocol.MaxReportEntries))
 }
 
 func TestParseHex(t *testing.T) {

@@ -110,6 +110,7 @@ func sampleMessages() []sample {
 		{protocol.KindHead, head.Bytes()},
 		{protocol.KindHeartbeat, protocol.NewHeartbeat(boKey, g.Hash, protocol.Black, 5, 70_000).Bytes()},
 		{protocol.KindCheckpoint, sampleCheckpoint.Bytes()},
+		{protocol.KindCompact, protocol.Compact{Chains: [2][]protocol.Record{sampleRecords()[:1]}, Report: protocol.Report{Genesis: g.Bytes}}.Bytes()},
 		{protocol.KindReceipt, sampleReceipt().Bytes()},
 		{protocol.KindPing, protocol.EncodeFrame(protocol.PingFrame{ID: 7, T: 1234})[1:]},
 		{protocol.KindPong, protocol.EncodeFrame(protocol.PongFrame{ID: 7, Echo: 1234})[1:]},

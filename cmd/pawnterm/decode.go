@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -26,6 +27,7 @@ func decodeCommand(a *app) *cobra.Command {
 		Long: "Name each field of a message beside its bytes, or say where and why it is bad.\n\n" +
 			"The hex may have spaces, newlines, commas, colons, 0x and either case. With no\n" +
 			"argument it is read from stdin. A frame is given without its length prefix.\n" +
+			"A compact game may also be given as the binary file that export writes.\n" +
 			"Exits 0 for a good message, 1 for a bad one, and 2 for input that is not hex.\n\n" +
 			"Kinds for --as:\n" + kindList(),
 		Example: "  pawnterm decode 08 0007 000004d2\n  pawnterm decode --as pong --json pong.hex",
@@ -99,6 +101,9 @@ func readHexFrom(r io.Reader, name string) ([]byte, error) {
 	}
 	if len(text) > maxDecodeInput {
 		return nil, fmt.Errorf("%s is over the limit of %d MiB", name, maxDecodeInput>>20)
+	}
+	if bytes.HasPrefix(text, []byte(protocol.CompactMagic)) {
+		return text, nil
 	}
 	if text, err = protocol.Text(text); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
