@@ -80,7 +80,11 @@ func (e *Endpoint) connect(ctx context.Context, target netip.AddrPort, want *key
 		return nil, fmt.Errorf("this machine has no route to %s", target.Addr())
 	}
 	_ = route.Close()
-	conn, err := e.transport.Dial(ctx, remote, mutualTLS(e.certificate, want), quicConfig(-1))
+	config, err := e.tlsConfig(want)
+	if err != nil {
+		return nil, err
+	}
+	conn, err := e.transport.Dial(ctx, remote, config, quicConfig(-1))
 	return conn, inPlainWords(err)
 }
 

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"encoding/hex"
 	"errors"
+	"fmt"
 	"sync"
 	"time"
 
@@ -111,10 +112,14 @@ func (d *Discovery) note(err error) {
 func (d *Discovery) reach() (reach, error) {
 	all, err := Interfaces()
 	r := reachOf(all, d.config)
-	if err == nil && len(r.addrs) == 0 {
-		err = errNoInterface
+	switch {
+	case err != nil || len(r.addrs) > 0:
+		return r, err
+	case d.config.Interface != "":
+		return r, fmt.Errorf("%q is not a connected interface with an IPv4 address and multicast", d.config.Interface)
+	default:
+		return r, errNoInterface
 	}
-	return r, err
 }
 
 // A registration is one unchanging announcement: zeroconf can't safely alter a running one.

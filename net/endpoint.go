@@ -33,7 +33,7 @@ type Config struct {
 type Endpoint struct {
 	socket      socket
 	transport   *quic.Transport
-	certificate tls.Certificate
+	certificate func() (tls.Certificate, error) // made on first use, to spare start-up crypto/ed25519's tables
 	handler     Handler
 	gate        gate
 	backlogs    chan struct{}
@@ -44,17 +44,14 @@ type Endpoint struct {
 
 // Listen opens the socket, and hands every link, accepted or dialed, to h.
 func Listen(config Config, h Handler) (*Endpoint, error) {
-	certificate, err := wrapKey(config.Key)
-	if err != nil {
-		return nil, err
-	}
 	socket, err := openSocket(config)
 	if err != nil {
 		return nil, err
 	}
 	// quic-go would print advice meant for bulk transfers, and has no other switch.
 	_ = os.Setenv("QUIC_GO_DISABLE_RECEIVE_BUFFER_WARNING", "true")
-	e := &Endpoint{socket: socket, certificate: certificate, handler: h, links: map[*quicLink]struct{}{}}
+	e := &Endpoint{socket: socket, handler: h, links: map[*quicLink]struct{}{}}
+	e.certificate = sync.OnceValues(func() (tls.Certificate, error) { return wrapKey(config.Key) })
 	e.backlogs = make(chan struct{}, maxBacklogs)
 	e.gate.byAddress = map[netip.Addr]int{}
 	e.transport = &quic.Transport{
@@ -63,12 +60,18 @@ func Listen(config Config, h Handler) (*Endpoint, error) {
 		ConnContext:         e.gate.admit,
 		VerifySourceAddress: e.gate.wantsProof,
 	}
-	listener, err := e.transport.Listen(mutualTLS(certificate, nil), quicConfig(1))
+	anyDevice := func(*tls.ClientHelloInfo) (*tls.Config, error) { return e.tlsConfig(nil) }
+	listener, err := e.transport.Listen(&tls.Config{MinVersion: tls.VersionTLS13, GetConfigForClient: anyDevice}, quicConfig(1))
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("listen for QUIC: %w", err), socket.Close())
 	}
 	go e.accept(listener)
 	return e, nil
+}
+
+func (e *Endpoint) tlsConfig(want *keys.Public) (*tls.Config, error) {
+	own, err := e.certificate()
+	return mutualTLS(own, want), err
 }
 
 // resetKey lets a program restarted on the same socket end its old connections at once. It differs by

@@ -3,6 +3,7 @@ package net
 import (
 	"bufio"
 	"context"
+	"flag"
 	"fmt"
 	"os"
 	"strings"
@@ -19,6 +20,7 @@ func TestMain(m *testing.M) {
 	case "pipe":
 		runPipe()
 	default:
+		_ = flag.Set("test.parallel", "8") // the slow tests only wait; -parallel still overrides this
 		m.Run()
 	}
 }
@@ -40,7 +42,8 @@ func runPipe() {
 		select {
 		case frame := <-r.ordered:
 			link.Send(frame)
-		case <-r.closed:
+		case cause := <-r.closed:
+			fmt.Fprintln(os.Stderr, cause)
 			return
 		}
 	}

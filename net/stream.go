@@ -13,7 +13,7 @@ import (
 
 var (
 	errHungUp    = errors.New("the peer hung up without a goodbye")
-	errQueueFull = errors.New("the peer has left too much unread")
+	errQueueFull = errors.New("too many frames were left unread")
 )
 
 // A carrier is the byte stream under a link.
@@ -68,7 +68,7 @@ func (s *stream) Send(frames ...[]byte) {
 	}
 	if !s.queueFits() {
 		s.cause = errQueueFull
-		go s.abort(errQueueFull)
+		s.abortAfter(0, errQueueFull)
 		return
 	}
 	s.flush()
@@ -115,7 +115,7 @@ func (s *stream) sayGoodbye(cause error, reason string) {
 	goodbye := append([]byte{goodbyeType}, reason...)
 	s.queue = s.framing.appendFrame(s.queue, goodbye[:min(len(goodbye), protocol.MaxFrame)])
 	s.flush()
-	time.AfterFunc(closeLinger, func() { s.abort(cause) })
+	s.abortAfter(closeLinger, cause)
 }
 
 // flush writes from the caller's goroutine when it can. The caller holds mu.
@@ -134,7 +134,7 @@ func (s *stream) drain() {
 	for batch := s.takeQueue(); len(batch) > 0; batch = s.takeQueue() {
 		if _, err := s.carrier.Write(batch); err != nil {
 			// The reader may still have frames to deliver, and usually learns a better cause.
-			time.AfterFunc(closeLinger, func() { s.abort(errHungUp) })
+			s.abortAfter(closeLinger, errHungUp)
 			return
 		}
 	}
@@ -161,6 +161,10 @@ func (s *stream) abort(cause error) error {
 	s.mu.Unlock()
 	s.hungUp.Do(func() { s.carrier.hangUp(cause) })
 	return cause
+}
+
+func (s *stream) abortAfter(delay time.Duration, cause error) {
+	time.AfterFunc(delay, func() { _ = s.abort(cause) })
 }
 
 func (s *stream) open() bool {
