@@ -37,27 +37,26 @@ func (i Item) Where() string {
 }
 
 // Replay judges the game. Its errors begin with Where.
-func (i Item) Replay(issuers protocol.Issuers) (*game.Game, error) {
-	g, err := i.replay(issuers)
+func (i Item) Replay(issuers protocol.Issuers) (g *game.Game, err error) {
+	report, err := i.Report()
+	if err == nil {
+		g, err = game.Replay(report, game.Options{Issuers: issuers, Compact: i.Compact})
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", i.Where(), err)
 	}
 	return g, nil
 }
 
-func (i Item) replay(issuers protocol.Issuers) (*game.Game, error) {
-	if i.Err != nil {
-		return nil, i.Err
+// Report parses the game, and checks nothing.
+func (i Item) Report() (protocol.Report, error) {
+	switch {
+	case i.Err != nil:
+		return protocol.Report{}, i.Err
+	case i.Compact:
+		return protocol.ParseCompact(i.Data)
 	}
-	parse := protocol.ParseReport
-	if i.Compact {
-		parse = protocol.ParseCompact
-	}
-	report, err := parse(i.Data)
-	if err != nil {
-		return nil, err
-	}
-	return game.Replay(report, game.Options{Issuers: issuers, Compact: i.Compact})
+	return protocol.ParseReport(i.Data)
 }
 
 // Inputs is a list of files.
