@@ -1,13 +1,10 @@
 package protocol
 
 import (
-	"encoding/binary"
 	"fmt"
 
 	"pawnterm/keys"
 )
-
-const checkpointSize = 1 + 4 + len(Nonce{}) + len(keys.Signature{})
 
 // Checkpoint is a player's signed answer to a nonce of the arbiter: "I am here,
 // and have acknowledged my opponent's records up to Seen".
@@ -29,37 +26,30 @@ func NewCheckpoint(key *keys.Private, genesis Hash, signer Side, seen Seq, nonce
 	return c, nil
 }
 
-// ParseCheckpoint decodes signer:u8 seen:u32 nonce:16 sig.
+// ParseCheckpoint reads a checkpoint; Verify checks it.
 func ParseCheckpoint(data []byte) (Checkpoint, error) {
-	if len(data) != checkpointSize {
-		return Checkpoint{}, fmt.Errorf("a checkpoint is %d bytes, not %d", checkpointSize, len(data))
-	}
-	if Side(data[0]) > Black {
-		return Checkpoint{}, fmt.Errorf("a checkpoint's signer is 0 or 1, not %d", data[0])
-	}
-	return Checkpoint{
-		Signer: Side(data[0]),
-		Seen:   Seq(binary.BigEndian.Uint32(data[1:])),
-		Nonce:  Nonce(data[5:]),
-		Sig:    keys.Signature(data[5+len(Nonce{}):]),
-	}, nil
+	r := reader{data: data}
+	return finished(&r, r.checkpoint())
 }
 
-// Bytes encodes c.
+func (r *reader) checkpoint() Checkpoint {
+	return Checkpoint{readCodeIn(r, "signer", White, Black), Seq(r.u32("seen")), r.nonce("nonce"), r.sig()}
+}
+
+// Bytes is the inverse of ParseCheckpoint.
 func (c Checkpoint) Bytes() []byte { return append(c.appendFields(nil), c.Sig[:]...) }
 
-// Verify reports whether key signed c for this game.
-func (c Checkpoint) Verify(key keys.Public, genesis Hash) bool {
+// Verify checks the signature under the signer's key.
+func (c Checkpoint) Verify(key keys.Checker, genesis Hash) bool {
 	return key.Verify(c.signed(genesis), c.Sig)
 }
 
 // signed binds the nonce to a tag and a game, so that whoever picks the nonce
 // can't get anything else signed.
 func (c Checkpoint) signed(genesis Hash) []byte {
-	return c.appendFields(append([]byte("PTCHKP01"), genesis[:]...))
+	return c.appendFields(append([]byte(CheckpointTag), genesis[:]...))
 }
 
-func (c Checkpoint) appendFields(out []byte) []byte {
-	out = binary.BigEndian.AppendUint32(append(out, byte(c.Signer)), uint32(c.Seen))
-	return append(out, c.Nonce[:]...)
+func (c Checkpoint) appendFields(b []byte) []byte {
+	return append(appendU32(append(b, byte(c.Signer)), c.Seen), c.Nonce[:]...)
 }

@@ -1,0 +1,83 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"pawnterm/internal/arbiter/server"
+	"pawnterm/internal/engine"
+	"pawnterm/protocol"
+)
+
+func arbiterAccountsCommand(a *app) *cobra.Command {
+	var asJSON bool
+	var command string
+	cmd := &cobra.Command{
+		Use:   "accounts",
+		Short: "List the ratings, and each account's cancellations and disputes",
+		Long: "List the ratings, and each account's cancellations and disputes with an evaluation of the\n" +
+			"last position from that account's side. Many with a minus sign suggest a sore loser.",
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return a.listAccounts(cmd.Context(), command, asJSON) },
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object a line")
+	cmd.Flags().StringVar(&command, "engine", engine.BuiltinCommand, "evaluate with the UCI engine that `CMD` starts")
+	return cmd
+}
+
+func (a *app) listAccounts(ctx context.Context, command string, asJSON bool) error {
+	ledger, err := a.ledger()
+	if err != nil {
+		return err
+	}
+	judge, err := engine.Open(ctx, command)
+	if err != nil {
+		return err
+	}
+	defer judge.Close()
+	accounts, err := server.Accounts(ctx, ledger, judge)
+	if err != nil {
+		return err
+	}
+	out, write := bufio.NewWriter(a.stdout), writeJSONLine[server.Account]
+	if !asJSON {
+		write = writeAccountRows
+		fmt.Fprintf(out, accountRowFormat, nameColumn("NAME"), "RATING", "RD", "WON", "DRAWN", "LOST", "CANCELED", "DISPUTED", "DEVICES")
+	}
+	for _, account := range accounts {
+		if err := write(out, account); err != nil {
+			return err
+		}
+	}
+	return out.Flush()
+}
+
+const accountRowFormat = "%s  %-6v %4v %5v %5v %5v %9v %9v  %s\n"
+
+func writeAccountRows(out io.Writer, a server.Account) error {
+	rating, revoked := fmt.Sprintf("%.0f", a.Rating), 0
+	if a.Provisional {
+		rating += "?"
+	}
+	for _, device := range a.Devices {
+		if device.Revoked {
+			revoked++
+		}
+	}
+	devices := fmt.Sprint(len(a.Devices) - revoked)
+	if revoked > 0 {
+		devices += fmt.Sprintf(", %d revoked", revoked)
+	}
+	_, err := fmt.Fprintf(out, accountRowFormat, nameColumn(a.Name), rating, fmt.Sprintf("%.0f", a.Deviation),
+		a.Wins, a.Draws, a.Losses, a.Cancellations, a.Disputes, devices)
+	for _, incident := range a.Incidents {
+		fmt.Fprintf(out, "  %s  %-13s at %6s after %d plies against %s, ended by %s\n", shortID(incident.Game), incident.Termination, incident.Evaluation,
+			incident.Plies, protocol.Printable(incident.Opponent, protocol.MaxName), cmp.Or(protocol.Printable(incident.EndedBy, protocol.MaxName), "neither"))
+	}
+	return err
+}

@@ -1,0 +1,118 @@
+// Package arbiter is a device's side of the arbiter: joining, the live
+// connection with its lobby and relayed links, and uploads. It also defines the
+// API's paths and bodies, which package server serves.
+package arbiter
+
+import (
+	"encoding/hex"
+	"time"
+
+	"pawnterm/keys"
+	"pawnterm/protocol"
+)
+
+// The API. The first three paths are PawnTown's.
+const (
+	KeysPath    = "/pawnshake/v1/keys"
+	AnchorsPath = "/pawnshake/v1/anchors"
+	ReportsPath = "/pawnshake/v1/reports"
+	JoinPath    = "/pawnshake/v1/join"
+	RenewPath   = "/pawnshake/v1/renew"
+	CodesPath   = "/pawnshake/v1/codes"
+	SignOutPath = "/pawnshake/v1/sign-out"
+	LivePath    = "/pawnshake/v1/live"
+	RelayPath   = "/pawnshake/v1/relay"
+)
+
+const (
+	// KeepAlive is the longest that either end of a live connection stays silent.
+	KeepAlive = 2 * time.Second
+	// MaxToArbiter bounds an anchor, a live message or a report. It holds the
+	// longest game that a referee admits.
+	MaxToArbiter = 8 << 20
+	// MaxFromArbiter bounds an answer, and what may wait for a device that is slow to read.
+	MaxFromArbiter = 16 << 20
+)
+
+// KeyList is the answer at KeysPath.
+type KeyList struct {
+	Keys map[protocol.KeyID]protocol.HexBytes `json:"keys"`
+}
+
+// JoinRequest asks for a new account by Name, or for a place in one by Code.
+type JoinRequest struct {
+	Name   string `json:"name,omitempty"`
+	Invite string `json:"invite,omitempty"`
+	Code   string `json:"code,omitempty"`
+}
+
+// Certificate is the answer at JoinPath and RenewPath.
+type Certificate struct {
+	Certificate protocol.HexBytes `json:"certificate"`
+}
+
+// Code lets one more device into an account, once.
+type Code struct {
+	Code    string    `json:"code"`
+	Expires time.Time `json:"expires"`
+}
+
+// SignedOut is the answer at SignOutPath.
+type SignedOut struct {
+	Revoked int `json:"revoked"`
+}
+
+// Failure is the body of every answer with a status from 400 up.
+type Failure struct {
+	Error string `json:"error"`
+}
+
+// Up is a message from a device on its live connection. An empty one keeps the
+// connection alive.
+type Up struct {
+	Game *protocol.ToArbiter `json:"game,omitempty"`
+	// Presence enters the lobby, or changes what it says of this device.
+	Presence *Presence `json:"presence,omitempty"`
+}
+
+// Down is a message from the arbiter.
+type Down struct {
+	Game  *protocol.FromArbiter `json:"game,omitempty"`
+	Lobby *LobbyChange          `json:"lobby,omitempty"`
+	Call  *Call                 `json:"call,omitempty"`
+}
+
+// Presence is what a device may say of itself. Its name and key are the arbiter's to say.
+type Presence struct {
+	Playing bool `json:"playing,omitempty"`
+	Public  bool `json:"public,omitempty"`
+}
+
+// Member is one running program in the lobby.
+type Member struct {
+	ID   MemberID          `json:"id"`
+	Name string            `json:"name"`
+	Key  protocol.HexBytes `json:"key"`
+	Presence
+}
+
+// LobbyChange adds or replaces some members and removes others.
+type LobbyChange struct {
+	Here []Member   `json:"here,omitempty"`
+	Gone []MemberID `json:"gone,omitempty"`
+}
+
+// Call asks a device to open RelayPath with the token, where the caller waits.
+type Call struct {
+	Token string   `json:"token"`
+	From  MemberID `json:"from"`
+}
+
+// MemberID names a running program across its reconnections.
+type MemberID string
+
+// MemberIDOf takes in the key, so that no device can claim another's place.
+func MemberIDOf(key keys.Public, instance string) MemberID {
+	sum := protocol.Sum(append(key[:], instance...))
+	return MemberID(hex.EncodeToString(sum[:12]))
+}

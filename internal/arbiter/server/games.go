@@ -1,0 +1,105 @@
+package server
+
+import (
+	"encoding/json"
+	"errors"
+	"net/http"
+	"slices"
+
+	"pawnterm/internal/referee"
+	"pawnterm/internal/store"
+	"pawnterm/protocol"
+	"pawnterm/protocol/game"
+)
+
+// errNotYours does not tell a private game from one that does not exist.
+var errNotYours = refuse(http.StatusNotFound, "this device plays in no such game here")
+
+func (s *Server) anchor(c caller) error {
+	release, err := s.reserveBody(c.device.Key)
+	if err != nil {
+		return err
+	}
+	defer release()
+	m, err := readJSON[protocol.ToArbiter](c, s.cfg.Limits.BodyBytes)
+	if err != nil {
+		return err
+	}
+	var reply *protocol.FromArbiter
+	err = s.floor.visit(c.Context(), anchorVisit(c.device, m), func(t *table) {
+		reply = t.step(referee.Anchor{ToArbiter: m}).Reply
+	})
+	return s.answerWhenDurable(c, reply, err)
+}
+
+func (s *Server) upload(c caller) error {
+	release, err := s.reserveBody(c.device.Key)
+	if err != nil {
+		return err
+	}
+	defer release()
+	data, err := c.body(s.cfg.Limits.BodyBytes)
+	if err != nil {
+		return err
+	}
+	report, err := protocol.ParseReport(data)
+	if err != nil {
+		return refuse(http.StatusBadRequest, "the report can't be read: %v", err)
+	}
+	v, err := uploadVisit(c.device, report)
+	if err != nil {
+		return err
+	}
+	var reply *protocol.FromArbiter
+	err = s.floor.visit(c.Context(), v, func(t *table) {
+		// Whoever stole a key must not go on to fork the games that its owner finished.
+		if c.device.Revoked != 0 && t.referee.Game().State().Status() != game.Pending {
+			report = protocol.Report{}
+		}
+		reply = t.step(referee.Upload{Side: v.side, Report: report}).Reply
+	})
+	return s.answerWhenDurable(c, reply, err)
+}
+
+func (s *Server) answerWhenDurable(c caller, reply *protocol.FromArbiter, err error) error {
+	if err == nil {
+		err = s.clerk.flush(c.Context())
+	}
+	if err != nil {
+		return err
+	}
+	return answer(c, reply)
+}
+
+// report serves any device of either player's account.
+func (s *Server) report(c caller) error {
+	var id protocol.GameID
+	if err := id.UnmarshalText([]byte(c.PathValue("id"))); err != nil {
+		return refuse(http.StatusBadRequest, "%v", err)
+	}
+	filed, err := s.archive.Case(id)
+	if err != nil && !errors.Is(err, store.ErrNoGame) {
+		return err
+	}
+	if !slices.ContainsFunc(filed.Devices[:], func(d store.Device) bool { return d.Account == c.device.Account }) {
+		return errNotYours
+	}
+	g, err := s.replay(id)
+	if err != nil {
+		return err
+	}
+	return answer(c, json.RawMessage(g.Report().JSON()))
+}
+
+// replay is a game as far as it is durable, without what was never admitted.
+func (s *Server) replay(id protocol.GameID) (*game.Game, error) {
+	saved, err := s.archive.Saved(id)
+	if err != nil {
+		return nil, err
+	}
+	r, err := referee.Restore(s.referee, saved, wallNow())
+	if err != nil {
+		return nil, err
+	}
+	return r.Game(), nil
+}

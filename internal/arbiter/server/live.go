@@ -1,0 +1,107 @@
+package server
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/coder/websocket"
+
+	"pawnterm/clocks"
+	"pawnterm/internal/arbiter"
+	"pawnterm/protocol"
+)
+
+const (
+	// A message counts as one more for each of these bytes, and a new start, which
+	// may have a whole game sent back, as restartCost more.
+	bytesPerMessage = 2048
+	restartCost     = 50
+	maxPause        = time.Second
+)
+
+func (s *Server) live(c caller) error {
+	limits := s.cfg.Limits
+	release := s.guard.sessions.take(c.device.Key, limits.Connections, limits.SessionsPerDevice)
+	if release == nil {
+		return tooMany("this device has %d live connections, which is the limit", limits.SessionsPerDevice)
+	}
+	defer release()
+	conn, err := websocket.Accept(c.w, c.Request, nil)
+	if err != nil {
+		return nil //nolint:nilerr // Accept has answered
+	}
+	conn.SetReadLimit(limits.BodyBytes)
+	session := &session{
+		id:     arbiter.MemberIDOf(c.device.Key, c.URL.Query().Get("instance")),
+		device: c.device, conn: conn, tables: map[*table]bool{},
+	}
+	session.ctx, session.hangUp = context.WithCancel(c.Context())
+	context.AfterFunc(session.ctx, func() { _ = conn.CloseNow() })
+	session.heard.Store(int64(s.pulse.awake()))
+	s.sessions.add(session)
+
+	err = s.listen(session)
+	s.log.Debug("a connection ended", "account", c.device.Account, "cause", err)
+	session.hangUp()
+	s.sessions.remove(session)
+	s.lobby.leave(session)
+	silent := s.pulse.awake() - clocks.Millis(session.heard.Load())
+	for _, t := range session.following() {
+		t.part(session, silent)
+	}
+	return nil
+}
+
+func (s *Server) listen(session *session) error {
+	var pace bucket
+	for {
+		_, data, err := session.conn.Read(context.Background())
+		if err != nil {
+			return err
+		}
+		session.heard.Store(int64(s.pulse.awake()))
+		var message arbiter.Up
+		if err := json.Unmarshal(data, &message); err != nil {
+			_ = session.conn.Close(websocket.StatusInvalidFramePayloadData, "that is not a message of the live API")
+			return fmt.Errorf("unreadable message: %w", err)
+		}
+		cost := 1 + len(data)/bytesPerMessage
+		if message.Presence != nil {
+			s.lobby.enter(session, *message.Presence)
+		}
+		if message.Game != nil {
+			if err := s.hearGame(session, *message.Game); err != nil {
+				return err
+			}
+			if message.Game.Genesis != nil {
+				cost += restartCost
+			}
+		}
+		// To cut a busy player off could cost it the game; it only has to wait.
+		for wait := pace.spend(s.cfg.Limits.Messages, float64(cost)); wait > 0 && session.ctx.Err() == nil; wait -= maxPause {
+			time.Sleep(min(wait, maxPause))
+			session.heard.Store(int64(s.pulse.awake()))
+		}
+	}
+}
+
+// hearGame fails if the connection must start afresh: a message that was skipped
+// for a passing cause would leave a gap behind it.
+func (s *Server) hearGame(session *session, m protocol.ToArbiter) error {
+	err := s.floor.visit(session.ctx, anchorVisit(session.device, m), func(t *table) { t.hear(session, m) })
+	if err == nil || session.ctx.Err() != nil {
+		return err
+	}
+	refusal := s.refusalFor(err)
+	if refusal.Status >= http.StatusInternalServerError {
+		return err
+	}
+	// A message without a genesis may have been meant for the connection before this one.
+	refused := m.Genesis != nil || !errors.Is(err, errNotYours)
+	session.send(encode(arbiter.Down{Game: &protocol.FromArbiter{Game: m.Game, Side: m.Side, Error: refusal.Reason, Refused: refused}}))
+	return nil
+}

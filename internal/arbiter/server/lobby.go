@@ -1,0 +1,94 @@
+package server
+
+import (
+	"sync"
+
+	"pawnterm/internal/arbiter"
+)
+
+// lobby tells those who announce themselves of each other. Changes go out
+// together, a few times a second, so a hall that arrives at once costs each
+// member a few messages.
+type lobby struct {
+	mu       sync.Mutex
+	members  map[arbiter.MemberID]*member
+	changed  map[arbiter.MemberID]bool
+	newcomer bool
+}
+
+type member struct {
+	session  *session
+	presence arbiter.Presence
+	welcomed bool // it has been sent the whole list
+}
+
+func newLobby() *lobby {
+	return &lobby{members: map[arbiter.MemberID]*member{}, changed: map[arbiter.MemberID]bool{}}
+}
+
+func (m *member) listing() arbiter.Member {
+	device := m.session.device
+	return arbiter.Member{ID: m.session.id, Name: device.Account, Key: device.Key[:], Presence: m.presence}
+}
+
+func (l *lobby) enter(s *session, presence arbiter.Presence) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if s.ctx.Err() != nil {
+		return // a later connection may have its place by now
+	}
+	if m := l.members[s.id]; m == nil || m.session != s {
+		l.members[s.id], l.newcomer = &member{session: s}, true
+	}
+	l.members[s.id].presence, l.changed[s.id] = presence, true
+}
+
+func (l *lobby) leave(s *session) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if m := l.members[s.id]; m != nil && m.session == s {
+		delete(l.members, s.id)
+		l.changed[s.id] = true
+	}
+}
+
+func (l *lobby) find(id arbiter.MemberID) *session {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if m := l.members[id]; m != nil {
+		return m.session
+	}
+	return nil
+}
+
+func (l *lobby) publish() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if len(l.changed) == 0 {
+		return
+	}
+	var change, whole arbiter.LobbyChange
+	for id := range l.changed {
+		if m := l.members[id]; m != nil {
+			change.Here = append(change.Here, m.listing())
+		} else {
+			change.Gone = append(change.Gone, id)
+		}
+	}
+	if l.newcomer {
+		for _, m := range l.members {
+			whole.Here = append(whole.Here, m.listing())
+		}
+	}
+	news, welcome := encode(arbiter.Down{Lobby: &change}), encode(arbiter.Down{Lobby: &whole})
+	for _, m := range l.members {
+		if m.welcomed {
+			m.session.send(news)
+		} else {
+			m.session.send(welcome)
+		}
+		m.welcomed = true
+	}
+	clear(l.changed)
+	l.newcomer = false
+}

@@ -1,0 +1,149 @@
+package server
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"pawnterm/clocks"
+	"pawnterm/internal/arbiter/glicko"
+	"pawnterm/internal/store"
+	"pawnterm/protocol"
+	"pawnterm/protocol/game"
+)
+
+const (
+	day = 24 * 3600 * clocks.Second
+	// provisionalAbove is the deviation of a rating that is still a guess.
+	provisionalAbove = 110
+)
+
+// Counting says whether a game counts for the ratings, or why not.
+type Counting string
+
+// The answers.
+const (
+	Counts         Counting = "rated"
+	Casual         Counting = "casual"
+	NoResult       Counting = "no_result"
+	Uncertified    Counting = "uncertified"
+	SelfPlay       Counting = "same_account"
+	RevokedDevice  Counting = "revoked"
+	AwaitingReport Counting = "awaiting_report"
+)
+
+// CountingOf also says since when a game counts. A revocation strikes only the
+// games that did not count yet, or to sign out would wipe a record of losses.
+func CountingOf(c store.Case, now clocks.Millis) (Counting, clocks.Millis) {
+	white, black := c.Devices[protocol.White], c.Devices[protocol.Black]
+	since := c.Decided
+	if c.OpenClaim {
+		since += clocks.Millis(c.ReportWaitDays) * day
+		if reported := c.Reported[c.EndedBy.Other()]; reported != 0 {
+			since = min(since, max(c.Decided, reported))
+		}
+	}
+	switch {
+	case !c.Rated:
+		return Casual, 0
+	case c.Status != game.Final:
+		return NoResult, 0
+	case !c.Certified || white.Account == "" || black.Account == "":
+		return Uncertified, 0
+	case white.Account == black.Account:
+		return SelfPlay, 0
+	case white.Revoked != 0 && white.Revoked <= since || black.Revoked != 0 && black.Revoked <= since:
+		return RevokedDevice, 0
+	case c.OpenClaim && since > now:
+		return AwaitingReport, 0
+	}
+	return Counts, since
+}
+
+// Record is an account's rated games.
+type Record struct {
+	glicko.Rating
+	Wins, Draws, Losses int
+}
+
+// Provisional reports whether the rating rests on too few games.
+func (r Record) Provisional() bool { return r.Deviation > provisionalAbove }
+
+func (r Record) after(opponent Record, score float64) Record {
+	r.Rating = r.After(glicko.Game{Opponent: opponent.Rating, Score: score})
+	switch score {
+	case 1:
+		r.Wins++
+	case 0:
+		r.Losses++
+	default:
+		r.Draws++
+	}
+	return r
+}
+
+// Ratings holds the accounts that have a rated game.
+type Ratings map[string]Record
+
+// Of is a newcomer's record for any other.
+func (r Ratings) Of(account string) Record {
+	if record, ok := r[account]; ok {
+		return record
+	}
+	return Record{Rating: glicko.Initial()}
+}
+
+// RateAll computes the ratings from the stored verdicts alone, each game a
+// rating period of its own. No rating is stored, so none can be out of date.
+func RateAll(ledger *store.Ledger, now clocks.Millis) (Ratings, error) {
+	type result struct {
+		since        clocks.Millis
+		white, black string
+		whiteScore   float64
+	}
+	scores := map[protocol.Result]float64{protocol.WhiteWins: 1, protocol.Draw: 0.5}
+	var results []result
+	err := ledger.RatedCases(func(c store.Case) error {
+		if counting, since := CountingOf(c, now); counting == Counts {
+			results = append(results, result{since, c.Devices[protocol.White].Account, c.Devices[protocol.Black].Account, scores[c.Outcome.Result]})
+		}
+		return nil
+	})
+	slices.SortStableFunc(results, func(a, b result) int { return cmp.Compare(a.since, b.since) })
+	ratings := Ratings{}
+	for _, r := range results {
+		white, black := ratings.Of(r.white), ratings.Of(r.black)
+		ratings[r.white], ratings[r.black] = white.after(black, r.whiteScore), black.after(white, 1-r.whiteScore)
+	}
+	return ratings, err
+}
+
+// ratingCache keeps the page's ratings to a twentieth of the processor, however long the history.
+type ratingCache struct {
+	ledger   *store.Ledger
+	outdated atomic.Bool
+
+	mu      sync.Mutex
+	ratings Ratings
+	made    time.Time
+	cost    time.Duration
+}
+
+func (c *ratingCache) outdate() { c.outdated.Store(true) }
+
+func (c *ratingCache) current() (Ratings, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	// Time alone ends the wait for a report.
+	if age := time.Since(c.made); age < 20*c.cost || !c.outdated.Swap(false) && age < time.Minute {
+		return c.ratings, nil
+	}
+	began := time.Now()
+	ratings, err := RateAll(c.ledger, wallNow())
+	if err == nil {
+		c.ratings, c.made, c.cost = ratings, time.Now(), time.Since(began)
+	}
+	return ratings, err
+}

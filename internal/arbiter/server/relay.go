@@ -1,0 +1,142 @@
+package server
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/hex"
+	stdnet "net"
+	"net/http"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/coder/websocket"
+
+	"pawnterm/internal/arbiter"
+	"pawnterm/keys"
+)
+
+const (
+	ringTimeout = 4 * time.Second
+	// relayBuffer holds any frame of a link.
+	relayBuffer = 4 << 10
+)
+
+// relays joins two connections into one link. The devices run their own TLS
+// through it, so the arbiter sees only lengths and times.
+type relays struct {
+	mu      sync.Mutex
+	waiting map[string]*call // by token
+}
+
+type call struct {
+	callee   keys.Public
+	answered chan stdnet.Conn // unbuffered: a leg is handed over or stays with its handler
+	ended    context.Context  //nolint:containedctx // the caller's request
+}
+
+func (s *Server) relay(c caller) error {
+	if token := c.URL.Query().Get("token"); token != "" {
+		return s.pickUp(c, token)
+	}
+	release := s.guard.relays.take(c.device.Key, s.cfg.Limits.Connections, s.cfg.Limits.RelaysPerDevice)
+	if release == nil {
+		return tooMany("this device has opened %d relayed links, which is the limit", s.cfg.Limits.RelaysPerDevice)
+	}
+	defer release()
+	from := arbiter.MemberIDOf(c.device.Key, c.URL.Query().Get("instance"))
+	callee := s.findCallee(c, from)
+	if callee == nil {
+		return refuse(http.StatusNotFound, "that player is not connected to the arbiter")
+	}
+	token, ringing := rand.Text(), &call{callee.device.Key, make(chan stdnet.Conn), c.Context()}
+	s.relays.put(token, ringing)
+	defer s.relays.take(token)
+	callee.send(encode(arbiter.Down{Call: &arbiter.Call{Token: token, From: from}}))
+
+	select {
+	case theirs := <-ringing.answered:
+		defer theirs.Close()
+		if conn, err := websocket.Accept(c.w, c.Request, nil); err == nil { // else Accept has answered
+			s.splice(c.Context(), arbiter.Stream(conn), theirs)
+		}
+		return nil
+	case <-time.After(ringTimeout):
+	case <-c.Context().Done():
+	}
+	return refuse(http.StatusRequestTimeout, "that player did not answer")
+}
+
+// findCallee falls back on the key, since a program that restarts has a new id.
+func (s *Server) findCallee(c caller, from arbiter.MemberID) *session {
+	to := arbiter.MemberID(c.URL.Query().Get("to"))
+	key, err := hex.DecodeString(c.URL.Query().Get("key"))
+	if err != nil || len(key) != len(keys.Public{}) {
+		return s.lobby.find(to)
+	}
+	var newest *session
+	for _, session := range slices.Backward(s.sessions.of(keys.Public(key))) {
+		if session.id == to {
+			return session
+		}
+		if newest == nil && session.id != from {
+			newest = session
+		}
+	}
+	return newest
+}
+
+func (s *Server) pickUp(c caller, token string) error {
+	ringing := s.relays.take(token)
+	if ringing == nil || ringing.callee != c.device.Key {
+		return refuse(http.StatusNotFound, "nobody waits for this device with that token")
+	}
+	conn, err := websocket.Accept(c.w, c.Request, nil)
+	if err != nil {
+		return nil //nolint:nilerr // Accept has answered
+	}
+	leg := arbiter.Stream(conn)
+	select {
+	case ringing.answered <- leg:
+	case <-ringing.ended.Done():
+		_ = leg.Close()
+	}
+	return nil
+}
+
+func (r *relays) put(token string, c *call) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.waiting[token] = c
+}
+
+func (r *relays) take(token string) *call {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	defer delete(r.waiting, token)
+	return r.waiting[token]
+}
+
+// splice returns when either leg ends.
+func (s *Server) splice(ctx context.Context, a, b stdnet.Conn) {
+	ctx, end := context.WithCancel(ctx)
+	defer a.Close()
+	pump := func(from, to stdnet.Conn) {
+		defer end()
+		var pace bucket
+		buffer := make([]byte, relayBuffer)
+		for {
+			n, err := from.Read(buffer)
+			if err != nil {
+				return
+			}
+			if _, err := to.Write(buffer[:n]); err != nil {
+				return
+			}
+			time.Sleep(pace.spend(s.cfg.Limits.RelayBytes, float64(n)))
+		}
+	}
+	go pump(a, b)
+	go pump(b, a)
+	<-ctx.Done()
+}

@@ -1,0 +1,189 @@
+// Package server is the arbiter: it puts package referee behind TLS, on a disk
+// and on a clock, and keeps the accounts, the lobby and the ratings.
+package server
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"log/slog"
+	stdnet "net"
+	"net/http"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"pawnterm/internal/arbiter/hall"
+	"pawnterm/internal/config"
+	"pawnterm/internal/referee"
+	"pawnterm/internal/store"
+	"pawnterm/keys"
+	"pawnterm/net"
+	"pawnterm/protocol"
+)
+
+const (
+	sweepInterval   = 250 * time.Millisecond
+	shutdownTimeout = time.Second
+)
+
+// Config is all that an arbiter can be told.
+type Config struct {
+	Dir string
+	// API and Page are where to serve. The server closes them. Page may be nil.
+	API, Page stdnet.Listener
+	// Title and Join are for the page: the hall's name and the API's address.
+	Title, Join string
+	// Invite, unless "", must be shown to make a new account.
+	Invite string
+	Limits Limits
+	Log    *slog.Logger
+}
+
+// Server is a running arbiter.
+type Server struct {
+	cfg     Config
+	log     *slog.Logger
+	referee referee.Config
+	lock    *flock.Flock
+	// archive is a second connection, for the long reads that must not stand in a game's way.
+	ledger, archive *store.Ledger
+
+	pulse    *pulse
+	clerk    *clerk
+	floor    *floor
+	sessions *sessions
+	lobby    *lobby
+	relays   *relays
+	guard    *guard
+	ratings  *ratingCache
+}
+
+// Open makes the key and the ledger if there are none. Only one server may use a home.
+func Open(cfg Config) (*Server, error) {
+	key, err := config.LoadKey(filepath.Join(cfg.Dir, "arbiter_key"))
+	if err != nil {
+		return nil, err
+	}
+	s := &Server{cfg: cfg, log: cfg.Log, lock: flock.New(filepath.Join(cfg.Dir, "arbiter.lock"))}
+	if locked, err := s.lock.TryLock(); !locked {
+		return nil, errors.Join(fmt.Errorf("another arbiter is running in %s\nStop it, or choose another folder with --home", cfg.Dir), err)
+	}
+	if s.ledger, err = store.OpenLedger(cfg.Dir); err != nil {
+		return nil, errors.Join(err, s.lock.Close())
+	}
+	if s.archive, err = store.OpenLedger(cfg.Dir); err != nil {
+		return nil, errors.Join(err, s.ledger.Close(), s.lock.Close())
+	}
+	s.referee = referee.Config{Key: key, KeyID: keyIDOf(key.Public()), Nonce: randomNonce}
+	s.pulse = newPulse()
+	s.ratings = &ratingCache{ledger: s.archive}
+	s.clerk = newClerk(s.ledger, s.pulse)
+	s.guard = newGuard(cfg.Limits)
+	s.floor = &floor{Server: s, tables: map[protocol.GameID]*table{}}
+	s.sessions = &sessions{byKey: map[keys.Public][]*session{}}
+	s.lobby = newLobby()
+	s.relays = &relays{waiting: map[string]*call{}}
+	return s, nil
+}
+
+// keyIDOf spreads arbiters over the ids, so that one verifier can trust several.
+func keyIDOf(key keys.Public) protocol.KeyID {
+	return protocol.KeyID(1 + protocol.Sum(key[:])[0]%255)
+}
+
+func randomNonce() (nonce protocol.Nonce) {
+	_, _ = rand.Read(nonce[:]) // never fails
+	return nonce
+}
+
+// Key is the one key that signs TLS, certificates, receipts and verdicts.
+func (s *Server) Key() (protocol.KeyID, keys.Public) { return s.referee.KeyID, s.referee.Key.Public() }
+
+// Serve runs until ctx ends or the disk fails, and then closes everything.
+func (s *Server) Serve(ctx context.Context) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	failure := make(chan error, 3)
+	var background sync.WaitGroup
+	background.Go(func() { s.pulse.run(ctx) })
+	background.Go(func() { s.sweep(ctx) })
+	go s.clerk.run(func(err error) { failure <- err })
+
+	servers := []*http.Server{s.httpServer(ctx, s.api())}
+	go func() { failure <- s.serveAPI(servers[0]) }()
+	if s.cfg.Page != nil {
+		page := s.httpServer(ctx, s.guard.byAddress(hall.Handler(newPageSource(s))))
+		page.WriteTimeout, servers = requestTimeout, append(servers, page)
+		go func() { failure <- page.Serve(s.guard.listener(s.cfg.Page, s.cfg.Limits.PageConnections, true)) }()
+	}
+
+	var err error
+	select {
+	case <-ctx.Done():
+	case err = <-failure:
+	}
+	// The games stop first: players that are cut off from here on are not to be judged.
+	s.floor.close()
+	s.clerk.close()
+	stop()
+	background.Wait()
+	for _, server := range servers {
+		shutDown(server)
+	}
+	return errors.Join(err, s.ledger.Close(), s.archive.Close(), s.lock.Close())
+}
+
+func (s *Server) serveAPI(server *http.Server) error {
+	tlsConfig, err := net.ArbiterTLS(s.referee.Key, nil)
+	if err != nil {
+		return err
+	}
+	// Anyone may read the keys; every other path asks for the device's.
+	tlsConfig.ClientAuth, tlsConfig.VerifyConnection = tls.RequestClientCert, nil
+	return server.Serve(tls.NewListener(s.guard.listener(s.cfg.API, s.cfg.Limits.Connections, false), tlsConfig))
+}
+
+func (s *Server) httpServer(ctx context.Context, handler http.Handler) *http.Server {
+	return &http.Server{
+		Handler:           handler,
+		BaseContext:       func(stdnet.Listener) context.Context { return ctx },
+		ReadHeaderTimeout: headerTimeout,
+		IdleTimeout:       headerTimeout,
+		MaxHeaderBytes:    maxHeaderBytes,
+		ErrorLog:          slog.NewLogLogger(s.log.Handler(), slog.LevelDebug),
+	}
+}
+
+func shutDown(server *http.Server) {
+	ctx, cancel := context.WithTimeout(context.Background(), shutdownTimeout)
+	defer cancel()
+	if server.Shutdown(ctx) != nil {
+		_ = server.Close()
+	}
+}
+
+// sweep does all that is periodic, so that a connection needs no timer of its own.
+func (s *Server) sweep(ctx context.Context) {
+	ticker := time.NewTicker(sweepInterval)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+		}
+		if lost := s.pulse.newlyLost(); lost > 0 {
+			s.log.Warn("the arbiter stalled; no player is charged for it", "ms", lost)
+		}
+		s.sessions.sweep(s.pulse.awake())
+		s.floor.sweep()
+		s.lobby.publish()
+		s.guard.sweep()
+		s.dropRevoked()
+	}
+}

@@ -1,0 +1,73 @@
+package store
+
+import (
+	"database/sql"
+	"fmt"
+
+	"pawnterm/clocks"
+	"pawnterm/protocol"
+)
+
+// Case is what the ledger knows of a game without replaying it. Arrays are by side.
+type Case struct {
+	Ruling
+	Devices   [2]Device // with an empty Account for a key that has not joined
+	Certified bool
+	Public    bool
+	// Added, Decided and Reported are when the arbiter first held the game, its
+	// present result, and each player's own report.
+	Added, Decided clocks.Millis
+	Reported       [2]clocks.Millis
+}
+
+const selectCases = `SELECT ` + summaryColumns + `, fen, ended_by, open_claim, certified, white_public AND black_public,
+	added, decided, white_reported, black_reported,
+	white_key, ifnull(w.account, ''), ifnull(w.revoked, 0), black_key, ifnull(b.account, ''), ifnull(b.revoked, 0)
+	FROM cases JOIN games ON number = game LEFT JOIN devices w ON w.key = white_key LEFT JOIN devices b ON b.key = black_key `
+
+func (c *Case) columns() into {
+	white, black := &c.Devices[protocol.White], &c.Devices[protocol.Black]
+	return append(c.Summary.columns(), &c.FEN, &c.EndedBy, &c.OpenClaim, &c.Certified, &c.Public,
+		&c.Added, &c.Decided, &c.Reported[protocol.White], &c.Reported[protocol.Black],
+		fixed(white.Key[:]), &white.Account, &white.Revoked, fixed(black.Key[:]), &black.Account, &black.Revoked)
+}
+
+// Case returns ErrNoGame if there is none.
+func (l *Ledger) Case(id protocol.GameID) (c Case, err error) {
+	err = l.read(func(tx *transaction) error {
+		found, err := tx.row(c.columns(), selectCases+`WHERE id = ?`, id[:])
+		if err == nil && !found {
+			err = fmt.Errorf("%w: %s", ErrNoGame, id)
+		}
+		return err
+	})
+	return c, err
+}
+
+// Cases visits every game, oldest first.
+func (l *Ledger) Cases(visit func(Case) error) error {
+	return l.eachCase(visit, selectCases+`ORDER BY game`)
+}
+
+// RatedCases visits the final games that their players marked as rated.
+func (l *Ledger) RatedCases(visit func(Case) error) error {
+	return l.eachCase(visit, selectCases+`WHERE rated AND status = 'final' ORDER BY game`)
+}
+
+// PublicResults visits the public games that ended last, newest first.
+func (l *Ledger) PublicResults(limit int, visit func(Case) error) error {
+	return l.eachCase(visit, selectCases+`WHERE white_public AND black_public AND decided > 0 AND status != 'pending'
+		ORDER BY decided DESC LIMIT ?`, limit)
+}
+
+func (l *Ledger) eachCase(visit func(Case) error, query string, args ...any) error {
+	return l.read(func(tx *transaction) error {
+		return tx.each(func(rows *sql.Rows) error {
+			var c Case
+			if err := rows.Scan(c.columns()...); err != nil {
+				return err
+			}
+			return visit(c)
+		}, query, args...)
+	})
+}
