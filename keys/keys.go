@@ -55,8 +55,7 @@ func (p Public) Verify(msg []byte, sig Signature) bool {
 // Check refuses a key whose signatures would prove nothing.
 func (p Public) Check() error {
 	var point curve.EdwardsPoint
-	compressed := curve.CompressedEdwardsY(p)
-	if _, err := point.SetCompressedY(&compressed); err != nil {
+	if !decode(&point, p) {
 		return ErrNotAPoint
 	}
 	if point.IsSmallOrder() {

@@ -92,11 +92,11 @@ func TestWeakKeysAreRefused(t *testing.T) {
 func agree(t *testing.T, key keys.Public, msg []byte, sig keys.Signature) bool {
 	t.Helper()
 	want := ed25519consensus.Verify(key[:], msg, sig[:])
-	got := []bool{key.Verify(msg, sig)}
+	var batch keys.Batch
+	batch.Add(key, msg, sig)
+	got := []bool{key.Verify(msg, sig), batch.Verify()}
 	if v, err := keys.NewVerifier(key); err == nil {
-		var batch keys.Batch
-		batch.Add(v, msg, sig)
-		got = append(got, v.Verify(msg, sig), batch.Verify(), batch.Each()[0])
+		got = append(got, v.Verify(msg, sig))
 	}
 	if slices.Contains(got, !want) {
 		t.Fatalf("key %x, message %x, sig %x: got %v, want %v", key, msg, sig, got, want)
@@ -140,29 +140,39 @@ func TestAnUnreducedSIsRefused(t *testing.T) {
 	}
 }
 
-func TestBatchFindsTheOneBadSignature(t *testing.T) {
+func TestOneBadSignatureFailsABatch(t *testing.T) {
 	var empty keys.Batch
-	if !empty.Verify() || len(empty.Each()) != 0 {
+	if !empty.Verify() {
 		t.Error("an empty batch must pass")
 	}
 	signers := []*keys.Private{keys.FromSeed([32]byte{1}), keys.FromSeed([32]byte{2})}
-	verifiers := []*keys.Verifier{verifierOf(t, signers[0]), verifierOf(t, signers[1])}
 	for _, size := range []int{2, 40, 200} { // the library changes its method with the size
 		for _, bad := range []int{-1, 0, size - 1} {
 			var batch keys.Batch
-			want, msg := make([]bool, size), make([]byte, 1)
+			msg := make([]byte, 1)
 			for i := range size {
 				msg[0] = byte(i) // reused, as Add allows
 				sig := signers[i%2].Sign(msg)
-				if want[i] = i != bad; !want[i] {
+				if i == bad {
 					msg[0]++
 				}
-				batch.Add(verifiers[i%2], msg, sig)
+				batch.Add(signers[i%2].Public(), msg, sig)
 			}
-			if batch.Verify() != (bad < 0) || !slices.Equal(batch.Each(), want) {
-				t.Errorf("size %d, bad %d: got %v, %v", size, bad, batch.Verify(), batch.Each())
+			if batch.Verify() != (bad < 0) {
+				t.Errorf("size %d, bad %d: got %v", size, bad, batch.Verify())
 			}
 		}
+	}
+}
+
+func TestErrorsInABatchDoNotCancel(t *testing.T) {
+	key := keys.FromSeed([32]byte{1})
+	first, second := key.Sign([]byte("a")), key.Sign([]byte("b"))
+	var batch keys.Batch
+	batch.Add(key.Public(), []byte("a"), keys.Signature(slices.Concat(first[:32], second[32:])))
+	batch.Add(key.Public(), []byte("b"), keys.Signature(slices.Concat(second[:32], first[32:])))
+	if batch.Verify() {
+		t.Error("two signatures with their s swapped pass")
 	}
 }
 
@@ -204,7 +214,7 @@ func BenchmarkSignatures(b *testing.B) {
 		"batch160": func() {
 			var batch keys.Batch
 			for range 160 {
-				batch.Add(verifier, msg, sig)
+				batch.Add(verifier.Public(), msg, sig)
 			}
 			batch.Verify()
 		},

@@ -85,7 +85,12 @@ func ParseStart(data []byte, c *Challenge, a *Accept) (*Genesis, error) {
 // ParseGenesis checks all three messages. It is for games that have begun, so
 // it takes any terms that can be replayed, playable or not.
 func ParseGenesis(data []byte) (*Genesis, error) {
-	r := reader{data: data}
+	r := reader{data: data, batch: &keys.Batch{}}
+	if g, err := finished(&r, r.genesis()); err == nil && r.batch.Verify() {
+		return g, nil
+	}
+	// One signature at a time is slower, and finds the first fault.
+	r = reader{data: data}
 	return finished(&r, r.genesis())
 }
 

@@ -47,10 +47,11 @@ type reader struct {
 	data  []byte
 	pos   int
 	err   *DecodeError
-	trace *[]Field // nil unless the fields are wanted
-	scope string   // put before each field's name
-	field string   // the field read last,
-	start int      // and its offset
+	trace *[]Field    // nil unless the fields are wanted
+	batch *keys.Batch // if not nil, it is given the signatures to check
+	scope string      // put before each field's name
+	field string      // the field read last,
+	start int         // and its offset
 }
 
 func (r *reader) ok() bool     { return r.err == nil }
@@ -193,7 +194,9 @@ func (r *reader) sig() (s keys.Signature) {
 func (r *reader) sigBy(key keys.Public, offset int) keys.Signature {
 	signed := r.since(offset)
 	s := r.sig()
-	if r.ok() && !key.Verify(signed, s) {
+	if r.ok() && r.batch != nil {
+		r.batch.Add(key, signed, s)
+	} else if r.ok() && !key.Verify(signed, s) {
 		r.means("invalid")
 		r.fail(ErrSignature)
 	}

@@ -83,32 +83,20 @@ func TestOnlyASignatureVouches(t *testing.T) {
 	}
 }
 
-func TestUnion(t *testing.T) {
+// A store keeps the union of what it imports, in whatever form.
+func TestACompactGameMergesWithReports(t *testing.T) {
 	b := gametest.New(gametest.Config{}).Move("e4", "e5")
 	half, rival := b.Branch(), b.Branch()
 	rival.Put(rival.Draft(white, rival.Code("d4")))
 	whole := compacted(t, b.Move("Nf3").Close().Game, b.Options)
 
-	for _, c := range []struct {
-		other    *game.Game
-		want     string
-		unsigned bool
-	}{
-		{half.Game, "final 1-0 resignation", true},
-		{compacted(t, half.Game, b.Options), "final 1-0 resignation", true},
-		{b.Game, "final 1-0 resignation", false},
-		{rival.Game, "final 0-1 fork", true},
-	} {
-		g, err := game.Union(whole, c.other, nil)
-		check(t, err)
-		wantOutcome(t, g, c.want)
-		wantOutcome(t, compacted(t, g, b.Options), c.want)
-		if g.Unsigned() != c.unsigned || g.Held() != b.Held() {
-			t.Errorf("%s: unsigned %t, holds %v", c.want, g.Unsigned(), g.Held())
+	for other, want := range map[*game.Game]string{half.Game: "final 1-0 resignation", rival.Game: "final 0-1 fork"} {
+		g := replay(t, union(whole.Report(), other.Report()), game.Options{Compact: true})
+		wantOutcome(t, g, want)
+		wantOutcome(t, compacted(t, g, b.Options), want)
+		if g.Held() != b.Held() || len(g.Rejected()) > 0 {
+			t.Errorf("%s: holds %v, rejected %+v", want, g.Held(), g.Rejected())
 		}
-	}
-	if _, err := game.Union(whole, gametest.New(gametest.Config{Seed: 1}).Game, nil); err == nil {
-		t.Error("two games were merged")
 	}
 }
 

@@ -78,7 +78,7 @@ func (g *Game) verify(signer protocol.Side, message []byte, sig keys.Signature) 
 	case key == nil:
 		return g.keyless[signer]
 	case g.batch != nil:
-		g.batch.Add(key, message, sig)
+		g.batch.Add(key.Public(), message, sig)
 	case !key.Verify(message, sig):
 		return protocol.ErrSignature
 	}
