@@ -162,7 +162,7 @@ func encodeReport(held store.Holding, _ store.Listed, issuers protocol.Issuers) 
 }
 
 func encodePGN(held store.Holding, listed store.Listed, issuers protocol.Issuers) ([]byte, error) {
-	g, err := held.Replay(issuers)
+	g, err := held.Skim(issuers)
 	if err != nil {
 		return nil, err
 	}
@@ -178,7 +178,7 @@ func encodePGN(held store.Holding, listed store.Listed, issuers protocol.Issuers
 }
 
 func encodeCompact(held store.Holding, _ store.Listed, issuers protocol.Issuers) ([]byte, error) {
-	g, err := held.Replay(issuers)
+	g, err := held.Skim(issuers)
 	if err != nil {
 		return nil, err
 	}

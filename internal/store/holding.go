@@ -2,6 +2,7 @@ package store
 
 import (
 	"maps"
+	"slices"
 
 	"pawnterm/keys"
 	"pawnterm/protocol"
@@ -64,6 +65,34 @@ func (h Holding) Replay(pinned protocol.Issuers) (*game.Game, error) {
 		return h.Replay(nil)
 	}
 	return g, err
+}
+
+// Skim is Replay for uses that need no inner signature. As in a compact game,
+// each player's last one vouches for the chain, which takes half the time.
+func (h Holding) Skim(pinned protocol.Issuers) (*game.Game, error) {
+	skimmed := h
+	for _, side := range []protocol.Side{protocol.White, protocol.Black} {
+		skimmed.Report.Records[side] = keepLastSignature(h.Report.Records[side])
+	}
+	if g, err := skimmed.Replay(pinned); err == nil && !g.State().Forked && len(g.Rejected()) == 0 {
+		return g, nil
+	}
+	return h.Replay(pinned)
+}
+
+// keepLastSignature leaves alone a list that is not exactly one chain in order.
+func keepLastSignature(wires [][]byte) [][]byte {
+	kept := slices.Clone(wires)
+	for i, wire := range wires {
+		if seqOf(wire) != protocol.Seq(i+1) || len(wire) < len(keys.Signature{}) {
+			return wires
+		}
+		if i < len(wires)-1 {
+			kept[i] = make([]byte, len(wire))
+			copy(kept[i], wire[:len(wire)-len(keys.Signature{})])
+		}
+	}
+	return kept
 }
 
 func (h Holding) trusting(pinned protocol.Issuers) protocol.Issuers {

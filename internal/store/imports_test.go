@@ -2,8 +2,11 @@ package store
 
 import (
 	"bytes"
+	"compress/gzip"
+	"encoding/json"
 	"errors"
 	"math/rand/v2"
+	"os"
 	"reflect"
 	"slices"
 	"testing"
@@ -196,6 +199,49 @@ func TestGameOutlivesAChangeOfArbiter(t *testing.T) {
 	g, err := s.Replay(b.Genesis().ID, protocol.Issuers{gametest.ArbiterID: gametest.Key("another").Public()})
 	if err != nil || !g.State().Closed {
 		t.Errorf("got %v", err)
+	}
+}
+
+// The signed cases have forks, heads, heartbeats and void records of every kind.
+func TestEveryCaseSurvivesImport(t *testing.T) {
+	file, err := os.Open("../../protocol/game/testdata/named.jsonl.gz")
+	must(t, err)
+	defer file.Close()
+	lines, err := gzip.NewReader(file)
+	must(t, err)
+	for cases := json.NewDecoder(lines); cases.More(); {
+		var c struct {
+			Name   string
+			Report json.RawMessage
+		}
+		must(t, cases.Decode(&c))
+		report, err := protocol.ParseReport(c.Report)
+		must(t, err)
+		want, err := game.Replay(report, game.Options{})
+		must(t, err)
+		t.Run(c.Name, func(t *testing.T) {
+			s := openIn(t, t.TempDir())
+			if len(want.Rejected()) > 0 {
+				if _, err := s.PrepareImport(report, game.Options{}); !errors.Is(err, ErrRejected) {
+					t.Errorf("got %v", err)
+				}
+				return
+			}
+			compact, err := protocol.ParseCompact(want.Compact())
+			must(t, err)
+			mustImport(t, s, gameFile{compact, game.Options{Compact: true}})
+			mustImport(t, s, gameFile{report: report})
+			wantGame(t, s, want)
+			held, err := s.Holding(want.Genesis().ID)
+			must(t, err)
+			if _, whole, err := held.Signed(nil); !whole || err != nil {
+				t.Errorf("no whole report: %v", err)
+			}
+			skimmed, err := held.Skim(nil)
+			if err != nil || !bytes.Equal(skimmed.Compact(), want.Compact()) {
+				t.Errorf("another compact form, or %v", err)
+			}
+		})
 	}
 }
 
