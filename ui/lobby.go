@@ -98,12 +98,19 @@ func (l *lobbyScreen) allRows() (rows []lobbyRow, selected int) {
 }
 
 func (l *lobbyScreen) challenge(peer string) {
-	l.model.submit(node.ChallengePeer{Peer: peer, Terms: l.model.Terms(l.choice)})
+	terms, err := l.model.Terms(l.choice)
+	if l.model.report(err); err == nil {
+		l.model.submit(node.ChallengePeer{Peer: peer, Terms: terms})
+	}
 }
 
 func (l *lobbyScreen) playSolo() {
 	m := l.model
-	terms := m.Terms(Choice{Time: l.choice.Time, Color: l.choice.Color})
+	terms, err := m.Terms(Choice{Time: l.choice.Time, Color: l.choice.Color})
+	if err != nil {
+		m.report(err)
+		return
+	}
 	m.awaiting++
 	m.offLoop(func() func() {
 		err := m.Solo(terms)

@@ -186,8 +186,11 @@ func (m *model) Draw(frame *term.Frame) {
 	}
 	m.hits, m.wakeIn = m.hits[:0], 0
 	area := m.canvas.Begin(frame.Width(), frame.Height(), m.look)
-	m.front().draw(area)
-	if d := m.frontDialog(); d != nil {
+	d := m.frontDialog()
+	if d == nil || m.table != nil { // a game stays in sight, as its clocks run on
+		m.front().draw(area)
+	}
+	if d != nil {
 		m.hits = m.hits[:0]
 		d.card.DrawOver(area, d.width, &m.hits)
 	}

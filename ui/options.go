@@ -66,7 +66,7 @@ type Options struct {
 
 	// Choice is what the lobby starts with, and Terms adds the rules profile to one.
 	Choice Choice
-	Terms  func(Choice) protocol.Terms
+	Terms  func(Choice) (protocol.Terms, error)
 	// Solo, if not nil, starts a game against the built-in opponent. It may block.
 	Solo func(protocol.Terms) error
 	// Engine, if not nil, opens the engine that evaluates finished games.

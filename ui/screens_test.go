@@ -211,7 +211,7 @@ func TestPictures(t *testing.T) {
 	}
 	for name, show := range screens {
 		t.Run(name, func(t *testing.T) {
-			for _, size := range usualSizes {
+			for _, size := range append(usualSizes, image.Pt(100, 30), image.Pt(120, 50), image.Pt(50, 30)) {
 				r := newRig(t, size.X, size.Y)
 				show(r)
 				save(t, r, name+"-dark", false)

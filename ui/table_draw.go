@@ -137,6 +137,8 @@ func (t *tableScreen) remark(unplaced *widget.Card) (string, canvas.Style) {
 		return "Promote to which piece?", widget.Accent
 	case t.view.back > 0:
 		return fmt.Sprintf("An earlier position, %d of %d. End goes back to the game.", t.view.shownPly(), t.view.Plies()), widget.Warn
+	case t.view.tableRect.Empty():
+		return tooSmall, widget.Warn
 	case t.HasPremove:
 		return "Premove " + t.Premove.UCI() + ". Esc drops it.", widget.Muted
 	case t.myTurn() && t.view.Plies() < 2:

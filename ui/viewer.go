@@ -19,6 +19,7 @@ type viewer struct {
 	back      int // plies between the position shown and the newest
 	panel     widget.Panel
 	panelOpen bool
+	tableRect image.Rectangle
 	panelRect image.Rectangle
 }
 
@@ -93,6 +94,7 @@ const (
 	footerRows   = 2
 	leastFooter  = 78
 	leastPanel   = 48
+	roomyPanel   = 60
 	mostPanel    = 76
 	leastPanelUp = 22
 )
@@ -106,8 +108,8 @@ func (v *viewer) arrange(a canvas.Area) arrangement {
 	panel, layout := 0, widget.FitTable(body.Width(), body.Height())
 	if v.panelOpen {
 		layout = widget.FitTable(body.Width()-leastPanel-1, body.Height())
-		if layout.Scale == widget.FitTable(body.Width()-mostPanel-1, body.Height()).Scale {
-			layout = widget.FitTable(body.Width()-mostPanel-1, body.Height())
+		if narrower := widget.FitTable(body.Width()-roomyPanel-1, body.Height()); narrower.Scale == layout.Scale {
+			layout = narrower
 		}
 		panel = min(body.Width()-layout.Size.X-1, mostPanel) + 1
 	}
@@ -133,18 +135,22 @@ func (v *viewer) arrange(a canvas.Area) arrangement {
 // drawTable returns the room that is left for moves and cards.
 func (v *viewer) drawTable(parts arrangement, scene *widget.Scene, game *player.View, hits *widget.Hits) (side canvas.Area) {
 	v.geometry, side = v.Draw(parts.table, scene)
-	v.panelRect = parts.panel.Rect
+	v.tableRect, v.panelRect = parts.table.Rect, parts.panel.Rect
 	if v.panelOpen {
 		v.panel.Draw(parts.panel, game, hits)
 	}
-	if v.geometry == (widget.Geometry{}) {
+	if !v.hasBoard() {
 		v.drawTooSmall(parts.table, scene)
 	}
 	return side
 }
 
+const tooSmall = "Window too small for a board."
+
+func (v *viewer) hasBoard() bool { return v.geometry != widget.Geometry{} }
+
 func (v *viewer) drawTooSmall(a canvas.Area, scene *widget.Scene) {
-	y := a.Paragraph(0, "Window too small for a board.", widget.Warn)
+	y := a.Paragraph(0, tooSmall, widget.Warn)
 	if scene.Ply > 0 {
 		y = a.Paragraph(y, v.Numbered(scene.Ply), widget.Strong)
 	}

@@ -24,7 +24,7 @@ func (a *app) uiOptions() (ui.Options, error) {
 	options := ui.Options{
 		Collection: collection{a},
 		Choice:     ui.Choice{Time: cfg.Time, Color: cfg.Color},
-		Terms:      func(c ui.Choice) protocol.Terms { return cfg.Terms(c.Time, c.Color, c.Rated, c.Mode) },
+		Terms:      func(c ui.Choice) (protocol.Terms, error) { return cfg.Terms(c.Time, c.Color, c.Rated, c.Mode) },
 		Themes:     themesOf(cfg),
 		Pieces:     pieceStyle(cfg.UI.Pieces, os.Getenv("TERM")),
 		AutoQueen:  cfg.UI.AutoQueen,

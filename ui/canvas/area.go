@@ -55,9 +55,9 @@ func (a Area) CutLeft(columns int) (left, rest Area) {
 
 // span returns the cells of a run that lie inside a, to be overwritten. A wide
 // glyph that this would cut in half is blanked.
-func (a Area) span(x, y, length int) []Cell {
-	length = min(length, a.Width()-x)
-	if x < 0 || y < 0 || y >= a.Height() || length <= 0 {
+func (a *Area) span(x, y, length int) []Cell {
+	length = min(length, a.Rect.Dx()-x)
+	if x < 0 || y < 0 || y >= a.Rect.Dy() || length <= 0 {
 		return nil
 	}
 	row, from := a.canvas.row(a.Rect.Min.Y+y), a.Rect.Min.X+x

@@ -123,7 +123,7 @@ func (c *Canvas) resolve(s Style) uv.Style {
 		style.Attrs = uv.AttrBold
 	}
 	switch {
-	case style.Bg == nil && (s.Bg == theme.AccentFill || s.Bg == theme.BadFill):
+	case c.look.Inks(s.Bg):
 		style.Attrs |= uv.AttrReverse
 	case style.Fg == nil && (s.Fg == theme.Muted || s.Fg == theme.Rule):
 		style.Attrs = uv.AttrFaint

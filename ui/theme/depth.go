@@ -11,10 +11,13 @@ import (
 // would merge some marks with the squares under them.
 func (l *Look) reduceToCube(t Theme) {
 	var taken [256]bool
-	for i, index := range t.cube {
-		if index != 0 {
-			l.colors[Square(i == 1, Plain)] = toRGBA(ansi.IndexedColor(index))
+	for i, role := range [...]Role{Square(false, Plain), Square(true, Plain), Frame} {
+		if t.cube[i] != 0 {
+			l.colors[role] = ansi.IndexedColor(t.cube[i])
 		}
+	}
+	for _, dark := range []bool{false, true} { // the cube has no dark, soft colours: they would turn grey
+		l.colors[Square(dark, Selected)], l.colors[Square(dark, Target)] = t.Selected, withLuma(t.Selected, 70)
 	}
 	for role, c := range l.colors {
 		if c == nil {
@@ -54,7 +57,7 @@ type basicColors struct {
 }
 
 var (
-	warmBasics = basicColors{ansi.Yellow, ansi.Green, ansi.Cyan, ansi.Blue, ansi.Magenta, ansi.Yellow}
+	warmBasics = basicColors{ansi.Yellow, ansi.Green, ansi.Cyan, ansi.Magenta, ansi.Blue, ansi.Yellow}
 	coolBasics = basicColors{ansi.Cyan, ansi.Blue, ansi.Yellow, ansi.Green, ansi.Magenta, ansi.Cyan}
 )
 
@@ -66,7 +69,7 @@ func (b basicColors) palette(lightTerminal bool) (c [roleCount]color.Color) {
 	c[AccentFill], c[OnAccent], c[BadFill], c[OnBad] = b.accent, ansi.Black, ansi.Red, ansi.BrightWhite
 	c[whitePiece], c[whiteShade], c[whiteLine] = ansi.BrightWhite, ansi.BrightWhite, ansi.White
 	c[blackPiece], c[blackShade], c[blackLine] = ansi.Black, ansi.Black, ansi.BrightBlack
-	c[Cursor] = ansi.Red
+	c[Frame], c[Cursor] = b.dark, ansi.Red
 	for _, dark := range []bool{false, true} {
 		c[Square(dark, LastMove)], c[Square(dark, Selected)] = b.lastMove, b.selected
 		c[Square(dark, Premove)], c[Square(dark, Check)], c[Square(dark, Target)] = b.premove, ansi.Red, ansi.Magenta

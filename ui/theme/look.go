@@ -54,6 +54,13 @@ func NewLook(t Theme, style PieceStyle, on Terminal) *Look {
 // Color is nil for the terminal's own colour.
 func (l *Look) Color(r Role) color.Color { return l.colors[r] }
 
+// Inks reports whether, with no colours, a role is shown in the terminal's ink:
+// filled text, and the squares that are the opposite of its background.
+func (l *Look) Inks(r Role) bool {
+	dark := r >= squares && (r-squares)%2 == 1
+	return l.Mono && (r == AccentFill || r == BadFill || r >= squares && dark == l.Light)
+}
+
 func (l *Look) mixText(t Theme, background color.Color) {
 	c := &l.colors
 	black, white := rgb(0x000000), rgb(0xffffff)
@@ -84,7 +91,7 @@ func (l *Look) mixBoard(t Theme) {
 	c := &l.colors
 	c[whitePiece], c[whiteShade], c[whiteLine] = t.White, mix(t.White, t.Black, 15), mix(t.White, t.Black, 36)
 	c[blackPiece], c[blackShade], c[blackLine] = t.Black, mix(t.Black, t.White, 13), mix(t.Black, t.White, 32)
-	c[Cursor] = rgb(0x1040e0)
+	c[Frame], c[Cursor] = mix(t.Dark, rgb(0x000000), 32), rgb(0x1040e0)
 	if t.basic == coolBasics {
 		c[Cursor] = rgb(0xffe030)
 	}
@@ -115,7 +122,9 @@ func withLuma(c color.RGBA, want int) color.RGBA {
 	have := luma(c)
 	switch {
 	case have > want:
-		return mix(c, rgb(0x000000), 100*(have-want)/have)
+		grey := min(c.R, c.G, c.B) / 4 * 3 // darkened with its grey in it, a colour turns to mud
+		c = color.RGBA{R: c.R - grey, G: c.G - grey, B: c.B - grey, A: c.A}
+		return mix(c, rgb(0x000000), max(0, 100*(luma(c)-want)/luma(c)))
 	case have < want:
 		return mix(c, rgb(0xffffff), 100*(want-have)/(255-have))
 	}

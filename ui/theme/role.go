@@ -26,6 +26,8 @@ const (
 	blackShade
 	blackLine
 
+	// Frame surrounds the board.
+	Frame
 	// Cursor frames the square under the keyboard's cursor or a dragged piece.
 	Cursor
 	squares

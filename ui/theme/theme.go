@@ -13,8 +13,8 @@ type Theme struct {
 	LastMove, Selected, Premove, Check color.RGBA
 	Accent                             color.RGBA // the running clock, keys, the chosen row
 
-	// cube is the squares among the 256 colours, where the nearest ones are too garish.
-	cube [2]uint8
+	// cube is the squares and the frame among the 256 colours, where the nearest ones are too garish.
+	cube [3]uint8
 	// basic is the squares and marks among the 16 colours.
 	basic basicColors
 }
@@ -26,26 +26,26 @@ func rgb(hex uint32) color.RGBA {
 // Builtin lists the themes that come with pawnterm. The first is the default.
 func Builtin() []Theme {
 	walnut := Theme{
-		Name: "walnut", Light: rgb(0xc4a47c), Dark: rgb(0x946f4d), White: rgb(0xfffaf0), Black: rgb(0x1c1a20),
+		Name: "walnut", Light: rgb(0xc09e74), Dark: rgb(0x916c4a), White: rgb(0xfffaf0), Black: rgb(0x1c1a20),
 		LastMove: rgb(0xb4bc38), Selected: rgb(0x3f8f5c), Premove: rgb(0x5f78c0), Check: rgb(0xe8382c), Accent: rgb(0xe2ac54),
-		cube: [2]uint8{180, 137}, basic: warmBasics,
+		cube: [3]uint8{180, 137, 95}, basic: warmBasics,
 	}
-	slate := walnut.variant("slate", 0x93a9b8, 0x64809a, 0x74b6ea, [2]uint8{110, 67})
+	slate := walnut.variant("slate", 0x93a9b8, 0x64809a, 0x74b6ea, [3]uint8{110, 67, 60})
 	slate.LastMove, slate.Premove, slate.basic = rgb(0x9cba58), rgb(0xa070c8), coolBasics
 
-	moss := walnut.variant("moss", 0xa9b587, 0x66875a, 0x9cc96c, [2]uint8{108, 65})
+	moss := walnut.variant("moss", 0xa9b587, 0x66875a, 0x9cc96c, [3]uint8{108, 65, 239})
 	moss.LastMove, moss.Selected = rgb(0xd4b830), rgb(0x2f93a8)
 
-	plum := walnut.variant("plum", 0xb09cc0, 0x7f679c, 0xc9a0ee, [2]uint8{139, 97})
+	plum := walnut.variant("plum", 0xb09cc0, 0x7f679c, 0xc9a0ee, [3]uint8{140, 97, 60})
 	plum.LastMove, plum.Premove, plum.basic = rgb(0xd0a060), rgb(0x3c8cd0), coolBasics
 
 	// Marks on grey, apart in lightness or along blue-yellow, never only along red-green.
-	colorblind := walnut.variant("colorblind", 0xa8a8a8, 0x787878, 0x56b4e9, [2]uint8{248, 243})
+	colorblind := walnut.variant("colorblind", 0xa8a8a8, 0x787878, 0x56b4e9, [3]uint8{248, 243, 239})
 	colorblind.LastMove, colorblind.Selected = rgb(0xe0b400), rgb(0x0060d0)
 	colorblind.Premove, colorblind.Check, colorblind.basic = rgb(0x60d0f0), rgb(0x983000), coolBasics
 
 	// A projector washes colours out, so these are saturated, under pure white and black.
-	projector := walnut.variant("projector", 0x62aee0, 0x2c70b8, 0xffc400, [2]uint8{74, 32})
+	projector := walnut.variant("projector", 0x62aee0, 0x2c70b8, 0xffc400, [3]uint8{74, 32, 25})
 	projector.White, projector.Black = rgb(0xffffff), rgb(0x000000)
 	projector.LastMove, projector.Selected, projector.Premove = rgb(0xffa400), rgb(0x00b040), rgb(0xd040d0)
 	projector.basic = coolBasics
@@ -53,7 +53,7 @@ func Builtin() []Theme {
 	return []Theme{walnut, slate, moss, plum, colorblind, projector}
 }
 
-func (t Theme) variant(name string, light, dark, accent uint32, cube [2]uint8) Theme {
+func (t Theme) variant(name string, light, dark, accent uint32, cube [3]uint8) Theme {
 	t.Name, t.Light, t.Dark, t.Accent, t.cube = name, rgb(light), rgb(dark), rgb(accent), cube
 	return t
 }
@@ -61,7 +61,7 @@ func (t Theme) variant(name string, light, dark, accent uint32, cube [2]uint8) T
 // WithSquares is t with other squares.
 func (t Theme) WithSquares(light, dark color.RGBA) Theme {
 	if light != t.Light || dark != t.Dark {
-		t.Light, t.Dark, t.cube = light, dark, [2]uint8{}
+		t.Light, t.Dark, t.cube = light, dark, [3]uint8{}
 	}
 	return t
 }

@@ -1,8 +1,6 @@
 package widget
 
 import (
-	"image"
-
 	"pawnterm/protocol"
 	"pawnterm/protocol/board"
 	"pawnterm/ui/art"
@@ -49,17 +47,20 @@ func (b *Board) Draw(a canvas.Area, spots *Spots, bottom protocol.Side) Geometry
 		return Geometry{}
 	}
 	b.prepare(a.Look(), scale)
-	geometry := Geometry{origin: a.Rect.Min.Add(image.Pt(labelColumns, 0)), scale: scale, bottom: bottom, straddles: scale.straddles(b.look)}
+	squares := a.Sub(labelColumns, 0, 8*scale.Columns(), scale.Size().Y-1)
+	labelRow := squares.Height()
+	if scale.framedIn(a.Width(), a.Height()) {
+		squares, labelRow = drawFrame(a.Sub(labelColumns, 0, squares.Width()+2, squares.Height()+2)), labelRow+2
+	}
+	geometry := Geometry{origin: squares.Rect.Min, scale: scale, bottom: bottom}
 	for row := range 8 {
 		for column := range 8 {
 			square := SquareFor(bottom, column, row)
-			b.drawSquare(a.Sub(labelColumns+column*scale.Columns(), row*int(scale), scale.Columns(), int(scale)), tile{spots[square], !square.Light()})
+			b.drawSquare(squares.Sub(column*scale.Columns(), row*int(scale), scale.Columns(), int(scale)), tile{spots[square], !square.Light()})
 		}
 	}
-	labelRow := 8 * int(scale)
-	if geometry.straddles {
-		b.drawSeams(a, spots, bottom)
-		labelRow++
+	if scale.straddles() {
+		b.drawSeams(squares, spots, bottom)
 	}
 	for i := range 8 {
 		square := SquareFor(bottom, i, i)
@@ -68,6 +69,20 @@ func (b *Board) Draw(a canvas.Area, spots *Spots, bottom protocol.Side) Geometry
 		a.Put(centre.X, labelRow, canvas.NewCell('a'+rune(square.File()), Muted))
 	}
 	return geometry
+}
+
+// drawFrame returns its inside. It parts the outer pieces from a terminal of their own colour.
+func drawFrame(a canvas.Area) canvas.Area {
+	if a.Look().Mono {
+		a.Box("", theme.Rule)
+		return a.Inset(1, 1)
+	}
+	side := canvas.Halves(theme.Frame, theme.Frame, theme.Default)
+	a.Sub(0, 0, 1, a.Height()).Fill(side)
+	a.Sub(a.Width()-1, 0, 1, a.Height()).Fill(side)
+	a.Row(0).Fill(canvas.Halves(theme.Default, theme.Frame, theme.Default))
+	a.Row(a.Height() - 1).Fill(canvas.Halves(theme.Frame, theme.Default, theme.Default))
+	return a.Inset(1, 1)
 }
 
 func (b *Board) prepare(look *theme.Look, scale Scale) {
@@ -123,7 +138,11 @@ func (b *Board) drawSeams(a canvas.Area, spots *Spots, bottom protocol.Side) {
 				square := SquareFor(bottom, column, row)
 				below = tile{spots[square], !square.Light()}.glyphGround()
 			}
-			a.Sub(labelColumns+column*b.scale.Columns(), 2*row, b.scale.Columns(), 1).Fill(canvas.Halves(above, below, theme.Default))
+			seam := canvas.Halves(above, below, theme.Default)
+			if b.look.Mono {
+				seam = canvas.Inked(b.look.Inks(above), b.look.Inks(below), Plain)
+			}
+			a.Sub(column*b.scale.Columns(), 2*row, b.scale.Columns(), 1).Fill(seam)
 			above = below
 		}
 	}

@@ -65,7 +65,7 @@ func (c Clock) drawChip(a canvas.Area) int {
 	return a.TextRight(0, fmt.Sprintf("%s%6s ", lead, c), style)
 }
 
-func (c Clock) drawDigits(a canvas.Area, font art.Font) {
+func (c Clock) drawDigits(a canvas.Area, font art.Font, top int) {
 	style := Muted
 	switch {
 	case c.Low() && c.Running:
@@ -78,13 +78,13 @@ func (c Clock) drawDigits(a canvas.Area, font art.Font) {
 		text = strings.TrimPrefix(text, "0:")
 	}
 	for i := range text {
-		x = Stamp(a, x, 1, font.Digit(text[i]), style) + 1
+		x = Stamp(a, x, top, font.Digit(text[i]), style) + 1
 	}
 }
 
 // fitFont is the largest font in which the clocks fit all game long.
 func fitFont(width, height int, white, black Clock) (art.Font, bool) {
-	const roomForMoves = 22
+	const roomForMoves = 23
 	longest := Clock{Left: max(white.Initial, white.Left, black.Left, tenthsBelow)}.String()
 	for _, font := range [...]art.Font{art.Large, art.Medium} {
 		if font.Width(longest) <= width && font.Height()+1+roomForMoves <= height {

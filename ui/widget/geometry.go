@@ -5,7 +5,6 @@ import (
 
 	"pawnterm/protocol"
 	"pawnterm/protocol/board"
-	"pawnterm/ui/theme"
 )
 
 // Scale is the height of a square in rows. A square is 2*Scale+1 columns wide:
@@ -26,10 +25,23 @@ func FitScale(width, height int) Scale {
 // Size is the room that the board and its labels take.
 func (s Scale) Size() image.Point {
 	size := image.Pt(labelColumns+8*s.Columns(), 8*int(s)+1)
-	if s == 2 {
+	if s.straddles() {
 		size.Y++
 	}
 	return size
+}
+
+// framedIn reports whether there is room for a frame too, where one looks well.
+func (s Scale) framedIn(width, height int) bool {
+	return s > 2 && s.Size().X+2 <= width && s.Size().Y+2 <= height
+}
+
+// sizeIn is Size with the frame, if that fits.
+func (s Scale) sizeIn(width, height int) image.Point {
+	if s.framedIn(width, height) {
+		return s.Size().Add(image.Pt(2, 2))
+	}
+	return s.Size()
 }
 
 // Columns is the width of a square.
@@ -37,14 +49,13 @@ func (s Scale) Columns() int { return 2*int(s) + 1 }
 
 // straddles reports whether ranks are shifted by half a row, so that a square
 // two rows high still has a middle row for its glyph.
-func (s Scale) straddles(look *theme.Look) bool { return s == 2 && !look.Mono }
+func (s Scale) straddles() bool { return s == 2 }
 
 // Geometry is where the squares were drawn.
 type Geometry struct {
 	origin    image.Point // of the top left square, on the screen
 	scale     Scale
 	bottom    protocol.Side
-	straddles bool
 }
 
 // SquareFor is the square shown in a column and a row, both from 0 to 7, with
@@ -72,7 +83,7 @@ func (g Geometry) SquaresAt(cell image.Point) []board.Square {
 		return nil
 	}
 	first, last := at.Y/int(g.scale), at.Y/int(g.scale)
-	if g.straddles && at.Y%2 == 0 {
+	if g.scale.straddles() && at.Y%2 == 0 {
 		first--
 	}
 	var squares []board.Square

@@ -3,6 +3,7 @@ package widget
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"pawnterm/protocol"
 	"pawnterm/protocol/board"
@@ -78,16 +79,12 @@ func (h *History) Opening(ply int) string {
 
 // drawTaken lists what side has captured, and how far it is ahead.
 func (h *History) drawTaken(a canvas.Area, ply int, side protocol.Side) {
+	const roomForLead = 4
 	x, s := 0, &h.steps[ply]
 	for kind := board.Queen; kind >= board.Pawn; kind-- {
-		count := int(s.taken[side][kind])
-		for i := 0; i < count && (i == 0 || count <= 2); i++ {
-			x = a.Text(x, 0, Figure(a.Look(), kind), Muted)
+		if count := min(int(s.taken[side][kind]), a.Width()-roomForLead-x); count > 0 {
+			x = a.Text(x, 0, strings.Repeat(Figure(a.Look(), kind), count), Muted) + 1
 		}
-		if count > 2 {
-			x = a.Text(x+1, 0, strconv.Itoa(count), Muted)
-		}
-		x += min(count, 1)
 	}
 	if lead := s.position.Lead(side); lead > 0 {
 		a.Text(x, 0, "+"+strconv.Itoa(lead), Plain)

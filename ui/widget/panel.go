@@ -141,6 +141,7 @@ func drawBytes(a canvas.Area, e *game.Entry) {
 	if len(e.Args) > 0 {
 		facts = append(facts, fact{"args", hex.EncodeToString(e.Args), Strong})
 	}
+	_, a = a.CutTop(1)
 	y, x := drawFacts(a, facts), 0
 	for group := range slices.Chunk(e.Sig[:], hexGroup/2) {
 		if x+hexGroup > a.Width() {

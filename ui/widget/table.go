@@ -48,16 +48,17 @@ func (t *Table) Scene(v *player.View, now clocks.Millis) Scene {
 type Layout struct {
 	Scale   Scale // 0 if no board fits
 	Size    image.Point
+	board   image.Point
 	stacked bool // the players are above and below the board, not beside it
 }
 
 const (
-	sidebarGap           = 2
-	leastSidebar         = 26
+	sidebarGap           = 1
+	leastSidebar         = 25
 	mostSidebar          = 46
 	stackedRows          = 2
 	stackedNotesRows     = 9
-	roomySidebarRows     = 18
+	roomySidebarRows     = 20
 	smallestTableColumns = labelColumns + 8*3
 )
 
@@ -68,14 +69,15 @@ var SmallestTable = image.Pt(smallestTableColumns, 9+stackedRows)
 func FitTable(width, height int) Layout {
 	beside, stacked := FitScale(width-sidebarGap-leastSidebar, height), FitScale(width, height-stackedRows)
 	if stacked > beside {
-		size := stacked.Size().Add(image.Pt(0, stackedRows))
+		board := stacked.sizeIn(width, height-stackedRows)
+		size := board.Add(image.Pt(0, stackedRows))
 		if spare := height - size.Y; spare >= 4 {
 			size.Y += min(spare, stackedNotesRows)
 		}
-		return Layout{Scale: stacked, Size: size, stacked: true}
+		return Layout{Scale: stacked, Size: size, board: board, stacked: true}
 	}
-	size := beside.Size()
-	return Layout{Scale: beside, Size: image.Pt(min(width, size.X+sidebarGap+mostSidebar), min(height, max(size.Y, roomySidebarRows)))}
+	size := beside.sizeIn(width-sidebarGap-leastSidebar, height)
+	return Layout{Scale: beside, board: size, Size: image.Pt(min(width, size.X+sidebarGap+mostSidebar), min(height, max(size.Y, roomySidebarRows)))}
 }
 
 // Draw centres the table in a. It returns where the squares are, and the room,
@@ -86,7 +88,7 @@ func (t *Table) Draw(a canvas.Area, scene *Scene) (Geometry, canvas.Area) {
 		return Geometry{}, a.Sub(0, 0, 0, 0)
 	}
 	a = a.Centre(layout.Size.X, layout.Size.Y)
-	size := layout.Scale.Size()
+	size := layout.board
 	if layout.stacked {
 		_, column := a.CutLeft(labelColumns)
 		t.drawSeatRow(column.Row(0), scene, scene.Bottom.Other())
@@ -96,6 +98,9 @@ func (t *Table) Draw(a canvas.Area, scene *Scene) (Geometry, canvas.Area) {
 	}
 	left, _ := a.CutLeft(size.X)
 	_, sidebar := a.CutLeft(size.X + sidebarGap)
+	if sidebar.Width() > leastSidebar+8 {
+		_, sidebar = sidebar.CutLeft(1)
+	}
 	if layout.Scale > 2 {
 		sidebar, _ = sidebar.CutBottom(1) // level with the last rank, not with its labels
 	}
@@ -110,6 +115,9 @@ func (t *Table) drawSidebar(a canvas.Area, scene *Scene) canvas.Area {
 	}
 	top, rest := a.CutTop(rows)
 	rest, bottom := rest.CutBottom(rows)
+	if large {
+		rest = rest.Inset(0, 1)
+	}
 	t.drawSeat(top.Inset(1, 0), scene, scene.Bottom.Other(), font)
 	t.drawSeat(bottom.Inset(1, 0), scene, scene.Bottom, font)
 	return rest
@@ -118,8 +126,10 @@ func (t *Table) drawSidebar(a canvas.Area, scene *Scene) canvas.Area {
 // drawSeat puts the name on the outer row and the clock, if there are rows for digits, on the inner ones.
 func (t *Table) drawSeat(a canvas.Area, scene *Scene, side protocol.Side, font art.Font) {
 	seat, digitRows := scene.Seats[side], a.Height()-2
+	padding := 1 // the digits' spare pixel goes on the side of the name
 	name, taken, digits := a.Row(0), a.Row(1), a.Sub(0, 2, a.Width(), digitRows)
 	if side == scene.Bottom {
+		padding = 0
 		name, taken, digits = a.Row(digitRows+1), a.Row(digitRows), a.Sub(0, 0, a.Width(), digitRows)
 	}
 	noteStyle := Muted
@@ -127,7 +137,7 @@ func (t *Table) drawSeat(a canvas.Area, scene *Scene, side protocol.Side, font a
 		noteStyle = Accent
 	}
 	if digitRows > 0 {
-		seat.Clock.drawDigits(digits, font)
+		seat.Clock.drawDigits(digits, font, padding)
 		name, _ = name.CutLeft(name.TextRight(0, seat.Note, noteStyle) - 1)
 	} else {
 		name, _ = name.CutLeft(seat.Clock.drawChip(name) - 1)

@@ -45,15 +45,8 @@ func (t tile) render(look *theme.Look, scale Scale) []canvas.Cell {
 
 func (t tile) renderBehindGlyph(look *theme.Look, scale Scale) []canvas.Cell {
 	ground := t.glyphGround()
-	empty := canvas.NewCell(' ', canvas.Style{Bg: ground})
-	cells := slices.Repeat([]canvas.Cell{empty}, scale.Columns()*int(scale))
+	cells := slices.Repeat([]canvas.Cell{canvas.NewCell(' ', canvas.Style{Bg: ground})}, scale.Columns()*int(scale))
 	middle := int(scale)/2*scale.Columns() + int(scale)
-	if look.Mono {
-		cells = slices.Repeat([]canvas.Cell{t.texture()}, len(cells))
-		if scale > 1 && (t.occupied() || t.Target) {
-			cells[middle-1], cells[middle+1] = empty, empty
-		}
-	}
 	flank := func(left, right rune, fg theme.Role) {
 		style := canvas.Style{Fg: fg, Bg: ground, Bold: true}
 		cells[middle-1], cells[middle+1] = canvas.NewCell(left, style), canvas.NewCell(right, style)
@@ -63,6 +56,8 @@ func (t tile) renderBehindGlyph(look *theme.Look, scale Scale) []canvas.Cell {
 		flank('[', ']', theme.Cursor)
 	case look.Mono && t.Target && t.occupied():
 		flank('(', ')', theme.Default)
+	case look.Mono && t.Tint != theme.Plain:
+		flank(t.texture(), t.texture(), theme.Default)
 	}
 	if t.Target && !t.occupied() {
 		cells[middle] = canvas.NewCell([]rune(look.Dot)[0], canvas.Style{Fg: theme.Square(t.dark, theme.Target), Bg: ground})
@@ -73,7 +68,7 @@ func (t tile) renderBehindGlyph(look *theme.Look, scale Scale) []canvas.Cell {
 // glyphGround tints a piece that can be taken, as a glyph leaves no room for a ring.
 func (t tile) glyphGround() theme.Role {
 	if t.Target && t.occupied() {
-		return theme.Square(t.dark, theme.Target)
+		return theme.Square(t.dark, theme.Selected)
 	}
 	return theme.Square(t.dark, t.Tint)
 }
@@ -88,13 +83,9 @@ func (t tile) glyph(look *theme.Look) (string, canvas.Style) {
 	return text, canvas.Style{Fg: theme.Pieces(t.black()).Body, Bg: t.glyphGround(), Bold: letter && !t.black()}
 }
 
-// texture stands in for a square's colour.
-func (t tile) texture() canvas.Cell {
-	if t.Tint == theme.Plain && !t.dark {
-		return canvas.NewCell(' ', Plain)
-	}
-	textures := [...]rune{theme.Plain: '░', theme.LastMove: ':', theme.Selected: '▒', theme.Premove: '~', theme.Check: '!'}
-	return canvas.NewCell(textures[t.Tint], Plain)
+// texture stands in for a tint where there are no colours.
+func (t tile) texture() rune {
+	return [...]rune{theme.Plain: '░', theme.LastMove: ':', theme.Selected: '*', theme.Premove: '~', theme.Check: '!'}[t.Tint]
 }
 
 // picture is a tile pixel by pixel.
@@ -145,8 +136,11 @@ func (p picture) inTarget(x, y int) bool {
 	if dx, dy := p.fromCorner(x, y); p.occupied() {
 		return p.Target && dx+dy < (p.height+2)/4
 	}
-	dx, dy, diameter := 2*x+1-p.width, 2*y+1-p.height, (p.height+3)/3
-	return p.Target && dx*dx+dy*dy <= diameter*diameter
+	dx, dy, diameter := 2*x+1-p.width, 2*y+1-p.height, max(5, p.height/3)
+	if p.height < 12 {
+		diameter = 3
+	}
+	return p.Target && dx*dx+dy*dy < diameter*diameter
 }
 
 // monoCell fills the side whose colour is the terminal's ink, and outlines the other.
@@ -161,7 +155,10 @@ func (p picture) monoCell(x, y int, lightTerminal bool) canvas.Cell {
 		return p.sprite.IsEdge(x, y)
 	}
 	if !inked(y) && !inked(y+1) && p.sprite.At(x, y) == art.Clear && p.sprite.At(x, y+1) == art.Clear {
-		return p.texture()
+		if p.Tint == theme.Plain && p.dark != lightTerminal {
+			return canvas.NewCell(' ', Plain)
+		}
+		return canvas.NewCell(p.texture(), Plain)
 	}
 	return canvas.Inked(inked(y), inked(y+1), Plain)
 }

@@ -1,0 +1,147 @@
+package ui
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"testing"
+
+	tea "charm.land/bubbletea/v2"
+
+	"pawnterm/clocks"
+	"pawnterm/internal/engine"
+	"pawnterm/internal/gametest"
+	"pawnterm/internal/node"
+	"pawnterm/protocol"
+)
+
+func TestEachRowOfTheLobbyDoesItsJob(t *testing.T) {
+	r := newRig(t, 80, 24)
+	r.fillLobby()
+	r.keys("<enter><down><right>c<enter><down><enter>")
+	terms := termsOf(Choice{Time: protocol.TimeControl{Initial: 600 * clocks.Second}, Color: protocol.ColorWhite})
+	r.submitted(node.ResumeGame{Side: protocol.Black}, node.ChallengePeer{Peer: "1", Terms: terms}, node.Watch{Peer: "2"})
+	r.clickOn("NEW KEY")
+	r.keys("10.0.0.2:99<enter>wcy<enter>")
+	r.submitted(node.ChallengePeer{Peer: "3", Terms: terms}, node.ChallengePeer{Peer: "10.0.0.2:99", Terms: terms}, node.Watch{Peer: "cy"})
+	r.keys("s")
+	r.shows("solo was asked for")
+	if r.keys("q"); !r.quit {
+		t.Error("q did not quit")
+	}
+}
+
+func TestTheSelectionStaysOnItsPeer(t *testing.T) {
+	r := newRig(t, 80, 24)
+	r.fillLobby()
+	r.keys("<down>")
+	var crowd []node.Peer
+	for i := range 100 {
+		crowd = append(crowd, node.Peer{Identity: node.Identity{Name: fmt.Sprint("abe", i)}, ID: fmt.Sprint("a", i)})
+	}
+	r.state.Peers = append(crowd, r.state.Peers...)
+	r.publish()
+	r.shows("▸ ● bo", "104 in all")
+	r.keys("<enter>")
+	r.submitted(node.ChallengePeer{Peer: "1", Terms: termsOf(Choice{Time: blitz})})
+}
+
+func TestTermsAreTypedOrClicked(t *testing.T) {
+	r := newRig(t, 80, 24)
+	r.state.Joined = true
+	r.publish()
+	r.keys("tsoon<enter>")
+	r.shows("is not a time control", "› soon")
+	r.keys("<^u>30s+1<enter>")
+	r.shows("30s+1")
+	r.clickOn("black")
+	r.clickOn("online")
+	r.keys("r")
+	r.do(tea.PasteMsg{Content: " host:1\n"})
+	r.keys("<enter>")
+	want := Choice{Time: protocol.TimeControl{Initial: 30_000, Increment: 1000}, Color: protocol.ColorBlack, Mode: protocol.Online, Rated: true}
+	r.submitted(node.ChallengePeer{Peer: "host:1", Terms: termsOf(want)})
+}
+
+func TestAChallengeWithAWarningTakesAnExplicitYes(t *testing.T) {
+	r := newRig(t, 80, 24)
+	screens["challenge"](r)
+	r.shows("NEW KEY", identity("bo").Key.Fingerprint(), "3 ms", "j_min_ms is 80, not 30", "You play     black")
+	r.keys("<enter> ")
+	r.submitted()
+	r.keys("yn")
+	r.submitted(node.AcceptChallenge{ID: 1}, node.DeclineChallenge{ID: 1})
+}
+
+func TestTypingCannotAnswerAChallenge(t *testing.T) {
+	r := newRig(t, 80, 24)
+	r.keys("ato")
+	r.state.Incoming = []node.Challenge{{ID: 1, Peer: identity("bo"), Stage: node.Waiting}}
+	r.publish()
+	r.keys("ny")
+	r.submitted()
+	r.keys("<esc>")
+	r.shows("bo challenges you.")
+}
+
+func TestOurChallengeIsConfirmedOrWithdrawn(t *testing.T) {
+	r := newRig(t, 80, 24)
+	r.state.Outgoing = &node.Challenge{ID: 4, Peer: identity("bo"), Stage: node.Confirming, Trust: node.TrustChanged}
+	r.publish()
+	r.keys("<enter>y")
+	r.state.Outgoing = &node.Challenge{ID: 4, Peer: identity("bo"), Stage: node.Waiting}
+	r.publish()
+	r.keys("y<esc>")
+	r.submitted(node.AcceptChallenge{ID: 4}, node.DeclineChallenge{ID: 4})
+	r.state.Outgoing, r.state.Notices = nil, []node.Notice{{Number: 1, Kind: node.NoticeFailed, Text: "bo declined."}}
+	r.publish()
+	r.shows("bo declined.")
+}
+
+func TestALargeCollectionIsPaged(t *testing.T) {
+	r := newRig(t, 80, 24)
+	filler := gametest.New(gametest.Config{})
+	for range 10_000 {
+		r.stored = append(r.stored, filler)
+	}
+	r.stored = append(r.stored, gametest.Played(gametest.Config{White: "oldest"}, "e4"))
+	r.keys("g")
+	r.keys("<end>")
+	r.shows("10001 of 10001", "oldest")
+	if len(r.games.page.Games) > pageSize {
+		t.Errorf("%d games are held", len(r.games.page.Games))
+	}
+	r.keys("<enter>")
+	r.shows("oldest wins: bo resigned.", "Verified")
+	r.keys("<esc><home>")
+	r.shows("1 of 10001")
+}
+
+func TestOnlyAFinishedGameIsEvaluated(t *testing.T) {
+	r := newRig(t, 120, 40)
+	r.fillCollection()
+	var opened []*materialCounter
+	r.Engine = func(context.Context) (engine.Engine, error) {
+		opened = append(opened, &materialCounter{})
+		return opened[len(opened)-1], nil
+	}
+	r.keys("g")
+	r.keys("<end><enter>")
+	r.shows("The game is unfinished.", "not closed")
+	r.keys("<esc><home><enter>")
+	r.shows("-10.00  counter")
+	if len(opened) != 1 || !opened[0].closed {
+		t.Fatalf("engines opened: %v", opened)
+	}
+}
+
+func TestAReviewOutlivesItsEngine(t *testing.T) {
+	r := newRig(t, 80, 24)
+	r.fillCollection()
+	r.Engine = func(context.Context) (engine.Engine, error) { return nil, errors.New("no such program") }
+	r.keys("g")
+	r.keys("<enter>")
+	r.shows("no evaluation: no such program")
+	r.keys("<home><right>")
+	r.shows("▸e4", "Verified")
+}

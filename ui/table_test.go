@@ -1,0 +1,258 @@
+package ui
+
+import (
+	"fmt"
+	"image"
+	"strings"
+	"testing"
+
+	tea "charm.land/bubbletea/v2"
+	uv "github.com/charmbracelet/ultraviolet"
+
+	"pawnterm/clocks"
+	"pawnterm/internal/gametest"
+	"pawnterm/internal/node"
+	"pawnterm/internal/player"
+	"pawnterm/protocol"
+)
+
+func TestEndingAGameAsksOnce(t *testing.T) {
+	for script, want := range map[string]node.Command{
+		"<^r>": node.Act{Action: player.Resign}, "/resign<enter>": node.Act{Action: player.Resign}, " /RESIGN now<enter>": node.Act{Action: player.Resign},
+		"/leave<enter>": node.Act{Action: player.Leave}, "<^c>": node.Quit{}, "/quit<enter>": node.Quit{},
+	} {
+		r := newRig(t, 80, 24).midGame()
+		r.keys(script + "<enter>e4n")
+		r.submitted()
+		r.keys(script + "y")
+		r.submitted(want)
+		if r.quit != (want == node.Quit{}) {
+			t.Errorf("%s: quit is %v", script, r.quit)
+		}
+	}
+}
+
+func TestQuittingSaysWhatItCosts(t *testing.T) {
+	r := newRig(t, 80, 24).sit(protocol.White, gametest.Config{Mode: protocol.Hybrid}, "e4", "e5")
+	r.keys("<^c>")
+	r.shows("Leaving loses the game.")
+	r.keys("<^c>")
+	r.submitted(node.Quit{})
+}
+
+func TestAQuestionLapsesWithTheGame(t *testing.T) {
+	r := newRig(t, 80, 24).midGame()
+	r.keys("<^r>")
+	r.game.Act(protocol.Black, protocol.OpResign).Close()
+	r.sync()
+	r.hides("Resign?")
+	r.shows("You won", "ada wins: bo resigned.")
+}
+
+func TestOffersAreAnsweredByKeyOrClickAtAnySize(t *testing.T) {
+	for _, size := range []image.Point{{80, 24}, {56, 13}} {
+		r := newRig(t, size.X, size.Y).midGame()
+		r.game.Act(protocol.Black, protocol.OpTakebackOffer)
+		r.sync()
+		r.keys("<^y>")
+		r.clickOn("decline")
+		r.game.Act(protocol.Black, protocol.OpDrawOffer)
+		r.sync()
+		r.shows("bo offers a draw.")
+		r.clickOn("accept")
+		r.submitted(node.Act{Action: player.AcceptTakeback}, node.Act{Action: player.DeclineTakeback}, node.Act{Action: player.Accept})
+	}
+}
+
+func TestADeclinedOfferIsAnnounced(t *testing.T) {
+	r := newRig(t, 80, 24).midGame()
+	r.game.Act(protocol.White, protocol.OpDrawOffer)
+	r.sync()
+	r.shows("You offered a draw.")
+	r.game.Act(protocol.Black, protocol.OpDrawDecline)
+	r.sync()
+	r.shows("bo declined the draw.")
+}
+
+func TestASuspensionTakesOneKeyAndNoMoveCancelsIt(t *testing.T) {
+	r := newRig(t, 80, 24).midGame()
+	r.suspend()
+	r.keys("nf3<esc>")
+	r.submitted()
+	r.wait(2000)
+	r.shows("canceled in 25 s")
+	r.keys("y")
+	r.submitted(node.Act{Action: player.Resume})
+}
+
+func TestWithTheLinkDownAPlayerCanStillMove(t *testing.T) {
+	r := newRig(t, 80, 24).midGame()
+	r.change(func(t *node.Table) { t.Link.Responsive, t.Link.GiveUpAt = false, r.clock+30_000 })
+	r.shows("reconnecting", "pause 5.0 s", "canceled in 30 s")
+	if r.click("c3", "b5"); r.lastMove() != "c3b5" {
+		t.Fatal(r.lastMove())
+	}
+}
+
+func TestRematch(t *testing.T) {
+	r := newRig(t, 80, 24)
+	screens["result"](r)
+	r.keys("<^r>")
+	r.state.Incoming = []node.Challenge{{ID: 7, Peer: identity("bo"), Rematch: true, Stage: node.Waiting}}
+	r.publish()
+	r.shows("bo offers a rematch.", "you 2.5, bo 0.5")
+	r.keys("<^y><esc>")
+	r.submitted(node.Rematch{}, node.AcceptChallenge{ID: 7}, node.CloseTable{})
+}
+
+func TestASpectatorCanOnlyLook(t *testing.T) {
+	r := newRig(t, 80, 24)
+	screens["spectator"](r)
+	r.keys("nxb5<enter><^r><^o><^y><left>")
+	r.click("c3", "b5")
+	r.submitted()
+	r.move("Nxb5")
+	r.shows("17 of 19")
+}
+
+func TestTitleAndBellSayWhoseTurnItIs(t *testing.T) {
+	r := newRig(t, 80, 24).sit(protocol.White, gametest.Config{})
+	expect := func(title string, bell bool) {
+		t.Helper()
+		if rang := r.frame.TakeBell(); !strings.HasPrefix(r.frame.Title, title) || rang != bell {
+			t.Fatalf("title %q and bell %v, want %q and %v", r.frame.Title, rang, title, bell)
+		}
+	}
+	expect("Your turn", true)
+	r.move("e4")
+	expect("Waiting for bo", false)
+	r.move("e5")
+	expect("Your turn", true)
+	r.wait(1000)
+	expect("Your turn", false)
+	r.wait(280_000)
+	r.shows("low on time")
+	expect("Your turn", true)
+	r.NoBell = true
+	r.move("Nf3", "Nc6")
+	expect("Your turn", false)
+}
+
+func TestTheScreenWakesExactlyWhenADigitChanges(t *testing.T) {
+	r := newRig(t, 80, 24).sit(protocol.White, gametest.Config{Time: protocol.TimeControl{Initial: 13 * clocks.Second}})
+	if r.wakeIn != 0 {
+		t.Fatal("woken while no clock runs")
+	}
+	r.move("e4", "e5")
+	wakes := 0
+	for ; r.wakeIn > 0; wakes++ {
+		before, wait := r.text(), r.wakeIn
+		if r.wait(wait - 1); r.text() != before {
+			t.Fatalf("changed before the alarm:\n%s", r.text())
+		}
+		if r.wait(1); r.text() == before {
+			t.Fatalf("woken for nothing:\n%s", before)
+		}
+	}
+	if r.shows("0:00.0"); wakes != 3+100 {
+		t.Errorf("%d wake-ups", wakes)
+	}
+}
+
+func TestThePanelStepsThroughRecords(t *testing.T) {
+	r := newRig(t, 120, 40).sit(protocol.White, gametest.Config{})
+	r.keys("<tab><shift+up>")
+	r.move("e4", "e5", "Nf3")
+	first := r.game.Chain(protocol.White)[0]
+	r.shows("white 3 on the wire", "MOVE Nf3", fmt.Sprintf("%x", first.ID[:2]))
+	r.keys("<shift+up><shift+up>")
+	r.shows("white 1 on the wire", fmt.Sprintf("op %02x", byte(first.Op)), fmt.Sprintf("%x", first.Sig[60:]))
+	r.clickOn("MOVE e5")
+	r.shows("black 2 on the wire")
+	r.change(func(t *node.Table) { t.Link.Checks[clocks.EarlySend-1].Failed = true })
+	r.shows("early send ✗ FAILED")
+}
+
+var hostileTexts = []string{
+	"\x1b[2J\x1b[Hx", "\x1b]0;title\a", "a\r\nb\tc\b\x00", "\u009b31m", "\u202eevil\u2066", "\xff\xfe", strings.Repeat("界", 200), strings.Repeat("W", 500),
+	"e" + strings.Repeat("\u0301", 200), "👨\u200d👩\u200d👧👍🏽❤\ufe0f", strings.Repeat("﷽", 60), strings.Repeat("a ", 250),
+}
+
+func checkCells(t *testing.T, cells *uv.Buffer) {
+	t.Helper()
+	for y, line := range cells.Lines {
+		width := 0
+		for _, cell := range line {
+			width += cell.Width
+			if strings.ContainsFunc(cell.Content, func(r rune) bool {
+				return r < ' ' || r >= 0x7f && r < 0xa0 || r >= 0x200b && r <= 0x200f || r >= 0x202a && r <= 0x202e || r == 0x2066 || r == 0xfe0f
+			}) {
+				t.Fatalf("row %d has %+q", y, cell.Content)
+			}
+		}
+		if width != cells.Width() {
+			t.Fatalf("row %d is %d wide", y, width)
+		}
+	}
+}
+
+// The node cleans other people's text. Here it has not, and the screen still holds.
+func TestHostileTextStaysInItsPlace(t *testing.T) {
+	boardOf := func(r *rig) string { return r.frame.Cells().CloneArea(uv.Rect(0, 0, 43, 21)).Render() }
+	for _, text := range hostileTexts {
+		r := newRig(t, 80, 24)
+		r.state.Peers = []node.Peer{{Identity: node.Identity{Name: text}, Addrs: []string{text}}}
+		r.state.Notices = []node.Notice{{Number: 1, Text: text}}
+		r.publish()
+		checkCells(t, r.frame.Cells())
+		r.shows("ready", "Your games")
+
+		r.midGame()
+		want := boardOf(r)
+		r.change(func(t *node.Table) {
+			genesis := *t.Genesis
+			genesis.Players[protocol.Black].User = text
+			t.Genesis, t.Chat = &genesis, []node.ChatLine{{Number: 1, Text: text}}
+		})
+		r.do(tea.PasteMsg{Content: text})
+		checkCells(t, r.frame.Cells())
+		r.keys("<esc>")
+		if r.shows("5:16", "your move", "9. Bg5"); boardOf(r) != want || strings.ContainsAny(r.frame.Title, "\x1b\a\u009b\u202e") {
+			t.Fatalf("%+q changed the board or the title %+q:\n%s", text, r.frame.Title, r.text())
+		}
+	}
+}
+
+func longGame(t testing.TB, size image.Point, plies int) *rig {
+	r := newRig(t, size.X, size.Y).sit(protocol.White, gametest.Config{Time: protocol.TimeControl{Initial: 600 * clocks.Second}})
+	r.game.RandomMoves(plies)
+	r.sync()
+	if got := r.table.view.Plies(); got != plies {
+		t.Fatalf("the game has %d plies", got)
+	}
+	return r
+}
+
+// BenchmarkFrame is one update and its frame, up to the terminal's buffer.
+func BenchmarkFrame(b *testing.B) {
+	for _, size := range []image.Point{{80, 24}, {120, 50}, {250, 70}} {
+		for _, plies := range []int{10, 300} {
+			r := longGame(b, size, plies)
+			before := new(r.state)
+			r.game.RandomMoves(1)
+			r.sync()
+			snapshots := [2]*node.Snapshot{before, new(r.state)}
+			name := fmt.Sprintf("%dx%d/ply%d/", size.X, size.Y, plies)
+			b.Run(name+"unchanged", func(b *testing.B) {
+				for b.Loop() {
+					r.send(snapshots[1])
+				}
+			})
+			b.Run(name+"move", func(b *testing.B) {
+				for i := 0; b.Loop(); i++ {
+					r.send(snapshots[i%2])
+				}
+			})
+		}
+	}
+}
