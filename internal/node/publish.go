@@ -1,0 +1,71 @@
+package node
+
+import (
+	"fmt"
+	"slices"
+
+	"pawnterm/protocol"
+)
+
+const (
+	maxNotices  = 8
+	noticeCells = 600
+)
+
+func (n *Node) notify(kind NoticeKind, format string, args ...any) {
+	notice := Notice{Number: 1, Kind: kind, Text: protocol.Printable(fmt.Sprintf(format, args...), noticeCells)}
+	if len(n.notices) > 0 {
+		notice.Number = n.notices[len(n.notices)-1].Number + 1
+	}
+	n.notices, n.changed = slices.Concat(n.notices[max(0, len(n.notices)-maxNotices+1):], []Notice{notice}), true
+}
+
+func (n *Node) publish() {
+	if !n.changed {
+		return
+	}
+	n.changed = false
+	snapshot := &Snapshot{
+		Me:   Identity{Name: printableName(n.cfg.Cert.User), Key: n.cfg.Cert.Device},
+		Addr: n.cfg.Addr, Discovery: n.cfg.Discovery, Joined: n.cfg.Joined,
+		Peers: n.peers, Unfinished: n.unfinished, Outgoing: n.describeOutgoing(), Finished: n.finished, Notices: n.notices,
+	}
+	for _, in := range n.incoming {
+		snapshot.Incoming = append(snapshot.Incoming, n.describeIncoming(in))
+	}
+	if s := n.table; s != nil {
+		snapshot.Table = &Table{View: s.view, Spectators: n.spectators(), Chat: n.match.chat, Muted: n.match.muted, Score: n.match.score}
+		if err := s.outbox.trouble; err != nil && !s.view.Done {
+			snapshot.Trouble = protocol.Printable(fmt.Sprintf("The game can't be saved, so nothing is being sent: %v. It goes on as soon as it can be.", err), noticeCells)
+		}
+	} else if w := n.watching; w != nil && w.game != nil {
+		snapshot.Table = &Table{View: w.view(), Spectating: true}
+	}
+	n.world.Publish(snapshot)
+}
+
+func (n *Node) describeIncoming(in *incoming) Challenge {
+	c := Challenge{
+		ID: in.id, Peer: in.link.identity(), Addr: in.link.Addr(), Trust: in.trust, Terms: in.challenge.Terms, Differences: in.differences,
+		RoundTrip: in.link.roundTrip, Stage: Waiting, Rematch: n.isRematch(in.link, in.challenge.Terms, false),
+	}
+	if in.accept != nil {
+		c.Stage = Starting
+	}
+	return c
+}
+
+func (n *Node) describeOutgoing() *Challenge {
+	o := n.outgoing
+	if o == nil {
+		return nil
+	}
+	c := &Challenge{ID: o.id, Peer: Identity{Name: o.name()}, Trust: o.trust, Terms: o.terms, Differences: o.terms.Differences(), Stage: o.stage}
+	if known := n.peersCalled(o.target); len(known) == 1 {
+		c.Peer = known[0].Identity
+	}
+	if l := o.link; l != nil {
+		c.Peer, c.Addr, c.RoundTrip, c.Rematch = l.identity(), l.Addr(), l.roundTrip, n.isRematch(l, o.terms, true)
+	}
+	return c
+}

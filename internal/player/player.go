@@ -1,0 +1,149 @@
+// Package player is an honest device in one game, as a state machine: an
+// instant and an event go in; what to store, what to send and the next deadline
+// come out. It reads no clock and does no I/O, so the simulator can run it.
+package player
+
+import (
+	"math"
+
+	"pawnterm/clocks"
+	"pawnterm/keys"
+	"pawnterm/protocol"
+	"pawnterm/protocol/game"
+)
+
+// Never is the deadline of a player that waits for nothing.
+const Never clocks.Millis = math.MaxInt64
+
+// sleepGap, beyond a deadline, means that this device was not running.
+const sleepGap = 2 * clocks.Second
+
+// Config is what a player needs besides its game.
+type Config struct {
+	Key  *keys.Private
+	Side protocol.Side
+	// SlowLink is how much the two floors may add up to, beyond twice the
+	// round trip that was shown with the challenge.
+	SlowLink clocks.Millis
+}
+
+// Player holds one side of one game. Its instants are readings of the game clock.
+type Player struct {
+	Config
+	opponent protocol.Side
+	game     *game.Game
+	state    game.State // always that of game
+	terms    protocol.Terms
+	memo     Memo
+
+	zero  clocks.Millis // the device time at which the game clock read 0
+	now   clocks.Millis
+	awake clocks.Millis // since when this process has been running without a break
+	next  clocks.Millis // the earliest duty that is not due yet
+
+	seen       protocol.Seq // the opponent's records that ours acknowledge
+	theirSeen  protocol.Seq
+	lastNonAck protocol.Seq // of ours
+	lastHeard  clocks.Millis
+
+	links     []*link
+	monitor   *clocks.Monitor
+	nextPing  clocks.Millis
+	slowWrite clocks.Millis
+	chatter   Bucket
+
+	stage   stage
+	premove premove
+	witness witness
+	leaveBy clocks.Millis // the user has left, and waits no longer than this
+
+	unsaved []*game.Entry
+	out     Output
+}
+
+// New takes up side cfg.Side of g. memo is NewMemo's, or the last one stored.
+func New(g *game.Game, cfg Config, memo Memo, now Instant) *Player {
+	p := &Player{Config: cfg, opponent: cfg.Side.Other(), game: g, state: g.State(), terms: g.Genesis().Terms, memo: memo, leaveBy: Never, next: Never}
+	p.now = memo.gameTime(now)
+	for _, e := range g.Chain(p.Side) {
+		p.now = max(p.now, e.At)
+		p.seen = max(p.seen, e.Seen)
+		if e.Op != protocol.OpAck {
+			p.lastNonAck = e.Seq
+		}
+	}
+	for _, e := range g.Chain(p.opponent) {
+		p.theirSeen = max(p.theirSeen, e.Seen)
+	}
+	p.zero, p.awake = now.Device-p.now, p.now
+	if !memo.sameBoot(now) {
+		// Our clock may have jumped, so what we knew of theirs proves nothing.
+		p.memo.Least = clocks.Bound{}
+	}
+	profile := &p.terms.Profile
+	p.monitor = clocks.NewMonitor(clocks.LiveRules{
+		JMin: profile.JMin, JRTTMult: profile.JRTTMult, SampleWindow: profile.SampleWindow,
+		PingInterval: profile.PingInterval, Tolerance: profile.RateTolerance,
+	}, p.memo.Least)
+	p.chatter = NewBucket(chatterBurst, chatterEvery, p.now)
+	p.stage = p.currentStage()
+	p.stage.shownLong = true // it may have been shown before the restart
+	p.memo.Lease = 0         // renew it at once
+	return p
+}
+
+// Step handles one event. The caller makes Output.Store durable before it sends
+// anything of this or a later Output. After an error, which says why a user's
+// request had no effect, the Output still holds the duties that were due.
+func (p *Player) Step(now Instant, event Event) (Output, error) {
+	p.now = max(p.now, now.Device-p.zero)
+	if p.next != Never && p.now-p.next > sleepGap {
+		p.awake = p.now
+		p.monitor.Woke()
+	}
+	p.out = Output{}
+	err := event.apply(p)
+	p.attend()
+	p.ping()
+	p.anchor()
+	p.persist(now)
+	return p.out, err
+}
+
+// Deadline is the device time at which the player wants a Tick, or Never.
+func (p *Player) Deadline() clocks.Millis {
+	if p.next == Never {
+		return Never
+	}
+	return p.zero + p.next
+}
+
+// Game is the game. The caller must not change it.
+func (p *Player) Game() *game.Game { return p.game }
+
+// Memo is what must be stored with the game when Output.Store.Memo says so.
+func (p *Player) Memo() Memo { return p.memo }
+
+// Done reports whether the player has nothing more to sign or to wait for.
+func (p *Player) Done() bool { return p.memo.Done }
+
+// GameTime converts device time to this side's game clock.
+func (p *Player) GameTime(device clocks.Millis) clocks.Millis { return stamp(device - p.zero) }
+
+// due reports whether at has come, and otherwise asks to be woken for it.
+func (p *Player) due(at clocks.Millis) bool {
+	if p.now >= at {
+		return true
+	}
+	p.next = min(p.next, at)
+	return false
+}
+
+func (p *Player) peerClocks() bool { return p.terms.Mode != protocol.Online }
+
+func (p *Player) held(signer protocol.Side) protocol.Seq {
+	return protocol.Seq(len(p.game.Chain(signer)))
+}
+
+// stamp fits a time into the wire's 32 bits, for a game resumed after 49 days.
+func stamp(t clocks.Millis) clocks.Millis { return min(t, protocol.MaxAt) }

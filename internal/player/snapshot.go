@@ -1,0 +1,76 @@
+package player
+
+import (
+	"fmt"
+
+	"pawnterm/clocks"
+	"pawnterm/protocol"
+	"pawnterm/protocol/game"
+)
+
+// ViewOf shows a game from one side, with its clocks standing still.
+func ViewOf(g *game.Game, side protocol.Side) View {
+	return View{
+		Genesis: g.Genesis(), Side: side, State: g.State(),
+		Chains: [3][]*game.Entry{g.Chain(protocol.White), g.Chain(protocol.Black), g.Chain(protocol.Arbiter)},
+	}
+}
+
+// Tick lets the mover's clock run, if it should. zero is the device time at
+// which the mover's game clock read 0.
+func (v *View) Tick(zero clocks.Millis) {
+	v.Ticking = !v.Done && v.State.Phase == game.Running && v.State.TurnStarted && !v.State.TurnFree
+	v.TurnBegan = zero + v.State.TurnStart
+}
+
+// View is the game as it stands.
+func (p *Player) View() View {
+	v := ViewOf(p.game, p.Side)
+	v.Done, v.Explanation = p.memo.Done, p.explanation()
+	v.Premove, v.HasPremove = p.premove.move, p.premove.forPly != 0
+	estimate := p.monitor.Estimate()
+	v.Link = Link{
+		Responsive: p.Responsive(), Arbiter: p.witness.up, Checks: p.monitor.Tally(),
+		Measured: estimate.Pongs > 0, RoundTrip: estimate.RoundTrip, Offset: estimate.Offset,
+	}
+	for _, l := range p.links {
+		if l.synced {
+			v.Link.Links++
+		}
+	}
+	if p.stage.giveUpAt != 0 && !v.Done && p.waitIsWorthShowing() {
+		v.Link.GiveUpAt = p.zero + p.stage.giveUpAt
+	}
+	if p.state.Position.Turn() == p.Side {
+		v.Tick(p.zero)
+	} else {
+		v.Tick(p.zero - estimate.Offset)
+	}
+	if w := &p.witness; !p.peerClocks() && w.turnPly == p.state.Position.Ply() {
+		v.Ticking, v.TurnBegan = v.Ticking && w.up && !w.paused, p.zero+w.turnBegan
+	}
+	return v
+}
+
+func (p *Player) waitIsWorthShowing() bool {
+	return !p.Responsive() || p.state.Phase == game.Suspended || !p.allAcknowledged() && p.now-p.oldestUnacknowledged() > clocks.Second
+}
+
+func (p *Player) explanation() string {
+	chain, by := p.game.Chain(p.opponent), p.state.EndedBy
+	if p.memo.Explanation == "" && by.Signer == p.opponent && by.Op == protocol.OpDispute {
+		reason, _ := chain[by.Seq-1].Dispute()
+		return fmt.Sprintf("The device of %s signed a dispute, giving the reason %q.", p.opponentName(), reason)
+	}
+	return p.memo.Explanation
+}
+
+// noteLink reports whether the link's state is worth showing again.
+func (s *stage) noteLink(p *Player) bool {
+	responsive := p.Responsive()
+	if responsive == s.responsive && p.now-s.linkShown < clocks.Second {
+		return false
+	}
+	s.responsive, s.linkShown = responsive, p.now
+	return true
+}

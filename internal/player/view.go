@@ -1,0 +1,76 @@
+package player
+
+import (
+	"pawnterm/clocks"
+	"pawnterm/protocol"
+	"pawnterm/protocol/board"
+	"pawnterm/protocol/game"
+)
+
+// View is one game as a screen needs it. It never changes once made. Its
+// instants are device time, the clock that Step is given.
+type View struct {
+	Genesis *protocol.Genesis
+	Side    protocol.Side // ours; White for a spectator
+	State   game.State
+	Chains  [3][]*game.Entry // by signer; every signature in them was checked
+
+	Ticking   bool          // the mover's clock is running
+	TurnBegan clocks.Millis // since when
+
+	Premove    board.Move
+	HasPremove bool
+
+	Link Link
+	// Done means that this device has nothing more to sign or to wait for.
+	Done bool
+	// Explanation is what the result alone does not say: what a dispute
+	// proved, or why this device gave the game up.
+	Explanation string
+}
+
+// Link is what the device knows of the way to its opponent.
+type Link struct {
+	Links      int  // open links that carry this game
+	Responsive bool // one of them answers pings; false is "reconnecting"
+	Arbiter    bool // the live connection to the game's arbiter is up
+
+	Measured  bool          // the next two are known
+	RoundTrip clocks.Millis // smallest recent one; 0 is "under 1 ms"
+	Offset    clocks.Millis // the opponent's game clock minus ours
+
+	// GiveUpAt is when this device will stop waiting, for an opponent that is
+	// away or for an answer in a suspension, and cancel the game. 0 is never.
+	GiveUpAt clocks.Millis
+
+	// Checks holds live check n at index n-1.
+	Checks [clocks.CheckCount]clocks.CheckTally
+}
+
+// Clock is the time that side has left at the instant now.
+func (v *View) Clock(side protocol.Side, now clocks.Millis) clocks.Millis {
+	left := v.State.Clocks[side]
+	if v.Ticking && v.State.Position.Turn() == side {
+		left -= max(0, now-v.TurnBegan)
+	}
+	return max(0, left)
+}
+
+// MyTurn reports whether a move would be played now, not kept as a premove.
+func (v *View) MyTurn() bool {
+	return !v.Done && v.State.Phase == game.Running && v.State.Position.Turn() == v.Side
+}
+
+// AsksToResume reports whether the game is suspended and waits for our answer.
+func (v *View) AsksToResume() bool {
+	s := &v.State
+	return !v.Done && s.Phase == game.Suspended && !s.Resumed[v.Side] && !s.EndStands[protocol.White] && !s.EndStands[protocol.Black]
+}
+
+// Name is a player's name, safe to print.
+func (v *View) Name(side protocol.Side) string {
+	return protocol.Printable(v.Genesis.Players[side].User, NameCells)
+}
+
+// NameCells is the most room that a name takes.
+const NameCells = 32

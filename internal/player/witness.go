@@ -1,0 +1,192 @@
+package player
+
+import (
+	"errors"
+	"slices"
+
+	"pawnterm/clocks"
+	"pawnterm/protocol"
+	"pawnterm/protocol/game"
+)
+
+// maxCarried bounds the checkpoints that wait for the next anchor.
+const maxCarried = 4
+
+// witness is the device's side of a hybrid or online game's arbiter.
+type witness struct {
+	up       bool
+	answered bool // on this connection, so holds is known
+	holds    [3]protocol.Seq
+	sent     [2]protocol.Seq
+	receipts int // that we hold
+
+	checkpoints     [][]byte
+	opponentPresent bool
+	lastPresent     clocks.Millis
+
+	// An online game's turn, by the arbiter's clock.
+	paused    bool
+	turnPly   int
+	turnBegan clocks.Millis
+}
+
+func (w *witness) carry(checkpoint []byte) {
+	if w.answered && len(w.checkpoints) < maxCarried {
+		w.checkpoints = append(w.checkpoints, checkpoint)
+	}
+}
+
+// holdsAll reports whether an arbiter that is listening has both players' ENDs.
+func (w *witness) holdsAll(p *Player) bool {
+	return !w.up || w.holds[p.Side] >= p.lastNonAck
+}
+
+func (e ArbiterConnected) apply(p *Player) error {
+	if p.terms.Mode == protocol.Offline || p.memo.Retired {
+		return nil
+	}
+	p.witness.notePresence(false, p.now)
+	p.witness = witness{up: e.Up, receipts: len(p.game.Receipts()), lastPresent: p.witness.lastPresent}
+	p.out.Changed = true
+	if e.Up {
+		hello := p.toArbiter()
+		hello.Genesis = p.game.Genesis().Bytes
+		p.out.ToArbiter = append(p.out.ToArbiter, hello)
+	}
+	return nil
+}
+
+func (w *witness) notePresence(present bool, now clocks.Millis) {
+	if present || w.opponentPresent {
+		w.lastPresent = now
+	}
+	w.opponentPresent = present
+}
+
+func (p *Player) toArbiter() protocol.ToArbiter {
+	return protocol.ToArbiter{Game: p.game.Genesis().ID, Side: p.Side, Held: p.game.Held(), Receipts: p.witness.receipts, Public: p.memo.Public}
+}
+
+func (e ArbiterSaid) apply(p *Player) error {
+	w, message := &p.witness, &e.Message
+	if !w.up {
+		return nil
+	}
+	if message.Refused {
+		p.refused(message.Error)
+		return nil
+	}
+	w.answered = true
+	w.notePresence(message.OpponentPresent, p.now)
+	for signer, held := range message.Held {
+		w.holds[signer] = max(w.holds[signer], held)
+	}
+	p.admitInterleaved(message.Records)
+	p.admitEvidence(message)
+	if !p.peerClocks() && w.holds[p.Side] >= p.lastNonAck {
+		w.paused, w.turnPly, w.turnBegan = message.Paused, p.state.Position.Ply(), p.now-message.Elapsed
+		p.out.Changed = true
+	}
+	p.attend() // a checkpoint must count the ACKs for what came with its nonce
+	if checkpoint, ok := p.checkpoint(message.Nonce); ok {
+		w.checkpoints = append(w.checkpoints, checkpoint)
+	}
+	if message.CarryNonce != nil {
+		p.broadcast(protocol.NonceFrame{Bytes: message.CarryNonce}, false)
+	}
+	return nil
+}
+
+// refused ends an online game that has no clock; a hybrid one goes on without a witness.
+func (p *Player) refused(why string) {
+	p.witness.up, p.witness.answered = false, false
+	text := "The arbiter does not follow this game: " + protocol.Printable(why, protocol.MaxChat)
+	p.out.Notices, p.out.Changed = append(p.out.Notices, text), true
+	if !p.peerClocks() && p.mustBeRunning() == nil && p.valid(protocol.OpAbort) {
+		p.sign(protocol.OpAbort)
+		p.explain(text)
+	}
+}
+
+func (p *Player) admitInterleaved(records [3]protocol.HexList) {
+	for progress := true; progress && !p.memo.Retired; {
+		progress = false
+		for signer := range records {
+			for len(records[signer]) > 0 {
+				if admission, err := p.admit(protocol.Side(signer), records[signer][0], nil); err == nil && admission == game.Waiting {
+					break
+				}
+				records[signer], progress = records[signer][1:], true
+			}
+		}
+	}
+}
+
+func (p *Player) admitEvidence(message *protocol.FromArbiter) {
+	store := &p.out.Store
+	for _, receipt := range message.Receipts {
+		err := p.game.AddReceipt(receipt)
+		if err != nil {
+			p.out.Notices = append(p.out.Notices, "The arbiter's receipts are not in order: "+err.Error())
+		}
+		if err == nil || errors.Is(err, game.ErrReceiptGap) || errors.Is(err, game.ErrReceiptBranch) {
+			store.Receipts = append(store.Receipts, receipt)
+			p.witness.receipts++
+		}
+	}
+	for _, raw := range message.Heads {
+		if head, err := protocol.ParseHead(raw); err == nil {
+			p.admitHead(head)
+		}
+	}
+	for _, raw := range message.Heartbeats {
+		if beat, err := protocol.ParseHeartbeat(raw); err == nil && p.game.AddHeartbeat(beat) == nil {
+			store.Heartbeats = append(store.Heartbeats, raw)
+		}
+	}
+	if len(store.Receipts)+len(store.Heartbeats) > 0 {
+		p.refresh()
+	}
+}
+
+// checkpoint signs the arbiter's nonce, bound to what we have acknowledged.
+func (p *Player) checkpoint(nonce []byte) ([]byte, bool) {
+	if nonce == nil || p.terms.Mode == protocol.Offline || p.memo.Retired {
+		return nil, false
+	}
+	var seen protocol.Seq
+	if ours := p.game.Chain(p.Side); len(ours) > 0 {
+		seen = ours[len(ours)-1].Seen
+	}
+	checkpoint, err := protocol.NewCheckpoint(p.Key, p.game.Genesis().Hash, p.Side, seen, nonce)
+	if err != nil {
+		return nil, false
+	}
+	return checkpoint.Bytes(), true
+}
+
+// anchor gives the arbiter the records that it lacks. Online, ACKs wait for company.
+func (p *Player) anchor() {
+	w := &p.witness
+	if !w.answered || p.memo.Retired {
+		return
+	}
+	var lacking [2][]*game.Entry
+	worthSending := len(w.checkpoints) > 0
+	for side := range lacking {
+		chain := p.game.Chain(protocol.Side(side))
+		lacking[side] = chain[min(int(max(w.holds[side], w.sent[side])), len(chain)):]
+		worthSending = worthSending || slices.ContainsFunc(lacking[side], func(e *game.Entry) bool { return p.peerClocks() || e.Op != protocol.OpAck })
+	}
+	if !worthSending {
+		return
+	}
+	message := p.toArbiter()
+	for side, entries := range lacking {
+		for _, e := range entries {
+			message.Records[side], w.sent[side] = append(message.Records[side], e.Wire), e.Seq
+		}
+	}
+	message.Checkpoints, w.checkpoints = w.checkpoints, nil
+	p.out.ToArbiter = append(p.out.ToArbiter, message)
+}

@@ -1,0 +1,100 @@
+package player
+
+import (
+	"fmt"
+
+	"pawnterm/protocol"
+	"pawnterm/protocol/game"
+)
+
+// Ending says in one sentence how the game ended, and is "" while it runs.
+func (v *View) Ending() string {
+	s := &v.State
+	if s.Phase == game.Running {
+		return ""
+	}
+	winner, loser := v.Name(protocol.White), v.Name(protocol.Black)
+	if s.Outcome.Result == protocol.BlackWins {
+		winner, loser = loser, winner
+	}
+	if s.Outcome.Result == protocol.WhiteWins || s.Outcome.Result == protocol.BlackWins {
+		return winInWords(s.Outcome.Termination, winner, loser)
+	}
+	if s.Phase == game.Suspended && !s.EndStands[protocol.White] && !s.EndStands[protocol.Black] {
+		return "The game is suspended: an outage used up the pause budget."
+	}
+	return noWinnerInWords(s.Outcome.Termination)
+}
+
+func winInWords(how protocol.Termination, winner, loser string) string {
+	switch how {
+	case protocol.Checkmate:
+		return fmt.Sprintf("%s wins by checkmate.", winner)
+	case protocol.Resignation:
+		return fmt.Sprintf("%s wins: %s resigned.", winner, loser)
+	case protocol.Timeout:
+		return fmt.Sprintf("%s wins on time.", winner)
+	case protocol.Abandoned:
+		return fmt.Sprintf("%s wins: %s abandoned the game.", winner, loser)
+	case protocol.Fork:
+		return fmt.Sprintf("%s wins: %s signed two versions of the game.", winner, loser)
+	default:
+		return fmt.Sprintf("%s wins (%s).", winner, how)
+	}
+}
+
+func noWinnerInWords(how protocol.Termination) string {
+	switch how {
+	case protocol.Agreement:
+		return "Draw by agreement."
+	case protocol.Stalemate:
+		return "Draw by stalemate."
+	case protocol.InsufficientMaterial:
+		return "Draw: neither side can mate."
+	case protocol.Threefold:
+		return "Draw by threefold repetition."
+	case protocol.FiftyMoves:
+		return "Draw by the fifty-move rule."
+	case protocol.BothResigned:
+		return "Draw: both players resigned at once."
+	case protocol.Timeout:
+		return "Draw: time ran out, but the other side cannot mate."
+	case protocol.Abandoned:
+		return "Draw: a player left the game."
+	case protocol.Aborted:
+		return "The game was aborted, with no result."
+	case protocol.Left:
+		return "Canceled, with no result: a player left."
+	case protocol.OpponentGone:
+		return "Canceled, with no result: the players lost each other."
+	case protocol.Outage:
+		return "Canceled, with no result: play was not resumed after an outage."
+	case protocol.Disputed:
+		return "Disputed, with no result."
+	case protocol.Fork:
+		return "Disputed, with no result: both players signed two versions of the game."
+	default:
+		return fmt.Sprintf("The game is over (%s).", how)
+	}
+}
+
+// LeavingCosts says what quitting now would do to the game.
+func (v *View) LeavingCosts() string {
+	terms := v.Genesis.Terms
+	rule := terms.Profile.LeaveOffline
+	if terms.Mode != protocol.Offline {
+		rule = terms.Profile.LeaveWithArbiter
+	}
+	switch {
+	case v.State.Phase == game.Ended:
+		return "The game is over; leaving costs nothing."
+	case v.State.Phase == game.Suspended:
+		return "Leaving cancels the suspended game, with no result."
+	case rule == protocol.LeaveLoses && v.State.Position.CanMate(v.Side.Other()):
+		return "Leaving loses the game."
+	case rule == protocol.LeaveCancels:
+		return "Leaving cancels the game, with no result. The record shows that you left."
+	default:
+		return "Leaving ends the game in a draw."
+	}
+}
