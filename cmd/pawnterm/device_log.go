@@ -1,0 +1,76 @@
+package main
+
+import (
+	"encoding/hex"
+	"fmt"
+	"os"
+	"time"
+
+	"pawnterm/internal/node"
+	"pawnterm/internal/player"
+	"pawnterm/protocol"
+)
+
+// logBacklog is how many frames wait for a slow log file, which must not delay the game.
+const logBacklog = 1 << 16
+
+type loggedFrame struct {
+	Time      string        `json:"time"`
+	Direction string        `json:"direction"`
+	Link      player.LinkID `json:"link"`
+	Addr      string        `json:"addr"`
+	Ordered   bool          `json:"ordered"`
+	Type      string        `json:"type"`
+	Hex       string        `json:"hex"`
+	Dropped   int           `json:"dropped_before,omitempty"`
+}
+
+// logFrames appends every frame to a file, as JSON lines.
+func (d *device) logFrames(path string) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	if err != nil {
+		return badInput(fmt.Errorf("--log: %w", err))
+	}
+	backlog, written := make(chan *loggedFrame, logBacklog), make(chan error)
+	go func() {
+		var err error
+		for frame := range backlog {
+			if err == nil {
+				err = writeJSONLine(file, frame)
+			}
+		}
+		if closeErr := file.Close(); err == nil {
+			err = closeErr
+		}
+		written <- err
+	}()
+	dropped := 0
+	d.config.Tap = func(t node.Tapped) {
+		frame := describeFrame(t)
+		frame.Dropped = dropped
+		select {
+		case backlog <- frame:
+			dropped = 0
+		default:
+			dropped++
+		}
+	}
+	d.closers = append(d.closers, func() {
+		close(backlog)
+		if err := <-written; err != nil {
+			d.app.warn(fmt.Errorf("--log: %w", err))
+		}
+	})
+	return nil
+}
+
+func describeFrame(t node.Tapped) *loggedFrame {
+	frame := &loggedFrame{Time: time.Now().UTC().Format(time.RFC3339Nano), Direction: "in", Link: t.Link, Addr: t.Addr, Ordered: t.Ordered, Hex: hex.EncodeToString(t.Frame)}
+	if t.Sent {
+		frame.Direction = "out"
+	}
+	if len(t.Frame) > 0 {
+		frame.Type = protocol.FrameType(t.Frame[0]).String()
+	}
+	return frame
+}

@@ -1,0 +1,126 @@
+package main
+
+import (
+	"context"
+	"crypto/rand"
+	"slices"
+	"sync"
+	"time"
+
+	"pawnterm/clocks"
+	"pawnterm/internal/bot"
+	"pawnterm/internal/engine"
+	"pawnterm/internal/node"
+	"pawnterm/internal/player"
+	"pawnterm/internal/store"
+	"pawnterm/keys"
+	"pawnterm/net"
+	"pawnterm/protocol"
+	"pawnterm/protocol/game"
+	"pawnterm/ui/term"
+)
+
+const (
+	soloAddr = "engine:"
+	// soloPace lets a person see their own move before the answer.
+	soloPace clocks.Millis = 400
+)
+
+// soloOpponent is a second device inside this process, with an engine at its table.
+type soloOpponent struct {
+	home   *device
+	key    *keys.Private
+	bot    bot.Bot
+	failed func(error)
+
+	mu      sync.Mutex
+	running *node.Runner
+	stop    context.CancelFunc
+}
+
+// addSolo makes opponent reachable at soloAddr, and brings it back for a game that is resumed.
+func (d *device) addSolo(ctx context.Context, opponent bot.Bot, failed func(error)) {
+	// A key that follows from the user's is the same in every run, and needs no file.
+	secret := d.config.Key.Sign([]byte("pawnterm: the key of the built-in opponent"))
+	opponent.Host = true
+	s := &soloOpponent{home: d, key: keys.FromSeed(protocol.Sum(secret[:])), bot: opponent, failed: failed, stop: func() {}}
+	d.dialers = append(d.dialers, dialer{soloAddr, func(context.Context, string, *keys.Public) (net.Link, error) {
+		return s.start(ctx, &node.MemoryStore{}), nil
+	}})
+	var unfinished []node.Unfinished
+	d.Observe(func(snapshot *node.Snapshot) {
+		if t := snapshot.Table; t != nil && t.Genesis.Players[t.Side.Other()].Device == s.key.Public() &&
+			slices.ContainsFunc(unfinished, func(u node.Unfinished) bool { return u.Game == t.Genesis.ID }) {
+			go s.resume(ctx, t.Genesis.ID, t.Side)
+		}
+		unfinished = snapshot.Unfinished
+	})
+}
+
+func (s *soloOpponent) start(ctx context.Context, games *node.MemoryStore) net.Link {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.stop()
+	ctx, s.stop = context.WithCancel(ctx)
+	runner := node.NewRunner()
+	s.running = runner
+	name := protocol.Printable(s.bot.Engine.Name(), protocol.MaxName/4+4)
+	cfg := node.Config{Key: s.key, Cert: protocol.SelfIssue(s.key, name, protocol.UnixSecondsOf(time.Now())), Random: rand.Reader, SlowLink: s.home.config.SlowLink}
+	go func() {
+		defer term.RestoreOnPanic()
+		runner.Run(ctx, cfg, games, node.Network{})
+	}()
+	go func() {
+		defer term.RestoreOnPanic()
+		if err := s.bot.Run(ctx, runner); err != nil {
+			s.failed(err)
+		}
+	}()
+	ours, _ := net.Pair(s.home.config.Key.Public(), s.key.Public(), s.home, runner)
+	context.AfterFunc(ctx, func() { ours.Close("the engine has stopped") })
+	return ours
+}
+
+// resume rebuilds the opponent's side from the user's store. Whatever else it
+// once signed was never seen by anyone, so it can't fork.
+func (s *soloOpponent) resume(ctx context.Context, id protocol.GameID, userSide protocol.Side) {
+	games, err := s.copyGame(id, userSide)
+	if err != nil {
+		s.failed(err)
+		return
+	}
+	s.start(ctx, games)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.running.Submit(node.ResumeGame{Game: id, Side: userSide.Other()})
+}
+
+func (s *soloOpponent) copyGame(id protocol.GameID, userSide protocol.Side) (*node.MemoryStore, error) {
+	seat, _, err := s.home.store.Seat(id, userSide)
+	if err != nil {
+		return nil, err
+	}
+	users, err := player.ParseMemo(seat.Memo)
+	if err != nil {
+		return nil, err
+	}
+	report, err := s.home.store.Load(id)
+	if err != nil {
+		return nil, err
+	}
+	g, err := game.Replay(report, game.Options{})
+	if err != nil {
+		return nil, err
+	}
+	// A clock ahead of the user's can't have lost time.
+	memo := player.Memo{Mark: users.Mark, Game: users.Game + max(0, users.Least.Offset+1), Lease: users.Lease}
+	games := &node.MemoryStore{}
+	return games, games.Commit(store.Batch{
+		Game: id, Genesis: g.Genesis(), Records: slices.Concat(g.Chain(protocol.White), g.Chain(protocol.Black)),
+		Seat: &store.Seat{Game: id, Side: userSide.Other(), Memo: memo.Bytes()},
+	})
+}
+
+func builtinOpponent() bot.Bot {
+	return bot.Bot{Engine: engine.Builtin(uint64(time.Now().UnixNano())), Pace: soloPace}
+}

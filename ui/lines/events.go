@@ -1,0 +1,106 @@
+package lines
+
+import (
+	"fmt"
+	"strings"
+
+	"pawnterm/clocks"
+)
+
+// Event is one line of output. It encodes as the JSON that docs/commands.md lists.
+type Event interface {
+	// Spoken is the event as a sentence, or "" if it is not worth saying.
+	Spoken() string
+}
+
+// base names an event and holds its sentence.
+type base struct {
+	Event  string `json:"event"`
+	spoken string
+}
+
+func (b base) Spoken() string { return b.spoken }
+
+func event(name, format string, args ...any) base { return base{name, fmt.Sprintf(format, args...)} }
+
+type listeningEvent struct {
+	base
+	Addr string `json:"addr"`
+}
+
+type challengeEvent struct {
+	base
+	Opponent    string        `json:"opponent"`
+	Fingerprint string        `json:"fingerprint"`
+	Key         string        `json:"key"` // new, known or changed
+	Time        string        `json:"time"`
+	Color       string        `json:"color"` // the challenger's
+	Mode        string        `json:"mode"`
+	Rated       bool          `json:"rated"`
+	RoundTrip   clocks.Millis `json:"round_trip_ms"`
+	Differences []string      `json:"differences"`
+	Rematch     bool          `json:"rematch"`
+}
+
+type startEvent struct {
+	base
+	Game     string   `json:"game_id"`
+	Color    string   `json:"color"`
+	Opponent string   `json:"opponent"`
+	Moves    []string `json:"moves"`
+	White    string   `json:"white"`
+	Black    string   `json:"black"`
+	Time     string   `json:"time"`
+}
+
+type moveEvent struct {
+	base
+	Ply   int           `json:"ply"`
+	UCI   string        `json:"uci"`
+	SAN   string        `json:"san"`
+	White clocks.Millis `json:"white_ms"`
+	Black clocks.Millis `json:"black_ms"`
+}
+
+type takebackEvent struct {
+	base
+	Ply int `json:"ply"` // the plies left on the board
+}
+
+type offerEvent struct {
+	base
+	Kind string `json:"kind"`
+	By   string `json:"by"`
+}
+
+type linkEvent struct {
+	base
+	Up bool `json:"up"`
+}
+
+type chatEvent struct {
+	base
+	From string `json:"from"`
+	Text string `json:"text"`
+}
+
+type messageEvent struct {
+	base
+	Message string `json:"message"`
+}
+
+func message(name, text string) Event { return messageEvent{base{name, text}, text} }
+
+type endEvent struct {
+	base
+	Game        string `json:"game_id"`
+	State       string `json:"state"`
+	Result      string `json:"result"`
+	Termination string `json:"termination"`
+	Closed      bool   `json:"closed"`
+	Message     string `json:"message"`
+}
+
+func sentences(parts ...string) string {
+	return strings.Join(strings.Fields(strings.Join(parts, " ")), " ")
+}

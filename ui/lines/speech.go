@@ -1,0 +1,131 @@
+package lines
+
+import (
+	"fmt"
+	"strings"
+
+	"pawnterm/clocks"
+	"pawnterm/internal/node"
+	"pawnterm/protocol"
+	"pawnterm/protocol/board"
+	"pawnterm/protocol/game"
+)
+
+func count[N ~int | ~int64](n N, thing string) string {
+	if n == 1 {
+		return "1 " + thing
+	}
+	return fmt.Sprintf("%d %ss", n, thing)
+}
+
+func spokenClock(left clocks.Millis) string {
+	seconds := max(0, left) / clocks.Second
+	switch {
+	case seconds < 60:
+		return count(seconds, "second")
+	case seconds%60 == 0:
+		return count(seconds/60, "minute")
+	}
+	return count(seconds/60, "minute") + " " + count(seconds%60, "second")
+}
+
+// spokenMove avoids notation, which a screen reader garbles.
+func spokenMove(ply game.Ply) string {
+	before, m := ply.Position.Parent(), ply.Move
+	var words string
+	switch victim := before.Victim(m); {
+	case strings.HasPrefix(ply.SAN, "O-O-O"):
+		words = "castles queenside"
+	case strings.HasPrefix(ply.SAN, "O-O"):
+		words = "castles kingside"
+	case victim == board.None:
+		words = fmt.Sprintf("%s %s to %s", before.At(m.From).Kind, m.From, m.To)
+	default:
+		words = fmt.Sprintf("%s %s takes %s on %s", before.At(m.From).Kind, m.From, victim, m.To)
+		if before.At(m.To).Kind == board.None {
+			words += " en passant"
+		}
+	}
+	if m.Promotion != board.None {
+		words += ", promotes to " + m.Promotion.String()
+	}
+	if ply.Position.Ending() == protocol.Checkmate {
+		return words + ", checkmate"
+	}
+	if ply.Position.InCheck() {
+		return words + ", check"
+	}
+	return words
+}
+
+func spokenPly(t *node.Table, ply game.Ply) string {
+	mover := ply.Position.Turn().Other()
+	if mover == t.Side && !t.Spectating {
+		return "You: " + spokenMove(ply) + "."
+	}
+	said := fmt.Sprintf("%s: %s.", t.Name(mover), spokenMove(ply))
+	if !t.Spectating && t.MyTurn() {
+		said += " Your move, with " + spokenClock(ply.Clocks[t.Side]) + "."
+	}
+	return said
+}
+
+func whoseTurn(t *node.Table) string {
+	switch {
+	case t.State.Phase != game.Running:
+		return ""
+	case !t.Spectating && t.MyTurn():
+		return "Your move."
+	}
+	return t.Name(t.State.Position.Turn()) + " to move."
+}
+
+func spokenMoves(t *node.Table) string {
+	var moves []string
+	for i, ply := range t.State.Plies() {
+		if i%2 == 0 {
+			moves = append(moves, fmt.Sprintf("%d: %s;", i/2+1, spokenMove(ply)))
+		} else {
+			moves = append(moves, spokenMove(ply)+".")
+		}
+	}
+	if len(moves) == 0 {
+		return "No moves yet."
+	}
+	return strings.Join(moves, " ")
+}
+
+func spokenClocks(t *node.Table, now clocks.Millis) string {
+	return fmt.Sprintf("White, %s: %s. Black, %s: %s.",
+		t.Name(protocol.White), spokenClock(t.Clock(protocol.White, now)), t.Name(protocol.Black), spokenClock(t.Clock(protocol.Black, now)))
+}
+
+func spokenPosition(t *node.Table) string {
+	var said []string
+	for side, name := range []string{"White", "Black"} {
+		var kinds []string
+		for _, kind := range []board.Kind{board.King, board.Queen, board.Rook, board.Bishop, board.Knight, board.Pawn} {
+			var squares []string
+			for i := range 64 {
+				if square := board.SquareAt(i/8, i%8); t.State.Position.At(square) == (board.Piece{Side: protocol.Side(side), Kind: kind}) {
+					squares = append(squares, square.String())
+				}
+			}
+			if len(squares) == 1 {
+				kinds = append(kinds, kind.String()+" "+squares[0])
+			} else if len(squares) > 1 {
+				kinds = append(kinds, kind.String()+"s "+strings.Join(squares, ", "))
+			}
+		}
+		said = append(said, name+": "+strings.Join(kinds, "; ")+".")
+	}
+	return sentences(append(said, whoseTurn(t))...)
+}
+
+func spokenHelp() string {
+	help := []string{"Type a move, such as e4, Nf3 or g1f3, or a command.", "/board: say the position.", "/clock: say both clocks.", "/moves: say the moves so far."}
+	for _, c := range node.LineCommands() {
+		help = append(help, c.Name+": "+c.Help+".")
+	}
+	return strings.Join(help, "\n")
+}
