@@ -68,8 +68,7 @@ func (p *Player) ponged(l *link, pong protocol.PongFrame) {
 // heard keeps the opponent's newest heartbeat. One that counts records which we
 // lack is no evidence yet, and must not displace one that is.
 func (p *Player) heard(l *link, beat protocol.Heartbeat) {
-	genesis := p.game.Genesis()
-	if beat.Signer != p.opponent || !beat.Verify(genesis.Players[p.opponent].Device, genesis.Hash) {
+	if beat.Signer != p.opponent || !beat.Verify(p.theirKey, p.game.Genesis().Hash) {
 		p.closeLink(l, "a heartbeat's signature does not verify")
 		return
 	}

@@ -18,7 +18,7 @@ type witness struct {
 	answered bool // on this connection, so holds is known
 	holds    [3]protocol.Seq
 	sent     [2]protocol.Seq
-	receipts int // that we hold
+	receipts int // that we hold without a gap
 
 	checkpoints     [][]byte
 	opponentPresent bool
@@ -46,7 +46,10 @@ func (e ArbiterConnected) apply(p *Player) error {
 		return nil
 	}
 	p.witness.notePresence(false, p.now)
-	p.witness = witness{up: e.Up, receipts: len(p.game.Receipts()), lastPresent: p.witness.lastPresent}
+	p.witness = witness{up: e.Up, lastPresent: p.witness.lastPresent}
+	for _, receipt := range p.game.Receipts() {
+		p.witness.countReceipt(receipt)
+	}
 	p.out.Changed = true
 	if e.Up {
 		hello := p.toArbiter()
@@ -122,17 +125,29 @@ func (p *Player) admitInterleaved(records [3]protocol.HexList) {
 	}
 }
 
+// admitReceipt keeps a receipt that shows a gap or a branch too, as evidence.
+func (p *Player) admitReceipt(raw []byte) {
+	err := p.game.AddReceipt(raw)
+	if err != nil {
+		p.out.Notices = append(p.out.Notices, "The arbiter's receipts are not in order: "+err.Error())
+	}
+	if err == nil || errors.Is(err, game.ErrReceiptGap) || errors.Is(err, game.ErrReceiptBranch) {
+		p.out.Store.Receipts = append(p.out.Store.Receipts, raw)
+		receipt, _ := protocol.ParseReceipt(raw) // the game has just parsed it
+		p.witness.countReceipt(receipt)
+	}
+}
+
+func (w *witness) countReceipt(receipt protocol.Receipt) {
+	if int(receipt.Number) == w.receipts+1 {
+		w.receipts++
+	}
+}
+
 func (p *Player) admitEvidence(message *protocol.FromArbiter) {
 	store := &p.out.Store
 	for _, receipt := range message.Receipts {
-		err := p.game.AddReceipt(receipt)
-		if err != nil {
-			p.out.Notices = append(p.out.Notices, "The arbiter's receipts are not in order: "+err.Error())
-		}
-		if err == nil || errors.Is(err, game.ErrReceiptGap) || errors.Is(err, game.ErrReceiptBranch) {
-			store.Receipts = append(store.Receipts, receipt)
-			p.witness.receipts++
-		}
+		p.admitReceipt(receipt)
 	}
 	for _, raw := range message.Heads {
 		if head, err := protocol.ParseHead(raw); err == nil {

@@ -105,6 +105,9 @@ func (t *trial) exchange(reports []protocol.Report) (*game.Game, error) {
 		if rejected := g.Rejected(); len(rejected) > 0 {
 			return nil, fmt.Errorf("rejected: %+v", rejected[0])
 		}
+		if faults := g.ReceiptFaults(); len(faults) > 0 {
+			return nil, faults[0]
+		}
 		if first == nil {
 			first = g
 		} else if a, b := first.Verdict(), g.Verdict(); !reflect.DeepEqual(a, b) {
@@ -121,8 +124,11 @@ func merge(g *game.Game, report protocol.Report) {
 			_, _ = g.Add(protocol.Side(signer), wire)
 		}
 	}
-	for _, receipt := range report.Receipts[min(len(report.Receipts), len(g.Receipts())):] {
-		_ = g.AddReceipt(receipt)
+	held := len(g.Receipts())
+	for _, receipt := range report.Receipts {
+		if parsed, err := protocol.ParseReceipt(receipt); err != nil || int(parsed.Number) > held {
+			_ = g.AddReceipt(receipt)
+		}
 	}
 }
 

@@ -18,7 +18,7 @@ import (
 var (
 	games = flag.Int("games", 300, "how many games TestHonestGames plays")
 	from  = flag.Uint64("from", 1, "the first seed")
-	trace = flag.Bool("trace", false, "print all that happens; use with -games 1")
+	story = flag.Bool("story", false, "print all that happens; use with -games 1")
 )
 
 type tally struct{ games, suspended, noResult int }
@@ -52,13 +52,13 @@ func runTrials(first uint64, count int, options TrialOptions) <-chan Trial {
 
 func TestHonestGames(t *testing.T) {
 	var options TrialOptions
-	if *trace {
+	if *story {
 		options.Trace = os.Stdout
 	}
 	tallies, endings := map[string]*tally{}, map[string]int{}
 	for trial := range runTrials(*from, *games, options) {
 		if trial.Err != nil {
-			t.Errorf("%v\n\treplay: go test ./internal/sim -run TestHonestGames -from %d -games 1 -trace", trial.Err, trial.Seed)
+			t.Errorf("%v\n\treplay: go test ./internal/sim -run TestHonestGames -from %d -games 1 -story", trial.Err, trial.Seed)
 		}
 		for _, row := range append([]string{"(all)", "(" + trial.Mode.String() + ")"}, trial.Faults...) {
 			if tallies[row] == nil {
