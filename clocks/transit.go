@@ -23,8 +23,8 @@ type Samples struct {
 
 // Append adds a direction's next sample.
 func (s *Samples) Append(direction int, u Millis) {
-	values := append(s.values[direction], u)
-	s.values[direction] = values
+	s.values[direction] = append(s.values[direction], u)
+	values := s.values[direction]
 	s.floors[direction] = append(s.floors[direction], slices.Min(values[max(0, len(values)-s.Rules.Window):]))
 }
 

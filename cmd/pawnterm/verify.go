@@ -92,7 +92,6 @@ func (v verification) run(a *app, inputs *gamefile.Inputs) error {
 // verdictLine is a line of `verify --json`.
 type verdictLine struct {
 	game.Verdict
-	File  string          `json:"file"`
 	Steps []explainedStep `json:"steps,omitzero"`
 }
 
@@ -106,7 +105,7 @@ func (v verification) check(item gamefile.Item) checkedGame {
 		}
 		return checked
 	}
-	line := verdictLine{Verdict: g.Verdict(), File: item.File}
+	line := verdictLine{Verdict: g.Verdict()}
 	if len(line.Rejected) > 0 {
 		checked.code = exitFailed
 	}

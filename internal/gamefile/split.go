@@ -12,11 +12,13 @@ import (
 	"pawnterm/protocol"
 )
 
-const bufferSize = 64 << 10
+const (
+	bufferSize = 64 << 10
+	exportHint = "Make one with `pawnterm export GAME --format report`."
+)
 
 var (
 	errEmpty    = errors.New("it is empty")
-	errNoGame   = errors.New("this is neither a report (a JSON object) nor a compact game\nMake one with `pawnterm export GAME --format report`.") //nolint:staticcheck // its second line is a hint
 	errTooLarge = fmt.Errorf("the report is over the limit of %d MiB", protocol.MaxReportBytes>>20)
 )
 
@@ -78,7 +80,7 @@ func next(from *bufio.Reader) (data []byte, compact bool, err error) {
 func nextCompact(from *bufio.Reader) ([]byte, error) {
 	header, _ := from.Peek(protocol.MaxCompactHeader)
 	if magic := protocol.CompactMagic; string(header[:min(len(header), len(magic))]) != magic {
-		return nil, errNoGame
+		return nil, fmt.Errorf("this is neither a report (a JSON object) nor a compact game: it begins with %q\n%s", header, exportHint)
 	}
 	size, err := protocol.CompactSize(header)
 	if err != nil {

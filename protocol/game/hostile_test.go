@@ -53,7 +53,7 @@ func junkAtEveryView(n int) protocol.Report {
 	b := staleMoves(n)
 	report := b.Report()
 	for i := range 2 * (n - 8) {
-		junk := protocol.Record{Signer: black, Seq: protocol.Seq(1 + b.Rand.IntN(n)), Seen: protocol.Seq(b.Rand.IntN(n)), At: 1, Sig: b.Chain(black)[i%n].Sig}
+		junk := protocol.Record{Signer: black, Seq: protocol.Seq(n - b.Rand.IntN(8)), Seen: protocol.Seq(b.Rand.IntN(n)), At: 1, Sig: b.Chain(black)[i%n].Sig}
 		report.Records[black] = append(report.Records[black], junk.Wire())
 	}
 	return report
@@ -204,6 +204,22 @@ func TestAnHonestRecordCostsTheSameAtAnyPly(t *testing.T) {
 		if late := cost(); b.State().Position.Ply() < 300 || late > early*3/2 {
 			t.Errorf("%s: %d steps at the start, %d at ply %d", mode, early, late, b.State().Position.Ply())
 		}
+	}
+}
+
+func TestAFloodOfEvidenceLeavesTheReportReadable(t *testing.T) {
+	t.Parallel()
+	b := gametest.New(gametest.Config{}).Move("e4")
+	var heads []protocol.Head
+	for seq := range protocol.Seq(protocol.MaxRecords) {
+		for version := range 4 {
+			heads = append(heads, protocol.Head{Signer: protocol.Side(version % 2), Seq: seq + 1, BodyHash: protocol.Hash{byte(version)}, Sig: b.Chain(white)[0].Sig})
+		}
+	}
+	b.AddHeadsUnchecked(heads)
+	report, err := protocol.ParseReport(b.Report().JSON())
+	if err != nil || len(report.Heads) != 4 || len(report.Records[white]) != 1 {
+		t.Errorf("%d heads, %v; want only the proof of each fork", len(report.Heads), err)
 	}
 }
 

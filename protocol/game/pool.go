@@ -93,8 +93,9 @@ func (p *pool) announce(e *Entry) {
 // wake tries again the records that name a slot which has a new record.
 func (g *Game) wake() {
 	p := &g.pool
-	for i := 0; i < len(p.news); i++ {
-		e := p.news[i]
+	for len(p.news) > 0 {
+		e := p.news[0]
+		p.news = p.news[1:]
 		onChain := g.held.at(e.slot()) == e
 		for _, c := range p.waiters[e.slot()] {
 			if !onChain && !g.branches.spend(1) {
@@ -105,7 +106,6 @@ func (g *Game) wake() {
 			}
 		}
 	}
-	p.news = nil
 }
 
 func (g *Game) retry(c *candidate, given *Entry) {
