@@ -1,0 +1,45 @@
+// Package crowd fills an arbiter with scripted players, for its tests and its
+// benchmark. They use the real client, and sign their games beforehand so that
+// they take little of the processor that the arbiter is measured on.
+package crowd
+
+import (
+	"context"
+	"crypto/rand"
+
+	"pawnterm/internal/arbiter"
+	"pawnterm/internal/config"
+	"pawnterm/keys"
+	"pawnterm/protocol"
+	"pawnterm/protocol/game"
+)
+
+// Player is a device that has joined.
+type Player struct {
+	Key       *keys.Private
+	Enrolment *config.Enrolment
+	Remote    *arbiter.Remote
+}
+
+// NewKey draws a device key.
+func NewKey() *keys.Private { return keys.FromSeed(protocol.Sum([]byte(rand.Text()))) }
+
+// Join enrols a new device.
+func Join(ctx context.Context, at arbiter.Identity, request arbiter.JoinRequest) (*Player, error) {
+	p := &Player{Key: NewKey()}
+	var err error
+	if p.Enrolment, err = arbiter.Join(ctx, at, p.Key, request); err != nil {
+		return nil, err
+	}
+	p.Remote, err = arbiter.NewRemote(p.Enrolment, p.Key)
+	return p, err
+}
+
+// NewGame signs a genesis for two players.
+func NewGame(white, black *Player, tc protocol.TimeControl, rated bool, mode protocol.Mode) *game.Game {
+	terms := protocol.Terms{Time: tc, Rated: rated, Mode: mode, Color: protocol.ColorWhite, Profile: protocol.WhitePawn(tc, rated, mode)}
+	nonce := protocol.Nonce([]byte(rand.Text()))
+	challenge := protocol.NewChallenge(white.Key, white.Enrolment.Cert, terms, nonce)
+	accept := protocol.NewAccept(black.Key, black.Enrolment.Cert, challenge, nonce)
+	return game.New(protocol.NewGenesis(white.Key, challenge, accept, nonce), game.Options{Issuers: white.Enrolment.Issuers})
+}

@@ -1,0 +1,112 @@
+package server
+
+import (
+	"errors"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"pawnterm/internal/arbiter"
+	"pawnterm/internal/arbiter/crowd"
+	"pawnterm/internal/store"
+	"pawnterm/keys"
+	"pawnterm/net"
+	"pawnterm/protocol"
+)
+
+func (v *venue) tryJoin(request arbiter.JoinRequest) error {
+	return errOf(crowd.Join(v.Context(), v.at, request))
+}
+
+func TestNameBelongsToItsFirstDevice(t *testing.T) {
+	v := newVenue(t)
+	if found := ok(arbiter.Identify(t.Context(), v.at.Address, crowd.NewKey())); found != v.at {
+		t.Errorf("identified %v, want %v", found, v.at)
+	}
+	ada := v.player("Ada")
+	for _, name := range []string{"Ada", "ada", "Ａda"} {
+		v.wantStatus(http.StatusConflict, v.tryJoin(arbiter.JoinRequest{Name: name}))
+	}
+	v.wantStatus(http.StatusBadRequest, v.tryJoin(arbiter.JoinRequest{Name: "\x1b[2J"}))
+	if again := ok(arbiter.Join(t.Context(), v.at, ada.Key, arbiter.JoinRequest{Name: "bo"})); again.Cert.User != "Ada" {
+		t.Errorf("one key has a second name, %q", again.Cert.User)
+	}
+}
+
+func TestCodeWorksOnce(t *testing.T) {
+	v := newVenue(t, func(c *Config) { c.Invite = "open sesame" })
+	v.wantStatus(http.StatusForbidden, v.tryJoin(arbiter.JoinRequest{Name: "ada"}))
+	ada := ok(crowd.Join(t.Context(), v.at, arbiter.JoinRequest{Name: "ada", Invite: " open sesame\n"}))
+	code := ok(ada.Remote.NewCode(t.Context())).Code
+	typed := strings.ToLower(strings.ReplaceAll(code, "-", " "))
+	if laptop := ok(crowd.Join(t.Context(), v.at, arbiter.JoinRequest{Code: typed})); laptop.Enrolment.Cert.User != "ada" {
+		t.Errorf("the code led to %q", laptop.Enrolment.Cert.User)
+	}
+	v.wantStatus(http.StatusForbidden, v.tryJoin(arbiter.JoinRequest{Code: code}))
+
+	late := ok(NewCode(v.ledger, "ada"))
+	if _, err := v.ledger.Redeem(hashOfCode(late.Code), crowd.NewKey().Public(), wallNow()+601_000); !errors.Is(err, store.ErrBadCode) {
+		t.Errorf("an expired code: %v", err)
+	}
+}
+
+func TestSignOutEverywhereCutsOffTheOthers(t *testing.T) {
+	v := newVenue(t)
+	ada := v.player("ada")
+	stolen := ok(crowd.Join(t.Context(), v.at, arbiter.JoinRequest{Code: ok(ada.Remote.NewCode(t.Context())).Code}))
+	spare := ok(stolen.Remote.NewCode(t.Context())).Code
+	down := make(chan error, 4)
+	v.connect(stolen, arbiter.Events{Down: func(err error) { down <- err }})
+
+	if done := ok(ada.Remote.SignOutEverywhere(t.Context())); done.Revoked != 1 {
+		t.Errorf("revoked %d devices", done.Revoked)
+	}
+	_ = next(t, down) // the connection is lost
+	v.wantStatus(http.StatusForbidden, next(t, down))
+	v.wantStatus(http.StatusForbidden, errOf(stolen.Remote.Renew(t.Context())))
+	v.wantStatus(http.StatusForbidden, errOf(stolen.Remote.SignOutEverywhere(t.Context())))
+	v.wantStatus(http.StatusForbidden, errOf(arbiter.Join(t.Context(), v.at, stolen.Key, arbiter.JoinRequest{Name: "eve"})))
+	v.wantStatus(http.StatusForbidden, v.tryJoin(arbiter.JoinRequest{Code: spare}))
+	ok(ada.Remote.Renew(t.Context()))
+}
+
+func TestOperatorRevokesBesideTheRunningServer(t *testing.T) {
+	v := newVenue(t)
+	down := make(chan error, 4)
+	v.connect(v.player("ada"), arbiter.Events{Down: func(err error) { down <- err }})
+	ledger := ok(store.OpenLedger(v.cfg.Dir))
+	defer ledger.Close()
+	ok(ledger.Revoke("ada", func(keys.Public) bool { return true }, wallNow()))
+	_ = next(t, down) // the connection is lost
+	v.wantStatus(http.StatusForbidden, next(t, down))
+}
+
+func TestExpiredCertificateIsRenewedSilently(t *testing.T) {
+	v := newVenue(t)
+	ada := v.player("ada")
+	now := protocol.UnixSeconds(time.Now().Unix())
+	ada.Enrolment.Cert = protocol.Issue(v.referee.Key, v.at.KeyID, "ada", ada.Key.Public(), now-2*protocol.CertLifetime)
+	renewed := make(chan protocol.Cert, 1)
+	v.connect(ada, arbiter.Events{Renewed: func(cert protocol.Cert) { renewed <- cert }})
+	if err := ada.Enrolment.Issuers.CheckRated(next(t, renewed), now); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestAnotherKeyAtThePinnedAddressIsRefused(t *testing.T) {
+	v := newVenue(t)
+	ada := v.player("ada")
+	ada.Enrolment.Issuers[v.at.KeyID] = crowd.NewKey().Public()
+	_, err := ok(arbiter.NewRemote(ada.Enrolment, ada.Key)).NewCode(t.Context())
+	if _, wrong := errors.AsType[*net.WrongKeyError](err); !wrong {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestOneServerAHome(t *testing.T) {
+	v := newVenue(t)
+	if _, err := Open(v.cfg); err == nil || !strings.Contains(err.Error(), "another arbiter") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -1,0 +1,135 @@
+package server
+
+import (
+	"encoding/json"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"pawnterm/internal/arbiter"
+	"pawnterm/internal/arbiter/crowd"
+	"pawnterm/internal/arbiter/hall"
+	"pawnterm/internal/config"
+	"pawnterm/protocol"
+	"pawnterm/protocol/game"
+)
+
+func TestAnchorIsPushedWithItsReceipt(t *testing.T) {
+	v := newVenue(t)
+	ada, bo := v.player("ada"), v.player("bo")
+	b := v.game(ada, bo, protocol.Online)
+	client, heard := v.listen(bo)
+	client.Send(anchorOf(b, black))
+	first := next(t, heard)
+	b.Put(b.Draft(white, b.Code("e4")))
+	reply := ok(ada.Remote.Anchor(t.Context(), anchorOf(b, white)))
+
+	pushed := next(t, heard)
+	for len(pushed.Receipts) == 0 {
+		pushed = next(t, heard)
+	}
+	if len(pushed.Records[white]) != 1 || len(reply.Receipts) != 2 || len(ok(v.ledger.Saved(b.Genesis().ID)).Report.Receipts) != 2 {
+		t.Fatalf("pushed %+v, answered %+v", pushed, reply)
+	}
+	for _, receipt := range append(first.Receipts, pushed.Receipts...) {
+		if err := b.AddReceipt(receipt); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+func TestOnlyPlayersTouchAGame(t *testing.T) {
+	v := newVenue(t)
+	ada, bo, eve := v.player("ada"), v.player("bo"), v.player("eve")
+	b := play(v.game(ada, bo, protocol.Hybrid), "e4", "e5")
+	client, heard := v.listen(eve)
+	for range 2 { // before the arbiter holds the game, and after
+		v.wantStatus(http.StatusNotFound, errOf(eve.Remote.Anchor(t.Context(), anchorOf(b, white))))
+		v.wantStatus(http.StatusNotFound, errOf(eve.Remote.Upload(t.Context(), b.Report())))
+		v.wantStatus(http.StatusNotFound, errOf(eve.Remote.Report(t.Context(), b.Genesis().ID)))
+		v.wantStatus(http.StatusNotFound, errOf(bo.Remote.Anchor(t.Context(), anchorOf(b, white))))
+		client.Send(anchorOf(b, black))
+		if m := next(t, heard); !m.Refused || m.Held != [3]protocol.Seq{} {
+			t.Errorf("a stranger heard %+v", m)
+		}
+		ok(ada.Remote.Anchor(t.Context(), anchorOf(b, white)))
+	}
+	if report := ok(bo.Remote.Report(t.Context(), b.Genesis().ID)); len(report.Records[white]) != 2 {
+		t.Errorf("a player got %d of White's records", len(report.Records[white]))
+	}
+}
+
+func TestSelfIssuedOpponentIsSavedAndNotAnchored(t *testing.T) {
+	v := newVenue(t)
+	ada, key := v.player("ada"), crowd.NewKey()
+	guest := &crowd.Player{Key: key, Enrolment: &config.Enrolment{Cert: protocol.SelfIssue(key, "guest", 1)}}
+	b := v.game(ada, guest, protocol.Hybrid).Move("e4", "e5").Close()
+	v.wantStatus(http.StatusForbidden, errOf(ada.Remote.Anchor(t.Context(), anchorOf(b, white))))
+	ok(ada.Remote.Upload(t.Context(), b.Report()))
+	v.wantCounting(b, Uncertified)
+}
+
+func TestPageShowsOnlyWhatBothMadePublic(t *testing.T) {
+	v := newVenue(t)
+	ada, bo := v.player("ada"), v.player("bo")
+	half, public := play(v.game(ada, bo, protocol.Hybrid), "d4"), play(v.game(ada, bo, protocol.Hybrid), "e4")
+	ended := v.game(ada, bo, protocol.Hybrid).Move("c4", "c5").Close()
+	v.publish(half, white, ada)
+	v.publish(ended, black, bo)
+	v.publish(public, white, ada)
+	v.publish(public, black, bo)
+
+	_, body := v.fetch("state.json")
+	var state hall.State
+	if err := json.Unmarshal([]byte(body), &state); err != nil || len(state.Boards) != 1 || state.Playing != 1 || len(state.Results) != 0 || state.Boards[0].LastSAN != "1. e4" {
+		t.Errorf("the page shows %s (%v)", body, err)
+	}
+	_, unknown := v.fetch("games/" + protocol.GameID{}.String() + "/pgn")
+	for _, file := range []string{"/pgn", "/report"} {
+		for _, private := range []*game.Game{half.Game, ended.Game} {
+			if status, body := v.fetch("games/" + private.Genesis().ID.String() + file); status != http.StatusNotFound || body != unknown {
+				t.Errorf("a private game's %s: %d %s", file, status, body)
+			}
+		}
+	}
+	if _, body := v.fetch("games/" + public.Genesis().ID.String() + "/pgn"); !strings.Contains(body, "1. e4") {
+		t.Errorf("the PGN: %s", body)
+	}
+	_, body = v.fetch("games/" + public.Genesis().ID.String() + "/report")
+	if g := ok(game.Replay(ok(protocol.ParseReport([]byte(body))), game.Options{Issuers: ada.Enrolment.Issuers})); len(g.Receipts()) != 1 || len(g.Rejected()) > 0 {
+		t.Errorf("the report: %s", body)
+	}
+	if status, _ := v.fetch(strings.TrimPrefix(arbiter.KeysPath, "/")); status != http.StatusNotFound {
+		t.Errorf("the page's port serves the API: %d", status)
+	}
+}
+
+func TestCleanRestartUnderLoad(t *testing.T) {
+	v := newVenue(t)
+	players := ok(crowd.Gather(t.Context(), v.at, 4, 40, 20*time.Millisecond))
+	done := make(chan error)
+	go func() { done <- errOf(players.Play(t.Context())) }()
+	v.eventually("some moves", func() bool { return len(players.Latencies()) > 20 })
+	v.stop()
+	v.serve(v.cfg, v.at.Address)
+	if err := next(t, done); err != nil {
+		t.Fatal(err)
+	}
+	if err := players.Audit(t.Context()); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestHangingDiskIsAStall(t *testing.T) {
+	t.Parallel()
+	p := newPulse()
+	go p.run(t.Context())
+	_ = p.whileWriting(func() error {
+		time.Sleep(3 * stallAfter.Duration())
+		return nil
+	})
+	if _, lost := p.read(); lost < stallAfter {
+		t.Errorf("%d ms counted as lost", lost)
+	}
+}

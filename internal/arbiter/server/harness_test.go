@@ -1,0 +1,172 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"io"
+	"log/slog"
+	stdnet "net"
+	"net/http"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"pawnterm/clocks"
+	"pawnterm/internal/arbiter"
+	"pawnterm/internal/arbiter/crowd"
+	"pawnterm/internal/gametest"
+	"pawnterm/keys"
+	"pawnterm/net"
+	"pawnterm/protocol"
+)
+
+const (
+	white, black = protocol.White, protocol.Black
+	patience     = 20 * time.Second
+)
+
+// venue is a server in this process, on loopback.
+type venue struct {
+	*testing.T
+	*Server
+	at   arbiter.Identity
+	stop func()
+}
+
+func ok[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func newVenue(t *testing.T, changes ...func(*Config)) *venue {
+	t.Parallel()
+	cfg := Config{Dir: t.TempDir(), Title: "The hall", Limits: DefaultLimits(), Log: slog.New(slog.DiscardHandler)}
+	for _, change := range changes {
+		change(&cfg)
+	}
+	v := &venue{T: t}
+	v.serve(cfg, "127.0.0.1:0")
+	return v
+}
+
+func (v *venue) serve(cfg Config, address string) {
+	cfg.API, cfg.Page = ok(stdnet.Listen("tcp", address)), ok(stdnet.Listen("tcp", "127.0.0.1:0"))
+	cfg.Join = cfg.API.Addr().String()
+	server := ok(Open(cfg))
+	id, key := server.Key()
+	v.Server, v.at = server, arbiter.Identity{Address: cfg.Join, KeyID: id, Key: key}
+	ctx, cancel := context.WithCancel(context.Background())
+	done := make(chan error)
+	go func() { done <- server.Serve(ctx) }()
+	v.stop = sync.OnceFunc(func() {
+		cancel()
+		if err := <-done; err != nil {
+			v.Error(err)
+		}
+	})
+	v.Cleanup(v.stop)
+}
+
+func (v *venue) player(name string) *crowd.Player {
+	return ok(crowd.Join(v.Context(), v.at, arbiter.JoinRequest{Name: name}))
+}
+
+// game has no records yet. Its builder can't sign for the arbiter, so online games take play, not Move.
+func (v *venue) game(w, b *crowd.Player, mode protocol.Mode) *gametest.Builder {
+	g := crowd.NewGame(w, b, protocol.TimeControl{Initial: 300 * clocks.Second}, true, mode)
+	return &gametest.Builder{Game: g, Keys: [3]*keys.Private{w.Key, b.Key}}
+}
+
+func play(b *gametest.Builder, moves ...string) *gametest.Builder {
+	for _, move := range moves {
+		mover := b.State().Position.Turn()
+		b.Put(b.Draft(mover, b.Code(move)))
+		b.Put(b.Draft(mover.Other(), protocol.OpAck))
+	}
+	return b
+}
+
+func anchorOf(b *gametest.Builder, side protocol.Side) protocol.ToArbiter {
+	records := b.Report().Records
+	return protocol.ToArbiter{Game: b.Genesis().ID, Side: side, Genesis: b.Genesis().Bytes, Records: [2]protocol.HexList{records[white], records[black]}}
+}
+
+func (v *venue) publish(b *gametest.Builder, side protocol.Side, p *crowd.Player) {
+	m := anchorOf(b, side)
+	m.Public = true
+	ok(p.Remote.Anchor(v.Context(), m))
+}
+
+func (v *venue) connect(p *crowd.Player, events arbiter.Events) *arbiter.Client {
+	up, told := make(chan struct{}), events.Up
+	first := sync.OnceFunc(func() { close(up) })
+	events.Up = func() {
+		if first(); told != nil {
+			told()
+		}
+	}
+	client := ok(arbiter.Connect(v.Context(), p.Enrolment, p.Key, events))
+	v.Cleanup(client.Close)
+	next(v.T, up)
+	return client
+}
+
+func (v *venue) listen(p *crowd.Player) (*arbiter.Client, chan protocol.FromArbiter) {
+	heard := make(chan protocol.FromArbiter, 100)
+	return v.connect(p, arbiter.Events{Message: func(m protocol.FromArbiter) { heard <- m }}), heard
+}
+
+func next[T any](t *testing.T, from <-chan T) T {
+	t.Helper()
+	select {
+	case value := <-from:
+		return value
+	case <-time.After(patience):
+		t.Fatal("nothing came")
+		panic("unreachable")
+	}
+}
+
+func (v *venue) eventually(what string, holds func() bool) {
+	v.Helper()
+	for deadline := time.Now().Add(patience); !holds(); time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			v.Fatalf("never: %s", what)
+		}
+	}
+}
+
+func (v *venue) wantStatus(want int, err error) {
+	v.Helper()
+	if refusal, refused := errors.AsType[*arbiter.Refusal](err); !refused || refusal.Status != want {
+		v.Errorf("got %v, want status %d", err, want)
+	}
+}
+
+func errOf[T any](_ T, err error) error { return err }
+
+func (v *venue) httpClient(key *keys.Private) *http.Client {
+	config := ok(net.ArbiterTLS(crowd.NewKey(), &v.at.Key))
+	if config.Certificates = nil; key != nil {
+		config = ok(net.ArbiterTLS(key, &v.at.Key))
+	}
+	return &http.Client{Transport: &http.Transport{TLSClientConfig: config, DisableKeepAlives: true}}
+}
+
+func (v *venue) request(key *keys.Private, method, path, body string) (int, string) {
+	return read(v.httpClient(key).Do(ok(http.NewRequest(method, "https://"+v.at.Address+path, strings.NewReader(body))))) //nolint:bodyclose // read closes it
+}
+
+func (v *venue) pageURL() string { return "http://" + v.cfg.Page.Addr().String() + "/" }
+
+func (v *venue) fetch(path string) (int, string) {
+	return read(http.Get(v.pageURL() + path)) //nolint:bodyclose // read closes it
+}
+
+func read(response *http.Response, err error) (int, string) {
+	defer ok(response, err).Body.Close()
+	return response.StatusCode, string(ok(io.ReadAll(response.Body)))
+}
