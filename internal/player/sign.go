@@ -48,10 +48,16 @@ func (p *Player) refresh() {
 func (p *Player) acknowledge() {
 	for _, e := range p.game.Chain(p.opponent)[p.seen:] {
 		p.seen = e.Seq
-		if e.Op != protocol.OpAck && p.sign(protocol.OpAck) && p.peerClocks() && p.monitor.Proof() == nil {
+		if p.owesAck(e) && p.sign(protocol.OpAck) && p.peerClocks() && p.monitor.Proof() == nil {
 			p.checkSlowLink()
 		}
 	}
+}
+
+// owesAck keeps an opponent from filling our chain with ACKs in an online game,
+// which has no CANCEL 2 and would be lost on time.
+func (p *Player) owesAck(e *game.Entry) bool {
+	return e.Op != protocol.OpAck && (p.peerClocks() || p.held(p.Side) < protocol.MaxRecords/2 || e.Ref() == p.state.TurnGivenBy)
 }
 
 func (p *Player) allAcknowledged() bool { return p.theirSeen >= p.lastNonAck }
