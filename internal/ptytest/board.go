@@ -17,6 +17,9 @@ import (
 // player finds it, so it also checks that they are in line with the squares.
 type Board struct{ files, ranks [8]int }
 
+// labelMargin is how far left of the board the ranks' labels may be.
+const labelMargin = 5
+
 var fileLabels = regexp.MustCompile(`a +b +c +d +e +f +g +h|h +g +f +e +d +c +b +a`)
 
 // Board finds the board.
@@ -31,11 +34,13 @@ func (s Screen) Board() (b Board, found bool) {
 				b.files[line[i]-'a'] = ansi.StringWidth(line[:i])
 			}
 		}
-		x, ranks := min(b.files[0], b.files[7])-b.halfSquare()-2, 0
+		edge, ranks := min(b.files[0], b.files[7])-b.halfSquare(), 0
 		for ; y >= 0 && ranks < 8; y-- {
-			if label := s.Cell(image.Pt(x, y)).Content; label >= "1" && label <= "8" {
-				b.ranks[label[0]-'1'] = y
-				ranks++
+			for x := edge - labelMargin; x < edge; x++ {
+				if label := s.Cell(image.Pt(x, y)).Content; label >= "1" && label <= "8" {
+					b.ranks[label[0]-'1'] = y
+					ranks++
+				}
 			}
 		}
 		return b, ranks == 8

@@ -116,6 +116,7 @@ func (t *Terminal) Await(what string, holds func(Screen) bool) (time.Time, error
 	// Line settings change with no output, so the condition is also polled.
 	poll := time.NewTicker(50 * time.Millisecond)
 	defer poll.Stop()
+	exited := t.exited
 	for deadline := time.Now().Add(Patience); time.Now().Before(deadline); {
 		if at, ok := t.showUntil(holds); ok {
 			return at, nil
@@ -123,6 +124,8 @@ func (t *Terminal) Await(what string, holds func(Screen) bool) (time.Time, error
 		select {
 		case <-t.arrived:
 		case <-poll.C:
+		case <-exited: // only its last output can still come
+			exited, deadline = nil, time.Now().Add(Patience/8)
 		}
 	}
 	return time.Time{}, fmt.Errorf("waited in vain for %s; the screen:\n%s", what, t.Text())
