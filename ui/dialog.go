@@ -74,7 +74,8 @@ func (m *model) askToQuit() {
 	m.dialog.quits = true
 }
 
-// quit lets the node sign what it owes. Asked again, it no longer waits for that.
+// quit lets the node sign what it owes; the screens end when it is done. Asked
+// again, quit no longer waits for that.
 func (m *model) quit() {
 	if m.Node == nil || m.quitting {
 		m.commands = append(m.commands, tea.Quit)
@@ -82,7 +83,10 @@ func (m *model) quit() {
 	}
 	m.quitting = true
 	m.submitThen(node.Quit{}, func(err error) {
-		m.failure = err
-		m.quit()
+		if m.failure = err; err != nil {
+			m.quit()
+		} else if m.table != nil && !m.table.Done {
+			m.tell("Leaving the game... Ctrl+C stops waiting.", widget.Muted)
+		}
 	})
 }

@@ -38,6 +38,7 @@ type rig struct {
 	work     []tea.Cmd
 	stored   []*gametest.Builder
 	quit     bool
+	done     chan struct{}
 }
 
 var blitz = protocol.TimeControl{Initial: 300 * clocks.Second, Increment: 3 * clocks.Second}
@@ -67,7 +68,7 @@ func newRig(t testing.TB, width, height int, changes ...func(*Options)) *rig {
 
 func (r *rig) Observe(func(*node.Snapshot)) {}
 func (r *rig) Now() clocks.Millis           { return r.clock }
-func (r *rig) Done() <-chan struct{}        { return nil }
+func (r *rig) Done() <-chan struct{}        { return r.done }
 
 func (r *rig) Submit(command node.Command) <-chan error {
 	answer := make(chan error, 1)

@@ -26,9 +26,8 @@ func TestEachRowOfTheLobbyDoesItsJob(t *testing.T) {
 	r.submitted(node.ChallengePeer{Peer: "3", Terms: terms}, node.ChallengePeer{Peer: "10.0.0.2:99", Terms: terms}, node.Watch{Peer: "cy"})
 	r.keys("s")
 	r.shows("solo was asked for")
-	if r.keys("q"); !r.quit {
-		t.Error("q did not quit")
-	}
+	r.keys("q")
+	r.submitted(node.Quit{})
 }
 
 func TestTheSelectionStaysOnItsPeer(t *testing.T) {

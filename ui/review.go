@@ -39,10 +39,8 @@ func (m *model) openReview(id protocol.GameID) {
 		if err != nil {
 			return func() { r.fail(err) }
 		}
-		view := &player.View{Genesis: replayed.Genesis(), Side: side, State: replayed.State(), Done: true}
-		for signer := range view.Chains {
-			view.Chains[signer] = replayed.Chain(protocol.Side(signer))
-		}
+		view := new(player.ViewOf(replayed, side))
+		view.Done = true
 		plies, verdict := view.State.Plies(), replayed.Verdict()
 		return func() {
 			r.game, r.plies, r.verification = view, plies, verification(view, len(verdict.Rejected), len(verdict.Void))

@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"pawnterm/clocks"
 	"pawnterm/internal/node"
 	"pawnterm/internal/player"
 	"pawnterm/protocol/game"
@@ -16,9 +15,8 @@ type tableScreen struct {
 	hand   hand
 	prompt field
 	guess  guess
+	link   linkGauge
 
-	roundTrip   clocks.Millis // as shown
-	roundTripAt clocks.Millis
 	warnedOfLow bool
 	chatFits    bool
 }

@@ -25,9 +25,12 @@ func (t *tableScreen) card(now clocks.Millis) *widget.Card {
 		return offerCard("Draw?", t.opponent()+" offers a draw.")
 	case t.asks(state.TakebackOffer):
 		return offerCard("Takeback?", t.opponent()+" asks to take a move back.")
-	case !t.Spectating && t.cutOff():
+	case t.link.down:
 		return &widget.Card{Title: "Reconnecting", Tone: theme.Warn, Lines: append(t.countdown(now),
 			widget.Line{Text: "The link is down. You can still move."})}
+	case t.Link.GiveUpAt != 0 && t.link.downAt == 0:
+		return &widget.Card{Title: "Waiting", Tone: theme.Warn, Lines: append(t.countdown(now),
+			widget.Line{Text: "The other device is not confirming what we sent."})}
 	case state.DrawOffer.Stands:
 		return t.pendingCard(state.DrawOffer, "offered a draw.")
 	case state.TakebackOffer.Stands:

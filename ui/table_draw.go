@@ -15,6 +15,8 @@ import (
 
 func (t *tableScreen) draw(a canvas.Area) {
 	now, hits := t.model.now(), &t.model.hits
+	t.link.follow(t.Table, now)
+	t.model.wakeAfter(t.link.downAt - now)
 	scene := t.scene(now)
 	parts := t.view.arrange(a)
 	side := t.view.drawTable(parts, &scene, &t.View, hits)
@@ -28,7 +30,7 @@ func (t *tableScreen) draw(a canvas.Area) {
 	}
 	side = t.drawChat(side)
 	t.view.DrawMoves(side, describeTerms(t.Genesis.Terms), scene.Ply, nil, hits)
-	t.drawFooter(parts.footer, card, now)
+	t.drawFooter(parts.footer, card)
 }
 
 func (t *tableScreen) scene(now clocks.Millis) widget.Scene {
@@ -103,7 +105,7 @@ func (t *tableScreen) drawChat(a canvas.Area) canvas.Area {
 
 // drawFooter has the prompt on its first row, and the keys and the link on its
 // second. A card that found no room beside the board takes the keys' place.
-func (t *tableScreen) drawFooter(a canvas.Area, card *widget.Card, now clocks.Millis) {
+func (t *tableScreen) drawFooter(a canvas.Area, card *widget.Card) {
 	first, second := a.Row(0), a.Row(1)
 	if !t.Spectating {
 		first = t.prompt.draw(first)
@@ -119,8 +121,7 @@ func (t *tableScreen) drawFooter(a canvas.Area, card *widget.Card, now clocks.Mi
 		card.DrawBrief(second, &t.model.hits)
 		return
 	}
-	second, _ = second.CutLeft(t.drawLink(second, now) - 2)
-	widget.DrawButtons(second, t.buttons(), widget.Muted, &t.model.hits)
+	widget.DrawButtons(t.drawLink(second), t.buttons(), widget.Muted, &t.model.hits)
 }
 
 // remark is what stands after the prompt.
@@ -162,52 +163,4 @@ func (t *tableScreen) buttons() []widget.Button {
 		buttons = append(buttons, widget.Button{Key: "ctrl+t", Label: "takeback"})
 	}
 	return append(buttons, flip, widget.Button{Key: `"`, Label: "chat"})
-}
-
-// roundTripHold keeps a jittery round trip from repainting the footer with every ping.
-const roundTripHold = 5 * clocks.Second
-
-// drawLink ends the row with the link's state, and returns where that starts.
-func (t *tableScreen) drawLink(a canvas.Area, now clocks.Millis) int {
-	const roomForKeys = 8
-	look, link := a.Look(), &t.Link
-	if link.Measured && (t.roundTripAt == 0 || now-t.roundTripAt >= roundTripHold) && (t.roundTripAt == 0 || link.RoundTrip != t.roundTrip) {
-		t.roundTrip, t.roundTripAt = link.RoundTrip, max(1, now)
-	}
-	mark, style, parts := look.Dot, widget.Good, []string{"connected"}
-	switch {
-	case t.Spectating:
-		mark, parts = look.Tick, []string{"watching, every signature checked"}
-	case t.Done:
-		return a.Width() + 2
-	case t.cutOff():
-		mark, style, parts = look.Ring, widget.Warn, []string{"reconnecting"}
-	case t.Genesis.Terms.Mode == protocol.Online:
-		parts = []string{"arbiter"}
-	case t.roundTripAt != 0:
-		parts = []string{widget.RoundTrip(t.roundTrip)}
-	}
-	if mode := t.Genesis.Terms.Mode; !t.Spectating && mode != protocol.Online {
-		parts = append(parts, "pause "+widget.Seconds(t.State.PauseLeft))
-		if mode == protocol.Hybrid && !link.Arbiter {
-			parts = append(parts, "no arbiter")
-		}
-	}
-	if t.Spectators > 0 {
-		parts = append(parts, fmt.Sprintf("%d watching", t.Spectators))
-	}
-	for len(parts) > 1 && canvas.Width(strings.Join(parts, "  "))+roomForKeys+2 > a.Width() {
-		parts = parts[:len(parts)-1]
-	}
-	x := a.TextRight(0, strings.Join(parts, "  "), widget.Muted) - canvas.Width(mark) - 1
-	a.Text(x, 0, mark, style)
-	return x
-}
-
-// cutOff reports whether the way that moves take is down.
-func (t *tableScreen) cutOff() bool {
-	if t.Genesis.Terms.Mode == protocol.Online {
-		return !t.Link.Arbiter
-	}
-	return !t.Link.Responsive
 }

@@ -26,9 +26,6 @@ func TestEndingAGameAsksOnce(t *testing.T) {
 		r.submitted()
 		r.keys(script + "y")
 		r.submitted(want)
-		if r.quit != (want == node.Quit{}) {
-			t.Errorf("%s: quit is %v", script, r.quit)
-		}
 	}
 }
 
@@ -38,6 +35,21 @@ func TestQuittingSaysWhatItCosts(t *testing.T) {
 	r.shows("Leaving loses the game.")
 	r.keys("<^c>")
 	r.submitted(node.Quit{})
+	if r.shows("Leaving the game"); r.quit {
+		t.Fatal("the screens ended before the node had signed what it owes")
+	}
+	if r.keys("<^c>"); !r.quit {
+		t.Fatal("there is no way out of the wait")
+	}
+}
+
+func TestTheScreensEndWithTheNode(t *testing.T) {
+	r := newRig(t, 80, 24)
+	r.done = make(chan struct{})
+	close(r.done)
+	if msg := r.Init()(); msg != (tea.QuitMsg{}) {
+		t.Fatalf("got %#v", msg)
+	}
 }
 
 func TestAQuestionLapsesWithTheGame(t *testing.T) {
@@ -88,6 +100,9 @@ func TestASuspensionTakesOneKeyAndNoMoveCancelsIt(t *testing.T) {
 func TestWithTheLinkDownAPlayerCanStillMove(t *testing.T) {
 	r := newRig(t, 80, 24).midGame()
 	r.change(func(t *node.Table) { t.Link.Responsive, t.Link.GiveUpAt = false, r.clock+30_000 })
+	r.hides("econnecting")
+	r.wait(r.wakeIn)
+	r.wait(r.wakeIn)
 	r.shows("reconnecting", "pause 5.0 s", "canceled in 30 s")
 	if r.click("c3", "b5"); r.lastMove() != "c3b5" {
 		t.Fatal(r.lastMove())

@@ -48,6 +48,10 @@ func NewLook(t Theme, style PieceStyle, on Terminal) *Look {
 			look.reduceToCube(t)
 		}
 	}
+	// The digits' colour is sent for each of their rows, every second, so it takes the short form.
+	if look.colors[Digits] = look.colors[Accent]; on.Depth == colorprofile.TrueColor {
+		look.colors[Digits] = nearest(toRGBA(look.colors[Accent]), &[256]bool{})
+	}
 	return look
 }
 
@@ -71,7 +75,7 @@ func (l *Look) mixText(t Theme, background color.Color) {
 	c[BadFill], c[OnBad] = rgb(0xd0342c), white
 	switch {
 	case background == nil: // mid-tones, which can be read on anything
-		c[Muted], c[Rule], c[Accent] = rgb(0x82858f), rgb(0x70737c), withLuma(t.Accent, 138)
+		c[Muted], c[Rule], c[Accent] = rgb(0x82858f), rgb(0x70737c), withLuma(t.Accent, 130)
 		c[Good], c[Warn], c[Bad] = rgb(0x3c9e58), rgb(0xc07c14), rgb(0xe04c44)
 		c[Surface], c[OnSurface] = rgb(0x3a3c44), rgb(0xe4e4e8)
 	case l.Light:
@@ -122,7 +126,7 @@ func withLuma(c color.RGBA, want int) color.RGBA {
 	have := luma(c)
 	switch {
 	case have > want:
-		grey := min(c.R, c.G, c.B) / 4 * 3 // darkened with its grey in it, a colour turns to mud
+		grey := min(min(c.R, c.G, c.B)/4*3, uint8(have-want)) // darkened with its grey in it, a colour turns to mud
 		c = color.RGBA{R: c.R - grey, G: c.G - grey, B: c.B - grey, A: c.A}
 		return mix(c, rgb(0x000000), max(0, 100*(luma(c)-want)/luma(c)))
 	case have < want:

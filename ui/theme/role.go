@@ -9,6 +9,7 @@ const (
 	Muted
 	Rule // borders
 	Accent
+	Digits // of the running clock
 	Good
 	Warn
 	Bad

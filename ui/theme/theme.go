@@ -28,7 +28,7 @@ func Builtin() []Theme {
 	walnut := Theme{
 		Name: "walnut", Light: rgb(0xc09e74), Dark: rgb(0x916c4a), White: rgb(0xfffaf0), Black: rgb(0x1c1a20),
 		LastMove: rgb(0xb4bc38), Selected: rgb(0x3f8f5c), Premove: rgb(0x5f78c0), Check: rgb(0xe8382c), Accent: rgb(0xe2ac54),
-		cube: [3]uint8{180, 137, 95}, basic: warmBasics,
+		cube: [3]uint8{180, 137, 94}, basic: warmBasics,
 	}
 	slate := walnut.variant("slate", 0x93a9b8, 0x64809a, 0x74b6ea, [3]uint8{110, 67, 60})
 	slate.LastMove, slate.Premove, slate.basic = rgb(0x9cba58), rgb(0xa070c8), coolBasics

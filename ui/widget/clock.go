@@ -7,6 +7,7 @@ import (
 	"pawnterm/clocks"
 	"pawnterm/ui/art"
 	"pawnterm/ui/canvas"
+	"pawnterm/ui/theme"
 )
 
 const (
@@ -71,7 +72,7 @@ func (c Clock) drawDigits(a canvas.Area, font art.Font, top int) {
 	case c.Low() && c.Running:
 		style = Bad
 	case c.Running:
-		style = canvas.Style{Fg: Accent.Fg}
+		style = canvas.Style{Fg: theme.Digits}
 	}
 	text, x := c.String(), 0
 	if c.Left < tenthsBelow {

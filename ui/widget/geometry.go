@@ -53,9 +53,9 @@ func (s Scale) straddles() bool { return s == 2 }
 
 // Geometry is where the squares were drawn.
 type Geometry struct {
-	origin    image.Point // of the top left square, on the screen
-	scale     Scale
-	bottom    protocol.Side
+	origin image.Point // of the top left square, on the screen
+	scale  Scale
+	bottom protocol.Side
 }
 
 // SquareFor is the square shown in a column and a row, both from 0 to 7, with
