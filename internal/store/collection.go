@@ -100,9 +100,9 @@ func (s *Store) Find(name string) (Listed, error) {
 	case len(matches) == 1:
 		return matches[0], nil
 	case len(matches) > 1:
-		return Listed{}, fmt.Errorf("%q begins the ids of several games, such as %s and %s\nGive more digits.", name, matches[0].Game, matches[1].Game)
+		return Listed{}, fmt.Errorf("%q begins the ids of several games, such as %s and %s; give more digits", name, matches[0].Game, matches[1].Game)
 	}
-	return Listed{}, fmt.Errorf("%w: %.40q\nName a game by its id, the start of its id, or \"last\"; `pawnterm games` lists them.", ErrNoGame, name)
+	return Listed{}, fmt.Errorf("%w: %.40q; give \"last\", or the start of an id that `pawnterm games` lists", ErrNoGame, name)
 }
 
 func (s *Store) matching(name string) ([]Listed, error) {

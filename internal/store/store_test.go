@@ -194,8 +194,8 @@ func TestListingAndFinding(t *testing.T) {
 	if page, err := s.Page(pageSize-1, 5); err != nil || len(page) != 2 || page[0].Game != ids[1] {
 		t.Errorf("got %v, %v", page, err)
 	}
-	for name, want := range map[string]protocol.GameID{"Last": ids[pageSize], " AB0007f\r": ids[7], ids[3].String(): ids[3], "ab01": ids[pageSize]} {
-		if got := mustFind(t, s, name).Game; got != want {
+	for name, want := range map[string]protocol.GameID{"Last": ids[pageSize], "AB0007f": ids[7], ids[3].String(): ids[3], "ab01": ids[pageSize]} {
+		if got := mustFind(t, s, " "+name+"\r").Game; got != want {
 			t.Errorf("%q: got %s, want %s", name, got, want)
 		}
 	}
