@@ -4,10 +4,12 @@ import (
 	"sync"
 
 	"golang.org/x/sys/unix"
+
+	"pawnterm/clocks"
 )
 
-// On macOS this clock, unlike Go's, goes on in sleep, and NTP does not slew it.
-const sleeplessClock = unix.CLOCK_MONOTONIC_RAW
+// deviceTime counts from boot. On macOS this clock goes on in sleep, and NTP does not slew it.
+func deviceTime() clocks.Millis { return clocks.MillisOf(readClock(unix.CLOCK_MONOTONIC_RAW)) }
 
 // bootID is "" if it can't be read; a restart then falls back on the wall clock.
 var bootID = sync.OnceValue(func() string {

@@ -6,15 +6,13 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
-
-	"pawnterm/clocks"
 )
 
-// deviceTime counts from boot, sleep included. Go's own monotonic clock stops in sleep here.
-func deviceTime() clocks.Millis {
+// readClock is needed because Go's own monotonic clock stops in sleep on these systems.
+func readClock(id int32) time.Duration {
 	var now unix.Timespec
-	if err := unix.ClockGettime(sleeplessClock, &now); err != nil {
-		panic("the system has no boot clock: " + err.Error())
+	if err := unix.ClockGettime(id, &now); err != nil {
+		panic("the system lacks a clock: " + err.Error())
 	}
-	return clocks.MillisOf(time.Duration(now.Nano()))
+	return time.Duration(now.Nano())
 }

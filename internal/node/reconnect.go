@@ -23,7 +23,7 @@ func (n *Node) bind(l *link, s *seat) {
 	}
 	n.unbind(l)
 	if bound := n.linksOf(s); len(bound) >= maxLinksPerGame {
-		n.closeLink(bound[0], "too many links")
+		n.closeLink(bound[max(0, slices.IndexFunc(bound, func(l *link) bool { return !s.player.Answers(l.id) }))], "too many links")
 	}
 	l.seat = s
 	// Until the opponent has signed something, it may have missed our START.

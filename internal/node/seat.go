@@ -44,11 +44,7 @@ func (n *Node) seatAt(id protocol.GameID, side protocol.Side) *seat {
 	return nil
 }
 
-func (n *Node) addSeat(g *game.Game, side protocol.Side, memo player.Memo, unlock func()) *seat {
-	now := memo.Mark
-	if memo.Lease != 0 {
-		now = n.world.Now()
-	}
+func (n *Node) addSeat(g *game.Game, side protocol.Side, memo player.Memo, now player.Instant, unlock func()) *seat {
 	p := player.New(g, player.Config{Key: n.cfg.Key, Side: side, SlowLink: n.cfg.SlowLink}, memo, now)
 	s := &seat{id: g.Genesis().ID, side: side, player: p, unlock: unlock, view: p.View(), counted: memo.Done}
 	n.seats = append(n.seats, s)
@@ -71,7 +67,7 @@ func (n *Node) begin(genesis *protocol.Genesis, side protocol.Side, roundTrip cl
 		n.notify(NoticeFailed, "The game could not start: %v.", err)
 		return
 	}
-	s := n.addSeat(game.New(genesis, n.replayOptions(genesis)), side, memo, unlock)
+	s := n.addSeat(game.New(genesis, n.replayOptions(genesis)), side, memo, memo.Mark, unlock)
 	s.outbox.genesis = genesis
 	via.requests = player.NewBucket(requestBurst, requestEvery, n.now)
 	opponent := s.opponent()
@@ -125,7 +121,7 @@ func (n *Node) reopen(id protocol.GameID, side protocol.Side) (s *seat, err erro
 	if held := len(g.Chain(side)); held < len(report.Records[side]) && !g.State().Forked {
 		return nil, fmt.Errorf("only %d of this device's %d stored records verify, so signing more could fork the game", held, len(report.Records[side]))
 	}
-	return n.addSeat(g, side, memo, unlock), nil
+	return n.addSeat(g, side, memo, n.world.Now(), unlock), nil
 }
 
 func (c ResumeGame) apply(n *Node) error {

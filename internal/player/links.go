@@ -12,6 +12,7 @@ import (
 // ahead of any later ping, pong or heartbeat.
 type link struct {
 	id       LinkID
+	addr     string
 	synced   bool
 	path     *clocks.Path
 	heldPong *heldPong
@@ -28,9 +29,11 @@ func (e LinkOpened) apply(p *Player) error {
 	if p.memo.Retired {
 		return nil
 	}
-	l := &link{id: e.Link}
+	l := &link{id: e.Link, addr: e.Addr}
 	p.links = append(p.links, l)
-	p.rememberAddr(e.Addr)
+	if len(p.memo.Addrs) == 0 { // any other address must first show that it has the game
+		p.rememberAddr(e.Addr)
+	}
 	have := protocol.HaveFrame{Game: p.game.Genesis().ID, Side: p.Side, Held: p.game.Held(), Public: p.memo.Public}
 	if theirs := p.game.Chain(p.opponent); len(theirs) > 0 {
 		head := theirs[len(theirs)-1].Head()
@@ -88,6 +91,7 @@ func (p *Player) sync(l *link, have protocol.HaveFrame) {
 	}
 	l.synced, l.path = true, p.monitor.NewPath(p.now)
 	p.nextPing = p.now
+	p.rememberAddr(l.addr)
 	if have.Public != p.memo.OpponentPublic {
 		p.memo.OpponentPublic, p.out.Store.Memo = have.Public, true
 	}

@@ -94,7 +94,6 @@ func New(g *game.Game, cfg Config, memo Memo, now Instant) *Player {
 	p.chatter = NewBucket(chatterBurst, chatterEvery, p.now)
 	p.stage = p.currentStage()
 	p.stage.shownLong = true // it may have been shown before the restart
-	p.memo.Lease = 0         // renew it at once
 	return p
 }
 

@@ -106,6 +106,7 @@ func (t *trial) drawFaults() {
 		strike := func() {
 			w.tracef("fault at %s: %s", h.Name, fault.Name)
 			t.calmAt = max(t.calmAt, w.now+fault.strike(w, h))
+			w.After(t.calmAt-w.now, func() {}) // keeps time going until then
 			t.longAway = t.longAway || fault.long
 			if !slices.Contains(t.Faults, fault.Name) {
 				t.Faults = append(t.Faults, fault.Name)

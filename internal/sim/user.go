@@ -41,6 +41,7 @@ func (h *Host) SeatUser() *User {
 	w := h.world
 	u := &User{
 		host:  h,
+		seen:  situation{ply: -1},
 		Think: func() time.Duration { return w.Between(0, 600*time.Millisecond) },
 		Choose: func(v *player.View) board.Move {
 			legal := v.State.Position.Legal()
