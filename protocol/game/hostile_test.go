@@ -48,9 +48,13 @@ func manyClaims(n int) protocol.Report {
 	return b.Report()
 }
 
-// junkAtEveryView adds forged moves, whose views lie far apart, up to the size of a report.
+// junkAtEveryView fills a report with forged moves, whose views each need all of
+// Black's chain replayed after another part of White's.
 func junkAtEveryView(n int) protocol.Report {
-	b := staleMoves(n)
+	b := gametest.New(gametest.Config{})
+	for i := range 2 * n {
+		b.Put(game.Draft{Signer: protocol.Side(i / n), Op: protocol.MaxMoveCode})
+	}
 	report := b.Report()
 	for i := range 2 * (n - 8) {
 		junk := protocol.Record{Signer: black, Seq: protocol.Seq(n - b.Rand.IntN(8)), Seen: protocol.Seq(b.Rand.IntN(n)), At: 1, Sig: b.Chain(black)[i%n].Sig}

@@ -42,7 +42,7 @@ func (g *Game) checkCertificates(issuers protocol.Issuers) error {
 	}
 	for _, side := range players {
 		if err := issuers.Verify(g.genesis.Players[side]); errors.Is(err, protocol.ErrSignature) {
-			return fmt.Errorf("genesis: %s: %w", side, err)
+			return fmt.Errorf("genesis: %s: %w; if another arbiter issued it, name that one's key with --trust", side, err)
 		}
 	}
 	return nil
