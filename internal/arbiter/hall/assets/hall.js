@@ -66,6 +66,7 @@ function fillCard(card, board) {
   put(card, ".move", board.last_san);
   put(card, ".terms", terms(board));
   put(card, ".ending", board.termination && `${score(board)} · ${reason(board)}`);
+  card.classList.toggle("over", board.termination !== "");
   linkDownloads(card, board);
   // A click fills the screen with this game, and another goes back.
   card.querySelector(".frame").href = location.hash === "#" + board.id ? "#" : "#" + board.id;
