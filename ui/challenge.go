@@ -2,6 +2,7 @@ package ui
 
 import (
 	"fmt"
+	"strings"
 
 	"pawnterm/internal/node"
 	"pawnterm/protocol"
@@ -55,6 +56,9 @@ func (m *model) outgoingDialog(c *node.Challenge) *dialog {
 	return d
 }
 
+// mostListed is how many differences get a row each, and still fit 24 rows.
+const mostListed = 8
+
 func (m *model) challengeDetails(c *node.Challenge, title, headline string, ours bool) *dialog {
 	card := widget.Card{Title: title, Tone: theme.Accent, Lines: []widget.Line{{Text: headline, Style: widget.Strong}}}
 	add := func(lines ...widget.Line) { card.Lines = append(card.Lines, lines...) }
@@ -74,7 +78,11 @@ func (m *model) challengeDetails(c *node.Challenge, title, headline string, ours
 	} else {
 		add(widget.Line{Label: "Rules", Text: "not " + protocol.WhitePawnName + ":", Style: widget.Warn})
 	}
-	for _, difference := range c.Differences {
+	differences := c.Differences
+	if len(differences) > mostListed {
+		differences = []string{strings.Join(differences, "; ")}
+	}
+	for _, difference := range differences {
 		add(widget.Line{Label: " ", Text: difference, Style: widget.Warn})
 	}
 	add(widget.Line{})

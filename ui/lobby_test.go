@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"testing"
 
 	tea "charm.land/bubbletea/v2"
@@ -70,6 +71,19 @@ func TestAChallengeWithAWarningTakesAnExplicitYes(t *testing.T) {
 	r.submitted()
 	r.keys("yn")
 	r.submitted(node.AcceptChallenge{ID: 1}, node.DeclineChallenge{ID: 1})
+}
+
+func TestNoRuleThatDiffersIsLeftOutInSilence(t *testing.T) {
+	r := newRig(t, 80, 24)
+	terms := protocol.Terms{Time: blitz, Profile: protocol.Profile{Name: "odd", LinkSettle: 99}}
+	r.state.Incoming = []node.Challenge{{Peer: identity("bo"), Terms: terms, Differences: terms.Differences(), Stage: node.Waiting}}
+	r.publish()
+	for _, difference := range terms.Differences() {
+		r.shows(strings.Fields(difference)...)
+	}
+	r.hides("There is more")
+	r.resize(80, 14)
+	r.shows("There is more", "y accept")
 }
 
 func TestTypingCannotAnswerAChallenge(t *testing.T) {

@@ -189,6 +189,8 @@ func (m *model) Draw(frame *term.Frame) {
 	d := m.frontDialog()
 	if d == nil || m.table != nil { // a game stays in sight, as its clocks run on
 		m.front().draw(area)
+	} else if m.toast.text != "" {
+		area = m.drawFooter(area.Centre(detailsWidth, area.Height()), nil)
 	}
 	if d != nil {
 		m.hits = m.hits[:0]

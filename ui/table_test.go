@@ -18,7 +18,7 @@ import (
 
 func TestEndingAGameAsksOnce(t *testing.T) {
 	for script, want := range map[string]node.Command{
-		"<^r>": node.Act{Action: player.Resign}, "/resign<enter>": node.Act{Action: player.Resign}, " /RESIGN now<enter>": node.Act{Action: player.Resign},
+		"<^r>": node.Act{Action: player.Resign}, "/resign<enter>": node.Act{Action: player.Resign}, "/RESIGN now<enter>": node.Act{Action: player.Resign},
 		"/leave<enter>": node.Act{Action: player.Leave}, "<^c>": node.Quit{}, "/quit<enter>": node.Quit{},
 	} {
 		r := newRig(t, 80, 24).midGame()

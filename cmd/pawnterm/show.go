@@ -24,7 +24,7 @@ func showCommand(a *app) *cobra.Command {
 			}
 			listed, err := games.Find(args[0])
 			if err != nil {
-				return withHint(err, "`pawnterm games` lists the stored games.")
+				return err
 			}
 			if err := term.Check(); err != nil {
 				return withHint(err, "For text, use `pawnterm export GAME --format pgn`.")

@@ -114,7 +114,7 @@ func (a Area) Box(title string, border theme.Role) Area {
 // becomes the background, so that gaps between a terminal's rows do not show.
 func Halves(top, bottom, ground theme.Role) Cell {
 	switch {
-	case top == bottom && top == ground:
+	case top == ground && bottom == ground:
 		return NewCell(' ', Style{Bg: ground})
 	case top == bottom:
 		return NewCell(' ', Style{Fg: top, Bg: top})

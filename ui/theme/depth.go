@@ -43,11 +43,11 @@ func nearest(want color.RGBA, taken *[256]bool) ansi.IndexedColor {
 	return ansi.IndexedColor(best)
 }
 
-// distance weighs hue over lightness: a wrong hue is what the eye minds.
+// distance weighs lightness, which keeps text legible, apart from hue.
 func distance(a, b color.RGBA) int {
 	r, g, bl := int(a.R)-int(b.R), int(a.G)-int(b.G), int(a.B)-int(b.B)
 	light := luma(a) - luma(b)
-	return 2*light*light + (r-g)*(r-g) + (g-bl)*(g-bl)
+	return 12*light*light + (r-g)*(r-g) + (g-bl)*(g-bl)
 }
 
 // basicColors is a board in the 16 colours. Its backgrounds are among the first

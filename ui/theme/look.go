@@ -76,7 +76,7 @@ func (l *Look) mixText(t Theme, background color.Color) {
 	switch {
 	case background == nil: // mid-tones, which can be read on anything
 		c[Muted], c[Rule], c[Accent] = rgb(0x82858f), rgb(0x70737c), withLuma(t.Accent, 130)
-		c[Good], c[Warn], c[Bad] = rgb(0x3c9e58), rgb(0xc07c14), rgb(0xe04c44)
+		c[Good], c[Warn], c[Bad] = rgb(0x18a028), rgb(0xc07c14), rgb(0xe04c44)
 		c[Surface], c[OnSurface] = rgb(0x3a3c44), rgb(0xe4e4e8)
 	case l.Light:
 		paper := toRGBA(background)

@@ -120,7 +120,14 @@ func (c *Card) Draw(a canvas.Area, hits *Hits) {
 	inside := a.Box(c.Title, c.Tone)
 	buttonRows := (&Card{Buttons: c.Buttons}).Height(a) - 2
 	text, buttons := inside.CutBottom(buttonRows)
-	c.drawLines(text)
+	rows := c.drawLines(text)
+	if n := len(c.Lines); n > 0 && c.Lines[n-1] == (Line{}) {
+		rows-- // only a gap
+	}
+	if last := text.Row(text.Height() - 1); rows > text.Height() && text.Height() > 2 {
+		last.Clear(theme.Default)
+		last.Text(0, 0, "There is more: enlarge the window.", Warn)
+	}
 	DrawButtons(buttons, c.Buttons, Plain, hits)
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"pawnterm/clocks"
 	"pawnterm/internal/player"
+	"pawnterm/keys"
 	"pawnterm/protocol"
 	"pawnterm/protocol/board"
 	"pawnterm/protocol/game"
@@ -39,7 +40,7 @@ func (p *Panel) Draw(a canvas.Area, v *player.View, hits *Hits) {
 	shown := p.shown(v)
 	if shown != nil {
 		var bytes canvas.Area
-		a, bytes = a.CutBottom(min(bytesRows(a, shown), a.Height()-1-2*len(signers)))
+		a, bytes = a.CutBottom(min(bytesRows(a), a.Height()-1-2*len(signers)))
 		drawBytes(bytes, shown)
 	}
 	if a.Height() > 20 {
@@ -119,9 +120,9 @@ func drawRule(a canvas.Area, title string, style canvas.Style) {
 
 const hexGroup = 8 // digits
 
-func bytesRows(a canvas.Area, e *game.Entry) int {
+func bytesRows(a canvas.Area) int {
 	perRow := max(1, (a.Width()+1)/(hexGroup+1))
-	return 2 + (2*len(e.Sig)/hexGroup+perRow-1)/perRow
+	return 2 + (2*len(keys.Signature{})/hexGroup+perRow-1)/perRow
 }
 
 // drawBytes shows a record as it travels: its fields, then its signature.

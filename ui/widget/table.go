@@ -159,7 +159,7 @@ func drawName(a canvas.Area, seat Seat, side protocol.Side) int {
 	const leastName = 8
 	word := side.String()
 	room := a.Width() - len(word) - 1
-	if room < leastName {
+	if room < min(leastName, canvas.Width(seat.Name)) {
 		return a.Text(0, 0, seat.Name, Strong)
 	}
 	return a.Text(a.Sub(0, 0, room, 1).Text(0, 0, seat.Name, Strong)+1, 0, word, Muted)
