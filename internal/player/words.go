@@ -20,6 +20,9 @@ func (v *View) Ending() string {
 	if s.Outcome.Result == protocol.WhiteWins || s.Outcome.Result == protocol.BlackWins {
 		return winInWords(s.Outcome.Termination, winner, loser)
 	}
+	if s.Forked {
+		return "Disputed, with no result: both players signed two versions of the game."
+	}
 	if s.Phase == game.Suspended && !s.EndStands[protocol.White] && !s.EndStands[protocol.Black] {
 		return "The game is suspended: an outage used up the pause budget."
 	}
@@ -71,8 +74,6 @@ func noWinnerInWords(how protocol.Termination) string {
 		return "Canceled, with no result: play was not resumed after an outage."
 	case protocol.Disputed:
 		return "Disputed, with no result."
-	case protocol.Fork:
-		return "Disputed, with no result: both players signed two versions of the game."
 	default:
 		return fmt.Sprintf("The game is over (%s).", how)
 	}

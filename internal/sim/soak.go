@@ -5,11 +5,14 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"time"
 
 	"pawnterm/clocks"
 	"pawnterm/internal/node"
+	"pawnterm/internal/player"
 	"pawnterm/protocol"
+	"pawnterm/protocol/board"
 	"pawnterm/protocol/game"
 )
 
@@ -84,17 +87,34 @@ func (t *trial) setUp() {
 	case style < 41: // drift adds up
 		think, plies = 8*time.Second, 30
 	}
+	// Random moves seldom end a game on the board.
+	opening := strings.Fields([]string{"", "", "", "f3 e5 g4 Qh4", "e4 e5 Bc4 Nc6 Qh5 Nf6 Qxf7", "Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1 Ng8"}[w.Rand.IntN(6)])
+	if len(opening) > 0 {
+		plies = len(opening) + 1
+	}
 	t.terms, t.span = Terms(control, t.Mode, protocol.ColorChoice(w.Rand.IntN(3))), think/2*time.Duration(plies)
 	for _, name := range []string{"ada", "bo"} {
 		h := w.AddHost(name)
 		user := h.SeatUser()
 		user.ResignAt, user.Whim, user.Stubborn = plies, 0.15, 0.1
 		user.Think = func() time.Duration { return w.Between(0, think) }
+		user.Choose = following(opening, user.Choose)
 		h.OnSend = t.ledger.note
 		h.OnSnapshot = func(s *node.Snapshot) {
 			t.Suspended = t.Suspended || s.Table != nil && s.Table.State.Phase == game.Suspended
 			user.look(s)
 		}
+	}
+}
+
+func following(opening []string, otherwise func(*player.View) board.Move) func(*player.View) board.Move {
+	return func(v *player.View) board.Move {
+		if position := v.State.Position; position.Ply() < len(opening) {
+			if move, err := position.Parse(opening[position.Ply()]); err == nil {
+				return move
+			}
+		}
+		return otherwise(v)
 	}
 }
 
