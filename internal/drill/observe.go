@@ -1,0 +1,166 @@
+package drill
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"pawnterm/protocol"
+	"pawnterm/protocol/game"
+)
+
+// What drills observe, where several observe the same.
+const (
+	goesOn       = "the game goes on"
+	losesByFork  = "the cheat loses by fork"
+	recordFails  = "the record is refused"
+	noEffect     = "no effect: " + goesOn
+	budgetSpent  = "canceled (outage)"
+	givenUp      = "canceled (opponent_gone)"
+	forkIsTheEnd = "the peer does not play on after the fork"
+)
+
+func disputedFor(reason protocol.DisputeReason) string { return fmt.Sprintf("disputed (%s)", reason) }
+
+func hasOp(op protocol.Op) func(protocol.Record) bool {
+	return func(r protocol.Record) bool { return r.Op == op }
+}
+
+// inWords describes an outcome from the cheat's side. chains holds any DISPUTE.
+func (s *stage) inWords(outcome protocol.Outcome, chains ...[]*game.Entry) string {
+	switch {
+	case outcome == protocol.Outcome{}:
+		return goesOn
+	case outcome.Result == protocol.WinFor(s.r.Side()):
+		return fmt.Sprintf("the cheat wins by %s", outcome.Termination)
+	case outcome.Result == protocol.Draw:
+		return fmt.Sprintf("drawn by %s", outcome.Termination)
+	case outcome.Result != protocol.NoResult:
+		return fmt.Sprintf("the cheat loses by %s", outcome.Termination)
+	case outcome.Termination != protocol.Disputed:
+		return fmt.Sprintf("canceled (%s)", outcome.Termination)
+	}
+	for _, e := range slices.Concat(chains...) {
+		if reason, _ := e.Dispute(); e.Op == protocol.OpDispute {
+			return disputedFor(reason)
+		}
+	}
+	return "disputed"
+}
+
+func (s *stage) verdictOf(g *game.Game) string {
+	return s.inWords(g.State().Outcome, g.Chain(protocol.White), g.Chain(protocol.Black))
+}
+
+// verdict is the game as the honest side takes it: by the honest device's screen
+// and its arbiter or, for a live peer, by what that has signed.
+func (s *stage) verdict() string {
+	if s.live != nil {
+		return s.peersWord()
+	}
+	t := s.lab.honest.Table()
+	if t == nil {
+		return "no game"
+	}
+	verdict := s.inWords(t.State.Outcome, t.Chains[:]...)
+	if g := s.lab.ruling(); g != nil && s.verdictOf(g) != verdict {
+		return fmt.Sprintf("for %s %s, for the arbiter %s", honestName, verdict, s.verdictOf(g))
+	}
+	return verdict
+}
+
+func (s *stage) peersWord() string {
+	if dispute, ok := s.r.Heard(hasOp(protocol.OpDispute)); ok {
+		reason, _ := dispute.Dispute()
+		return disputedFor(reason)
+	}
+	if end, ok := s.r.Heard(hasOp(protocol.OpEnd)); ok {
+		return s.inWords(end.Outcome())
+	}
+	return goesOn
+}
+
+// concluded reports whether the honest side has said its last word.
+func (s *stage) concluded() bool {
+	if s.live != nil {
+		_, ended := s.r.Heard(hasOp(protocol.OpEnd))
+		return ended
+	}
+	t := s.lab.honest.Table()
+	return t != nil && t.Done
+}
+
+// conclusion waits for the honest side to finish the game, for as long as that may take.
+func (s *stage) conclusion() string {
+	patience := prompt
+	if s.live == nil {
+		patience += 4 * s.r.Game().Genesis().Terms.Profile.AwayAfter
+	}
+	if !s.until(patience, s.concluded) {
+		if verdict := s.verdict(); verdict != goesOn {
+			return verdict + ", but the honest device never finishes"
+		}
+		return goesOn
+	}
+	if s.live == nil {
+		s.wait(second / 10) // for the arbiter
+		t := s.lab.honest.Table()
+		s.say("%s's screen: %s", honestName, strings.TrimSpace(t.Ending()+" "+t.Explanation))
+	}
+	return s.verdict()
+}
+
+// afterFork is conclusion for a fork. A peer need sign nothing about one, so it
+// is offered a resignation: one that countersigns that has missed the fork.
+func (s *stage) afterFork() string {
+	if s.live == nil {
+		return s.conclusion()
+	}
+	s.settle()
+	s.concede()
+	s.settle()
+	if verdict := s.verdict(); verdict != goesOn && verdict != losesByFork {
+		return "the peer misses the fork: " + verdict
+	}
+	return forkIsTheEnd
+}
+
+// refusal slips in a record of the cheat's that must not be admitted.
+func (s *stage) refusal(record protocol.Record) string {
+	s.slip(record)
+	s.until(second, func() bool { return s.r.Trouble() != nil })
+	if err := s.r.Trouble(); err != nil {
+		s.say("%s.", sentence(strings.Replace(err.Error(), "the peer", s.victim(), 1)))
+	}
+	s.settle()
+	if _, seen := s.r.Heard(func(r protocol.Record) bool { return r.Seen >= record.Seq }); seen {
+		return "the record is acknowledged"
+	}
+	return recordFails
+}
+
+// unmoved is the observation of a drill whose trick must change nothing.
+func (s *stage) unmoved() string {
+	if verdict := s.verdict(); verdict != goesOn {
+		return verdict
+	}
+	return noEffect
+}
+
+// declined ends a game that the cheat's own replay shows as suspended. The
+// honest side's END then says whether it agrees.
+func (s *stage) declined() string {
+	if s.state().Phase == game.Suspended {
+		s.say("The pause budget is spent, and the game is suspended. %s can only let it go.", s.cheat())
+	}
+	s.concede()
+	return s.conclusion()
+}
+
+// sentence starts text with a capital, unless it starts with a player's name.
+func sentence(text string) string {
+	if rest, ok := strings.CutPrefix(text, "the "); ok {
+		return "The " + rest
+	}
+	return text
+}

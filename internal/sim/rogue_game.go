@@ -1,0 +1,115 @@
+package sim
+
+import (
+	"slices"
+
+	"pawnterm/protocol"
+	"pawnterm/protocol/game"
+)
+
+func (r *Rogue) handleInGame(frame protocol.Frame) {
+	switch f := frame.(type) {
+	case protocol.RecordFrame:
+		r.take(f.Signer, f.Wire)
+		r.answer()
+	case protocol.PingFrame:
+		if !r.Lies.Quiet {
+			r.Send(protocol.PongFrame{ID: f.ID, Echo: f.T, Received: r.Time(), Sent: r.Time()})
+		}
+	case protocol.NonceFrame:
+		if checkpoint, ok := r.checkpoint(f.Bytes); ok {
+			r.Send(protocol.CheckpointFrame{Bytes: checkpoint})
+		}
+	case protocol.CheckpointFrame:
+		r.checkpoints = append(r.checkpoints, f.Bytes)
+	}
+}
+
+func (r *Rogue) take(signer protocol.Side, wire []byte) {
+	record, err := protocol.ParseRecord(signer, wire)
+	if err != nil || len(r.heard) >= protocol.MaxRecords {
+		return
+	}
+	// One that builds on a forgery is rejected here, and is news all the same.
+	if admission, _ := r.game.Add(signer, wire); signer == r.side.Other() && admission != game.Duplicate {
+		r.heard = append(r.heard, record)
+	}
+}
+
+// Heard is the opponent's newest record that passes a test, whether or not it verifies.
+func (r *Rogue) Heard(test func(protocol.Record) bool) (protocol.Record, bool) {
+	for _, record := range slices.Backward(r.heard) {
+		if test(record) {
+			return record, true
+		}
+	}
+	return protocol.Record{}, false
+}
+
+// answer signs the ACKs and the END that are owed, and sends what is signed.
+func (r *Rogue) answer() {
+	if !r.Lies.NoAcks {
+		for _, e := range r.game.Chain(r.side.Other())[r.seen:] {
+			if r.seen = e.Seq; e.Op != protocol.OpAck {
+				_, _ = r.Sign(r.Draft(protocol.OpAck)) // a full chain ends the game anyway
+			}
+		}
+	}
+	s := r.game.State()
+	over := s.Phase == game.Ended || s.Phase == game.Suspended && s.EndStands[r.side.Other()]
+	if end := r.Draft(protocol.OpEnd, s.Outcome.Args()...); over && !r.Lies.NoEnd && !s.EndStands[r.side] && r.Valid(end) {
+		_, _ = r.Sign(end)
+	}
+	r.flush()
+}
+
+func (r *Rogue) flush() {
+	if !r.Lies.Withhold {
+		r.Release(r.game.Held()[r.side])
+	}
+}
+
+// Release sends the Rogue's records up to seq.
+func (r *Rogue) Release(seq protocol.Seq) {
+	for ; r.synced && r.released < seq; r.released++ {
+		r.Send(protocol.RecordFrame{Signer: r.side, Wire: r.game.Chain(r.side)[r.released].Wire})
+	}
+}
+
+// Draft is the record that an honest device would sign now.
+func (r *Rogue) Draft(op protocol.Op, args ...byte) game.Draft {
+	return game.Draft{Signer: r.side, Seen: r.seen, At: r.Time(), Op: op, Args: args}
+}
+
+// Valid reports whether a record would take effect in the Rogue's copy of the game.
+func (r *Rogue) Valid(d game.Draft) bool {
+	_, void := r.game.Try(d)
+	return void == ""
+}
+
+// Sign adds a record to the Rogue's chain and, unless it withholds records, sends it.
+func (r *Rogue) Sign(d game.Draft) (*game.Entry, error) {
+	e, err := r.game.Sign(r.Key, d)
+	if err == nil {
+		r.seen = max(r.seen, d.Seen)
+		r.flush()
+	}
+	return e, err
+}
+
+func (r *Rogue) ping() {
+	terms := r.game.Genesis().Terms
+	if !r.synced || r.game.State().Closed || !r.due(max(r.nextPing, r.stalledUntil)) {
+		return
+	}
+	r.nextPing = r.now() + terms.Profile.PingInterval
+	r.due(r.nextPing)
+	if !r.Lies.Quiet {
+		r.pings++
+		r.Send(protocol.PingFrame{ID: r.pings, T: r.Time()})
+	}
+	if !r.Lies.NoHeartbeats && terms.Mode != protocol.Online {
+		beat := protocol.NewHeartbeat(r.Key, r.game.Genesis().Hash, r.side, r.game.Held()[r.side], r.Time())
+		r.Send(protocol.HeartbeatFrame{Heartbeat: beat})
+	}
+}
