@@ -20,15 +20,6 @@ const (
 // maxMoveNumber bounds both counters of a FEN. No game lasts 9,000 moves.
 const maxMoveNumber = 100_000
 
-// SAN is a legal move in standard algebraic notation; for any other move it is the UCI form.
-func (p *Position) SAN(m Move) string {
-	code, ok := p.Code(m)
-	if !ok {
-		return m.UCI()
-	}
-	return chess.AlgebraicNotation{}.Encode(p.inner, p.tagged[p.source[code]])
-}
-
 // FEN describes the position. It names an en passant square only when the capture is legal.
 func (p *Position) FEN() string {
 	fields := strings.Fields(p.inner.String())

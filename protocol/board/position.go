@@ -15,11 +15,9 @@ type Position struct {
 	parent *Position
 	inner  *chess.Position
 
-	// notnil fills a cache on its first ValidMoves, so every path to it goes through generate.
 	generated sync.Once
-	tagged    []*chess.Move // in notnil's order; only these may be given to Update
-	legal     []Move        // in the order of move codes
-	source    []uint8       // for each code, its index in tagged
+	legal     []Move       // in the order of move codes
+	tagged    []chess.Move // the same, as notnil made them; only these may be given to Update
 
 	grid      grid
 	census    census
@@ -107,7 +105,7 @@ func (p *Position) Play(code protocol.Op) (*Position, bool) {
 	if int(code) >= len(p.Legal()) {
 		return nil, false
 	}
-	m, tagged := p.legal[code], p.tagged[p.source[code]]
+	m, tagged := p.legal[code], &p.tagged[code]
 	next := &Position{
 		parent: p, inner: p.inner.Update(tagged), grid: p.grid.after(m), census: p.census,
 		ply: p.ply + 1, last: m, inCheck: tagged.HasTag(chess.Check),
@@ -138,17 +136,19 @@ func (p *Position) Victim(m Move) Kind {
 }
 
 func (p *Position) generate() {
-	p.tagged = p.inner.ValidMoves()
+	// ValidMoves leaves a cache of a kilobyte in its position, and a game keeps all its positions.
+	scratch := *p.inner
+	valid := scratch.ValidMoves()
 	// One integer a move, sorted as move codes are, with notnil's index in its low byte.
 	keys := make([]uint32, 0, protocol.MaxMoveCode+1)
-	for i, m := range p.tagged {
+	for i, m := range valid {
 		keys = append(keys, uint32(m.S1())<<24|uint32(m.S2())<<16|uint32(kindOf(m.Promo()))<<8|uint32(uint8(i)))
 	}
 	slices.Sort(keys)
-	p.legal, p.source = make([]Move, len(keys)), make([]uint8, len(keys))
+	p.legal, p.tagged = make([]Move, len(keys)), make([]chess.Move, len(keys))
 	for code, key := range keys {
 		p.legal[code] = Move{Square(key >> 24), Square(key >> 16), Kind(key >> 8)}
-		p.source[code] = uint8(key)
+		p.tagged[code] = *valid[uint8(key)]
 	}
 }
 

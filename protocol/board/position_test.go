@@ -96,7 +96,7 @@ func BenchmarkReplayBare(b *testing.B) {
 		var moves []*chess.Move
 		for _, p := range randomGame(seed, 80).Line()[1:] {
 			code, _ := p.parent.Code(p.last)
-			moves = append(moves, p.parent.tagged[p.parent.source[code]])
+			moves = append(moves, &p.parent.tagged[code])
 		}
 		games, plies = append(games, moves), plies+len(moves)
 	}
