@@ -8,6 +8,7 @@ import (
 	stdnet "net"
 	"net/netip"
 	"os"
+	"runtime/debug"
 	"strconv"
 	"strings"
 
@@ -87,6 +88,8 @@ func (a *app) serveArbiter(cmd *cobra.Command, o serveOptions) error {
 	if err != nil {
 		return err
 	}
+	// Games in play are most of the heap and live long: by default it would grow to twice their size.
+	debug.SetGCPercent(40)
 	id, key := s.Key()
 	line := arbiterListening{Event: "listening", Addr: setup.Join, Fingerprint: key.Fingerprint(), KeyID: id, Key: key[:]}
 	if setup.Page != nil {

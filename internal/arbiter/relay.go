@@ -7,7 +7,6 @@ import (
 	stdnet "net"
 	"net/url"
 	"strings"
-	"time"
 
 	"github.com/coder/websocket"
 
@@ -73,14 +72,17 @@ func Stream(conn *websocket.Conn) stdnet.Conn {
 	s := stream{Conn: websocket.NetConn(ctx, conn, websocket.MessageBinary), socket: conn, cancel: cancel}
 	go func() {
 		defer s.Close()
-		for sleep(ctx, KeepAlive) && ping(ctx, conn, referee.SilenceLimit.Duration()) == nil { //nolint:revive // the condition is the work
+		for sleep(ctx, KeepAlive) {
+			if ping(ctx, conn) != nil {
+				return
+			}
 		}
 	}()
 	return s
 }
 
-func ping(ctx context.Context, conn *websocket.Conn, timeout time.Duration) error {
-	ctx, cancel := context.WithTimeout(ctx, timeout)
+func ping(ctx context.Context, conn *websocket.Conn) error {
+	ctx, cancel := context.WithTimeout(ctx, referee.SilenceLimit.Duration())
 	defer cancel()
 	return conn.Ping(ctx)
 }

@@ -27,7 +27,7 @@ const (
 )
 
 // Refusal is an answer with a status from 400 up.
-type Refusal struct {
+type Refusal struct { //nolint:errname // the noun says it
 	Status int
 	Reason string // printable
 }

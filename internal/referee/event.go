@@ -49,7 +49,7 @@ func (a Anchor) apply(r *Referee) {
 	var asker seat
 	asker.holds(a.ToArbiter)
 	// The answer to an anchor is a receipt, even if nothing was new.
-	asker.receipts = min(asker.receipts, len(r.receipts)-1)
+	asker.receipts = min(asker.receipts, r.game.ReceiptCount()-1)
 	r.out.Reply = r.news(a.Side, &asker)
 	r.out.Reply.Nonce = r.issueNonce(a.Side, true, 0)
 	r.out.Reply.Error = firstLine(err)

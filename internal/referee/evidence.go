@@ -33,13 +33,13 @@ func (r *Referee) admitEach(what string, list [][]byte, admit func([]byte) error
 func (r *Referee) admitReceipts(list [][]byte) error {
 	byPrev := map[protocol.Hash][][]byte{}
 	for _, data := range list {
-		if receipt, err := protocol.ParseReceipt(data); err == nil && int(receipt.Number) > len(r.receipts) {
+		if receipt, err := protocol.ParseReceipt(data); err == nil && int(receipt.Number) > r.game.ReceiptCount() {
 			byPrev[receipt.Prev] = append(byPrev[receipt.Prev], data)
 		}
 	}
 	for len(byPrev) > 0 {
 		var prev protocol.Hash
-		if len(r.receipts) > 0 {
+		if r.game.ReceiptCount() > 0 {
 			prev = r.lastReceipt().Hash()
 		}
 		if len(byPrev[prev]) == 0 {
@@ -47,10 +47,8 @@ func (r *Referee) admitReceipts(list [][]byte) error {
 		}
 		data := byPrev[prev][0]
 		if err := r.game.AddReceipt(data); err != nil {
-			return fmt.Errorf("receipt %d: %w", len(r.receipts)+1, err)
+			return fmt.Errorf("receipt %d: %w", r.game.ReceiptCount()+1, err)
 		}
-		receipt, _ := protocol.ParseReceipt(data) // it parsed above
-		r.receipts = append(r.receipts, receipt)
 		delete(byPrev, prev)
 	}
 	return nil

@@ -82,8 +82,9 @@ func (r *Referee) saveRecords() {
 		r.out.Store.Records = append(r.out.Store.Records, chain[r.file.records[signer]:]...)
 		r.file.records[signer] = len(chain)
 	}
-	r.out.Store.Receipts = append(r.out.Store.Receipts, r.receipts[r.file.receipts:]...)
-	r.file.receipts = len(r.receipts)
+	for ; r.file.receipts < r.game.ReceiptCount(); r.file.receipts++ {
+		r.out.Store.Receipts = append(r.out.Store.Receipts, r.game.ReceiptAt(r.file.receipts))
+	}
 }
 
 // load reads the receipts first, so that each move finds its own at once, and

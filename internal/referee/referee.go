@@ -45,10 +45,8 @@ type Referee struct {
 	terms protocol.Terms
 	now   clocks.Millis
 
-	// receipts is the unbroken chain from the first.
-	receipts []protocol.Receipt
-	file     file
-	seats    [2]seat
+	file  file
+	seats [2]seat
 	// anchored is false for a game that was only uploaded: it gets neither
 	// receipts nor verdicts.
 	anchored bool
@@ -94,7 +92,7 @@ func Restore(cfg Config, saved Saved, now clocks.Millis) (*Referee, error) {
 		return nil, fmt.Errorf("stored game %s: %w", genesis.ID, err)
 	}
 	r.seats[protocol.White].public, r.seats[protocol.Black].public = saved.Public[0], saved.Public[1]
-	r.anchored = len(r.receipts) > 0
+	r.anchored = r.game.ReceiptCount() > 0
 	r.clock.floor = r.lastReceipt().ServerTime
 	r.clock.reading = max(now, r.clock.floor)
 	if r.keepsTime() {
@@ -110,6 +108,12 @@ func Restore(cfg Config, saved Saved, now clocks.Millis) (*Referee, error) {
 
 // Game is the game so far. Only Step may add to it.
 func (r *Referee) Game() *game.Game { return r.game }
+
+// Over reports whether play can't go on: the game has ended, or was closed in a suspension.
+func (r *Referee) Over() bool {
+	state := r.game.State()
+	return state.Phase == game.Ended || state.Closed
+}
 
 // Public reports whether both players have made the game public.
 func (r *Referee) Public() bool {

@@ -63,7 +63,7 @@ func (r *Referee) owes(side protocol.Side) bool {
 			return true
 		}
 	}
-	return seat.receipts < len(r.receipts) || seat.told != r.status(side) ||
+	return seat.receipts < r.game.ReceiptCount() || seat.told != r.status(side) ||
 		seat.wantNonce || seat.wantCarry || seat.complaint != ""
 }
 
@@ -92,8 +92,8 @@ func (r *Referee) news(side protocol.Side, seat *seat) *protocol.FromArbiter {
 			m.Records[signer] = append(m.Records[signer], r.game.Chain(protocol.Side(signer))[seat.held[signer]].Wire)
 		}
 	}
-	for ; seat.receipts < len(r.receipts); seat.receipts++ {
-		m.Receipts = append(m.Receipts, r.receipts[seat.receipts].Bytes())
+	for ; seat.receipts < r.game.ReceiptCount(); seat.receipts++ {
+		m.Receipts = append(m.Receipts, r.game.ReceiptAt(seat.receipts).Bytes())
 	}
 	if status.forked && !seat.told.forked {
 		m.Heads, m.Heartbeats = r.game.ForkEvidence()

@@ -8,8 +8,8 @@ import (
 )
 
 func (r *Referee) lastReceipt() protocol.Receipt {
-	if len(r.receipts) > 0 {
-		return r.receipts[len(r.receipts)-1]
+	if r.game.ReceiptCount() > 0 {
+		return r.game.ReceiptAt(r.game.ReceiptCount() - 1)
 	}
 	return protocol.Receipt{}
 }
@@ -26,8 +26,8 @@ func (r *Referee) stamp() {
 		return
 	}
 	r.clock.reading = max(r.clock.reading, last.ServerTime)
-	receipt, err := r.game.SignReceipt(r.cfg.Key, protocol.Receipt{Heads: heads, ServerTime: r.clock.reading})
-	r.receipts, r.out.Fault = append(r.receipts, receipt), errors.Join(r.out.Fault, err)
+	_, err := r.game.SignReceipt(r.cfg.Key, protocol.Receipt{Heads: heads, ServerTime: r.clock.reading})
+	r.out.Fault = errors.Join(r.out.Fault, err)
 	r.clock.floor, r.clock.saved = r.clock.reading, r.clock.reading
 }
 
@@ -73,7 +73,7 @@ func (r *Referee) declareResult() {
 }
 
 func (r *Referee) sign(op protocol.Op, args []byte, seenWhite, seenBlack protocol.Seq) {
-	at := min(max(r.clock.reading-r.receipts[0].ServerTime, 0), protocol.MaxAt)
+	at := min(max(r.clock.reading-r.game.ReceiptAt(0).ServerTime, 0), protocol.MaxAt)
 	_, err := r.game.Sign(r.cfg.Key, game.Draft{Signer: protocol.Arbiter, Seen: seenWhite, SeenBlack: seenBlack, At: at, Op: op, Args: args})
 	r.out.Fault = errors.Join(r.out.Fault, err)
 }

@@ -171,6 +171,12 @@ func (g *Game) Receipts() (list []protocol.Receipt) {
 	return list
 }
 
+// ReceiptCount is how many receipts the game keeps, also those that name a head off the chain.
+func (g *Game) ReceiptCount() int { return len(g.receipts.list) }
+
+// ReceiptAt is one of those, in the order of their numbers, from 0.
+func (g *Game) ReceiptAt(i int) protocol.Receipt { return g.receipts.list[i].Receipt }
+
 // ReceiptFaults lists the gaps and the branches in the chain of receipts.
 func (g *Game) ReceiptFaults() (faults []error) {
 	for i := range g.receipts.list {

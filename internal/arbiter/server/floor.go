@@ -81,7 +81,7 @@ func (f *floor) visit(ctx context.Context, v visit, act func(*table)) error {
 		return errNotYours
 	case v.live && t.unanchorable != nil:
 		return t.unanchorable
-	case v.live && t.leave == nil && t.running():
+	case v.live && t.leave == nil && !t.referee.Over():
 		if t.leave = f.underWay.take(v.device.Account, f.cfg.Limits.Games, f.cfg.Limits.GamesPerAccount); t.leave == nil {
 			return tooMany("%q has %d games under way, which is the limit", v.device.Account, f.cfg.Limits.GamesPerAccount)
 		}

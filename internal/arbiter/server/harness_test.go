@@ -157,13 +157,13 @@ func (v *venue) httpClient(key *keys.Private) *http.Client {
 }
 
 func (v *venue) request(key *keys.Private, method, path, body string) (int, string) {
-	return read(v.httpClient(key).Do(ok(http.NewRequest(method, "https://"+v.at.Address+path, strings.NewReader(body))))) //nolint:bodyclose // read closes it
+	return read(v.httpClient(key).Do(ok(http.NewRequest(method, "https://"+v.at.Address+path, strings.NewReader(body)))))
 }
 
 func (v *venue) pageURL() string { return "http://" + v.cfg.Page.Addr().String() + "/" }
 
 func (v *venue) fetch(path string) (int, string) {
-	return read(http.Get(v.pageURL() + path)) //nolint:bodyclose // read closes it
+	return read(http.Get(v.pageURL() + path))
 }
 
 func read(response *http.Response, err error) (int, string) {

@@ -32,7 +32,7 @@ func (s *Server) live(c caller) error {
 	defer release()
 	conn, err := websocket.Accept(c.w, c.Request, nil)
 	if err != nil {
-		return nil //nolint:nilerr // Accept has answered
+		return nil // Accept has answered
 	}
 	conn.SetReadLimit(limits.BodyBytes)
 	session := &session{

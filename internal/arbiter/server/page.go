@@ -69,7 +69,7 @@ func (p *pageSource) boards(ratings Ratings) (boards []hall.Board, playing int) 
 	var live, ended []exhibit
 	for _, t := range p.floor.all() {
 		switch e, public := t.exhibit(now); {
-		case public && e.state.Phase == game.Ended:
+		case public && e.state.Phase != game.Running:
 			ended = append(ended, e)
 		case public:
 			live = append(live, e)

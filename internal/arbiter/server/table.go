@@ -57,8 +57,6 @@ func (t *table) seat(r *referee.Referee, filed store.Ruling, lost clocks.Millis)
 	}
 }
 
-func (t *table) running() bool { return t.referee.Game().State().Phase != game.Ended }
-
 // step tells the referee of any stall first, so that it never acts on lost time.
 func (t *table) step(event referee.Event) referee.Output {
 	now, lost := t.floor.pulse.read()
@@ -86,7 +84,7 @@ func (t *table) carryOut(now clocks.Millis, event referee.Event) referee.Output 
 		t.floor.log.Error("a game refused its referee's signature", "game", t.id, "err", out.Fault)
 	}
 	_, uploaded := event.(referee.Upload)
-	filing := &store.Filing{Game: t.id, At: wallNow(), Writes: out.Store, Ruling: t.newRuling(uploaded || !t.running())}
+	filing := &store.Filing{Game: t.id, At: wallNow(), Writes: out.Store, Ruling: t.newRuling(uploaded || t.referee.Over())}
 	if genesis := out.Store.Genesis; genesis != nil {
 		_, err := t.floor.referee.Issuers().IssuerOf(genesis)
 		filing.Certified, t.stored = err == nil, true
@@ -97,7 +95,7 @@ func (t *table) carryOut(now clocks.Millis, event referee.Event) referee.Output 
 	}
 	t.file(filing, out.Send)
 	t.wakeAt(out.Deadline, now)
-	if t.leave != nil && !t.running() {
+	if t.leave != nil && t.referee.Over() {
 		t.leave()
 	}
 	return out
@@ -193,7 +191,7 @@ func (t *table) idle(now clocks.Millis) bool {
 	if t.referee.Public() {
 		wait = lingerPublic
 	}
-	return now-t.lastStep > wait && t.deadline == 0 && (!t.running() || t.sessions == [2]*session{})
+	return now-t.lastStep > wait && t.deadline == 0 && (t.referee.Over() || t.sessions == [2]*session{})
 }
 
 // shelve takes the game out of memory, with its stored ruling brought up to date.
