@@ -4,7 +4,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/charmbracelet/x/ansi"
+	"github.com/clipperhouse/displaywidth"
 )
 
 // textPresentation keeps the glyph before it from turning into an emoji.
@@ -25,11 +25,14 @@ func nextGlyph(text string) (glyph string, width int) {
 	if skinTone := r >= 0x1f3fb && r <= 0x1f3ff; skinTone || size == 1 && r == utf8.RuneError || !unicode.IsGraphic(r) {
 		return text[:size], 0
 	}
-	_, width = ansi.FirstGraphemeCluster(text[:size], ansi.WcWidth)
+	width = displaywidth.Rune(r)
+	if unicode.Is(unicode.Regional_Indicator, r) {
+		width = 1 // half a flag
+	}
 	for width > 0 && size < len(text) && isAccent(firstRune(text[size:])) {
 		size += utf8.RuneLen(firstRune(text[size:]))
 	}
-	return text[:size], min(width, 2)
+	return text[:size], width
 }
 
 func isAccent(r rune) bool {
