@@ -3,6 +3,7 @@
 package main
 
 import (
+	"encoding/hex"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"time"
 
 	"pawnterm/internal/ptytest"
+	"pawnterm/protocol"
 )
 
 // Texts by which screens are known.
@@ -65,7 +67,7 @@ func (b *bench) commands() error {
 	}
 	for _, command := range []string{
 		"--version", "--help", "id", "export last --format pgn", "export last --format report", "export last --format compact",
-		"verify FILE", "import FILE", "decode FILE",
+		"verify FILE", "import FILE",
 	} {
 		args := strings.Fields(command)
 		if args[len(args)-1] == "FILE" {
@@ -74,6 +76,10 @@ func (b *bench) commands() error {
 		if err := b.timeOther("`"+command+"`", repeats, b.timeCommand(b.pawnterm(c.home, args...).Args...)); err != nil {
 			return err
 		}
+	}
+	frame := hex.EncodeToString(protocol.EncodeFrame(protocol.ChatFrame{Text: "hello"}))
+	if err := b.timeOther("`decode HEX`", repeats, b.timeCommand(b.pawnterm(c.home, "decode", frame).Args...)); err != nil {
+		return err
 	}
 	for _, command := range []string{"peers", "doctor", "drill list", "drill run --all"} {
 		if b.lan == nil && (command == "peers" || command == "doctor") {

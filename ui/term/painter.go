@@ -34,6 +34,8 @@ func newPainter(depth colorprofile.Profile) *painter {
 	p := &painter{frame: NewFrame(0, 0)}
 	p.renderer = uv.NewTerminalRenderer(&p.out, os.Environ())
 	p.renderer.SetFullscreen(true)
+	// The default method first builds a table of 2 MB, and differs on only 35 characters.
+	p.renderer.SetWidthMethod(ansi.GraphemeWidth)
 	p.setDepth(depth)
 	return p
 }
