@@ -45,7 +45,6 @@ func newRoot(a *app) *cobra.Command {
 	}
 	// Started from Explorer, the lobby is as useful as it is from a console.
 	cobra.MousetrapHelpText = ""
-	root.SetVersionTemplate("pawnterm {{.Version}}\n")
 	root.SetFlagErrorFunc(usageError)
 
 	flags := root.PersistentFlags()
