@@ -114,8 +114,9 @@ func (s *Server) Serve(ctx context.Context) error {
 	background.Go(func() { s.sweep(ctx) })
 	go s.clerk.run(func(err error) { failure <- err })
 
-	servers := []*http.Server{s.httpServer(ctx, s.api())}
-	go func() { failure <- s.serveAPI(servers[0]) }()
+	api := s.httpServer(ctx, s.api())
+	servers := []*http.Server{api}
+	go func() { failure <- s.serveAPI(api) }()
 	if s.cfg.Page != nil {
 		page := s.httpServer(ctx, s.guard.byAddress(hall.Handler(newPageSource(s))))
 		page.WriteTimeout, servers = requestTimeout, append(servers, page)
