@@ -33,7 +33,7 @@ func (w *tripWindows) add(dir direction, transit, now Millis, window int) {
 // the pings too, and passes.
 func (m *Monitor) checkAsymmetry() {
 	w := &m.trips
-	if !w.fresh || m.Unbroken() < max(m.rules.SampleWindow, minAsymmetrySamples) {
+	if !w.fresh || min(len(w.samples[outward]), len(w.samples[inward])) < max(m.rules.SampleWindow, minAsymmetrySamples) {
 		return
 	}
 	w.fresh = false

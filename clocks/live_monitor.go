@@ -144,8 +144,3 @@ func (m *Monitor) WhenTheirClockPasses(theirs Millis) (Millis, bool) {
 	// Twice the drift also covers the drift during the time that it adds.
 	return when + 2*m.rules.drift(bound.At, when), true
 }
-
-// Unbroken is the number of samples in each direction since a link was last down.
-func (m *Monitor) Unbroken() int {
-	return min(len(m.trips.samples[outward]), len(m.trips.samples[inward]))
-}

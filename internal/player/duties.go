@@ -29,10 +29,10 @@ type stage struct {
 	giveUpAt  clocks.Millis
 	gone      bool // we stopped waiting for the opponent
 
-	settles      int
-	flooded      bool
-	exhausted    bool
-	proofInWords string
+	settles, samples int
+	flooded          bool
+	exhausted        bool
+	proofInWords     string
 
 	responsive bool // as last shown
 	linkShown  clocks.Millis

@@ -10,13 +10,8 @@ import (
 
 // These guards stop the cheats that replay alone lets through.
 
-const (
-	// shownFor is how long a suspension is on screen before a player relies on it.
-	shownFor = clocks.Second
-	// earlySamples, taken in each direction on an unbroken link, are enough to hold the
-	// floors to the bound. Waiting for full windows would give a cheat 15 moves of free thought.
-	earlySamples = 6
-)
+// shownFor is how long a suspension is on screen before a player relies on it.
+const shownFor = clocks.Second
 
 func (p *Player) lostToClaim(e *game.Entry) bool {
 	by := p.state.EndedBy
@@ -64,12 +59,8 @@ func (p *Player) slowLinkBound() clocks.Millis { return p.SlowLink + 2*p.memo.Ro
 // It runs before the newest record is acknowledged, so CANCEL can still undo a mate.
 func (p *Player) checkSlowLink() {
 	s := &p.state
-	settled := s.Settles > p.stage.settles
-	p.stage.settles = s.Settles
-	window := p.terms.Profile.SampleWindow
-	full := min(s.Samples[protocol.White], s.Samples[protocol.Black]) >= window
 	floors := s.Floors[protocol.White] + s.Floors[protocol.Black]
-	if floors <= p.slowLinkBound() || !settled && !full && (s.Settling || p.monitor.Unbroken() < earlySamples) {
+	if !p.tooSlow(floors) {
 		return
 	}
 	if s.Phase == game.Ended && s.Outcome.Result != protocol.WinFor(p.opponent) {
@@ -78,6 +69,21 @@ func (p *Player) checkSlowLink() {
 	if p.valid(protocol.OpCancel, protocol.CancelOpponentGone.Args()...) {
 		p.giveUp(fmt.Sprintf("The link is too slow to keep fair time: a round trip takes %d ms, and the limit is %d ms.", floors, p.slowLinkBound()))
 	}
+}
+
+// tooSlow holds the floors to the bound when a settle closes or the windows are full.
+// Before that a slow sample is its own floor and replay charges nothing, which would
+// give a cheat 15 moves of free thought. So from the second move on, what the floors
+// exceed the bound by is added up, and may not pass the pause budget.
+func (p *Player) tooSlow(floors clocks.Millis) bool {
+	s, profile := &p.state, &p.terms.Profile
+	over, samples := floors-p.slowLinkBound(), min(s.Samples[protocol.White], s.Samples[protocol.Black])
+	settled, sampled := s.Settles > p.stage.settles, samples > max(1, p.stage.samples)
+	p.stage.settles, p.stage.samples = s.Settles, samples
+	if over > 0 && sampled {
+		p.memo.Overrun += over
+	}
+	return over > 0 && (settled || samples >= profile.SampleWindow || p.memo.Overrun > profile.PauseBudget)
 }
 
 // dispute signs what a live check has proved, unless we have won anyway.

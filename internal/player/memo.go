@@ -24,7 +24,7 @@ const (
 	leaseLength = 2 * clocks.Second
 	maxAddrs    = 4
 	// maxCreditedRoundTrip keeps an opponent from buying thinking time by stalling the challenge.
-	maxCreditedRoundTrip clocks.Millis = 500
+	maxCreditedRoundTrip clocks.Millis = 250
 )
 
 // Memo is what a side must remember across a restart, besides the records.
@@ -37,7 +37,8 @@ type Memo struct {
 	Lease clocks.Millis `json:"lease_ms"`
 
 	Least          clocks.Bound      `json:"least_offset,omitzero"`
-	RoundTrip      clocks.Millis     `json:"round_trip_ms"` // shown with the challenge
+	RoundTrip      clocks.Millis     `json:"round_trip_ms"`        // shown with the challenge
+	Overrun        clocks.Millis     `json:"overrun_ms,omitempty"` // of the slow-link bound, so far
 	Heartbeat      protocol.HexBytes `json:"heartbeat,omitempty"`
 	Addrs          []string          `json:"addrs,omitempty"` // the opponent's, newest first
 	Public         bool              `json:"public,omitempty"`

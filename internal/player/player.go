@@ -93,6 +93,7 @@ func New(g *game.Game, cfg Config, memo Memo, now Instant) *Player {
 	}, p.memo.Least)
 	p.chatter = NewBucket(chatterBurst, chatterEvery, p.now)
 	p.stage = p.currentStage()
+	p.stage.settles, p.stage.samples = p.state.Settles, min(p.state.Samples[protocol.White], p.state.Samples[protocol.Black])
 	p.stage.shownLong = true // it may have been shown before the restart
 	return p
 }
