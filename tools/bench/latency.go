@@ -62,15 +62,23 @@ func (b *bench) loss() (err error) {
 	return nil
 }
 
-// againstPlain times t's moves in turn with those of a new, plain game.
+// againstPlain times t's moves in turn with those of a new, plain game. A turn
+// is several moves, so that the work which follows a move falls on its own game.
 func (b *bench) againstPlain(what string, t *table) error {
+	const turn = 10
 	plain, err := b.newTable(usualScreen, b.samples, ampleTime)
 	if err != nil {
 		return err
 	}
-	times, err := interleave(b.samples, plain.timeMove, t.timeMove)
-	if err != nil {
-		return err
+	var times [2]durations
+	for left := b.samples; left > 0; left -= turn {
+		for i, game := range []*table{plain, t} {
+			moves, err := interleave(min(left, turn), game.timeMove)
+			if err != nil {
+				return err
+			}
+			times[i] = append(times[i], moves[0]...)
+		}
 	}
 	factor := ratio(times[1].median(), times[0].median())
 	b.goal(what, "within 1.5 times a plain game", factor <= 1.5, "%s, %.2f times", ms(times[1].median()), factor)

@@ -58,6 +58,7 @@ func run() error {
 	flag.StringVar(&b.dir, "dir", "", "an empty folder for homes and games, on a real disk")
 	flag.IntVar(&b.samples, "samples", 150, "moves for each median; four times as many under loss")
 	flag.IntVar(&b.games, "games", 10_000, "games in the large collection; the small one has a tenth")
+	page := flag.String("update", "", "also put the tables between the markers in this Markdown `file`")
 	flag.Parse()
 	if b.binary == "" || b.dir == "" || b.samples < 1 || b.games < 10 {
 		return errors.New("give -binary and -dir (scripts/bench does), at least 1 sample and at least 10 games")
@@ -79,7 +80,10 @@ func run() error {
 		}
 		b.closeTerminals()
 	}
-	b.print(os.Stdout)
+	fmt.Print(b.tables())
+	if *page != "" && len(failures) == 0 {
+		return update(*page, b.tables())
+	}
 	return errors.Join(failures...)
 }
 

@@ -33,7 +33,8 @@ func (r *results) other(what string, times durations) {
 	r.others = append(r.others, []string{what, ms(times.median())})
 }
 
-func (b *bench) print(w io.Writer) {
+func (b *bench) tables() string {
+	w := new(strings.Builder)
 	network := "network namespaces joined by veth"
 	if b.lan == nil {
 		network = "loopback"
@@ -41,6 +42,21 @@ func (b *bench) print(w io.Writer) {
 	fmt.Fprintf(w, "%s, %d cores, %s, %s.\n", processor(), runtime.NumCPU(), runtime.Version(), network)
 	printTable(w, []string{"What", "Goal", "Measured", ""}, b.goals)
 	printTable(w, []string{"Command or screen", "Median"}, b.others)
+	return w.String()
+}
+
+func update(page, tables string) error {
+	const begin, end = "<!-- begin bench -->\n", "<!-- end bench -->\n"
+	text, err := os.ReadFile(page)
+	if err != nil {
+		return err
+	}
+	before, rest, _ := strings.Cut(string(text), begin)
+	_, after, found := strings.Cut(rest, end)
+	if !found {
+		return fmt.Errorf("%s lacks the lines %q and %q", page, begin, end)
+	}
+	return os.WriteFile(page, []byte(before+begin+tables+"\n"+end+after), 0o644)
 }
 
 func processor() string {

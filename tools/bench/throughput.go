@@ -27,8 +27,8 @@ func cores(count int) (list string, ok bool) {
 }
 
 func (b *bench) verify() error {
-	games := b.games / 20
-	c, err := b.collection(max(1, games))
+	games := max(1, b.games/20)
+	c, err := b.collection(games)
 	if err != nil {
 		return err
 	}

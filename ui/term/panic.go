@@ -9,7 +9,7 @@ import (
 // active is global because the terminal is: any goroutine's panic ends the process.
 var active atomic.Pointer[console]
 
-// RestoreOnPanic, deferred first in a goroutine, restores the terminal before
+// RestoreOnPanic is deferred first in a goroutine. It restores the terminal before
 // a panic there ends the process, so that the trace can be read. It does no
 // harm where no program runs.
 func RestoreOnPanic() {
