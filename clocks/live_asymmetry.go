@@ -23,8 +23,9 @@ type tripSample struct {
 }
 
 func (w *tripWindows) add(dir direction, transit, now Millis, window int) {
-	samples := append(w.samples[dir], tripSample{transit, now, w.longest})
-	w.samples[dir] = samples[max(0, len(samples)-window):]
+	kept := w.samples[dir][max(0, len(w.samples[dir])-window+1):]
+	kept = append(kept, tripSample{transit, now, w.longest})
+	w.samples[dir] = kept
 	w.longest, w.fresh = 0, true
 }
 

@@ -13,6 +13,8 @@ type Event interface {
 	apply(n *Node) error
 }
 
+var _ = []Event{CarrierLost{}, Renewed{}, Notify{}, ArbiterConnected{}, ArbiterSaid{}, Quit{}}
+
 // Tick says that the deadline has come.
 type Tick struct{}
 

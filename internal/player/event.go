@@ -12,6 +12,8 @@ type Event interface {
 	apply(p *Player) error
 }
 
+var _ = []Event{LinkOpened{}, LinkClosed{}, Received{}, ArbiterConnected{}, ArbiterSaid{}}
+
 // LinkID names one link to the opponent.
 type LinkID uint32
 
