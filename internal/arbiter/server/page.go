@@ -66,20 +66,21 @@ type exhibit struct {
 // the order of their start, so that none changes place on the screen.
 func (p *pageSource) boards(ratings Ratings) (boards []hall.Board, playing int) {
 	now, _ := p.pulse.read()
-	var live, ended []exhibit
+	var live, ended []*exhibit
 	for _, t := range p.floor.all() {
-		switch e, public := t.exhibit(now); {
-		case public && e.state.Phase != game.Running:
+		switch e := t.exhibit(now); {
+		case e == nil:
+		case e.state.Phase != game.Running:
 			ended = append(ended, e)
-		case public:
+		default:
 			live = append(live, e)
 		}
 	}
-	byStart := func(a, b exhibit) int {
+	byStart := func(a, b *exhibit) int {
 		return cmp.Or(cmp.Compare(a.seated, b.seated), bytes.Compare(a.summary.Game[:], b.summary.Game[:]))
 	}
 	slices.SortFunc(live, byStart)
-	slices.SortFunc(ended, func(a, b exhibit) int { return byStart(b, a) })
+	slices.SortFunc(ended, func(a, b *exhibit) int { return byStart(b, a) })
 	shown := slices.Concat(live, ended)[:min(len(live)+len(ended), hall.MaxBoards)]
 	slices.SortFunc(shown, byStart)
 	boards = []hall.Board{}
@@ -89,18 +90,19 @@ func (p *pageSource) boards(ratings Ratings) (boards []hall.Board, playing int) 
 	return boards, len(live)
 }
 
-func (t *table) exhibit(now clocks.Millis) (e exhibit, public bool) {
+// exhibit is nil unless the game is public.
+func (t *table) exhibit(now clocks.Millis) *exhibit {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.gone || t.referee == nil || !t.referee.Public() {
-		return e, false
+		return nil
 	}
-	e = exhibit{summary: store.Summarize(t.referee.Game()), state: t.referee.Game().State(), seated: t.seated}
+	e := &exhibit{summary: store.Summarize(t.referee.Game()), state: t.referee.Game().State(), seated: t.seated}
 	e.elapsed, e.ticking = t.referee.Elapsed(now)
-	return e, true
+	return e
 }
 
-func (e exhibit) board(ratings Ratings) hall.Board {
+func (e *exhibit) board(ratings Ratings) hall.Board {
 	position := e.state.Position
 	b := hall.Board{Game: heading(e.summary), FEN: position.FEN(), Check: position.InCheck(), Clocks: e.state.Clocks}
 	if !e.state.TurnFree {
