@@ -1,0 +1,106 @@
+package main
+
+import (
+	"bufio"
+	"crypto/ed25519"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+)
+
+const (
+	frameGoodbye   = 0
+	frameHello     = 1
+	frameChallenge = 2
+	frameAccept    = 3
+	frameStart     = 4
+	frameDecline   = 5
+	frameHave      = 6
+	frameRecord    = 7
+	framePing      = 8
+	framePong      = 9
+	frameEcho      = 14
+	frameEchoReply = 15
+)
+
+const version = 1
+
+// link carries frames as lines of hex, to a peer that has proved its key.
+type link struct {
+	in    *bufio.Scanner
+	out   io.Writer
+	key   ed25519.PrivateKey
+	cert  []byte
+	other ed25519.PublicKey
+}
+
+// openLink exchanges the greetings and the proofs, and sends HELLO.
+func openLink(in io.Reader, out io.Writer, key ed25519.PrivateKey) (*link, error) {
+	const label = "pawnterm/pipe/1"
+	const month = 30 * 24 * 60 * 60
+	public, now := key.Public().(ed25519.PublicKey), uint32(time.Now().Unix())
+	l := &link{in: bufio.NewScanner(in), out: out, key: key}
+	name := fmt.Sprintf("example-%x", public[:4]) // pawnterm remembers each name's key
+	l.cert = signed(key, []byte("PSCERT01"), u8(0), str(name), public, u32(now), u32(now+month))
+
+	ours := slices.Concat(u8(version), public, newNonce())
+	l.writeLine(ours)
+	theirs, err := l.readLine()
+	if err != nil {
+		return nil, err
+	}
+	if len(theirs) != len(ours) || theirs[0] != version {
+		return nil, errors.New("the first line is not a greeting of version 1")
+	}
+	l.other = theirs[1 : 1+ed25519.PublicKeySize]
+
+	l.writeLine(ed25519.Sign(key, slices.Concat([]byte(label), ours, theirs)))
+	proof, err := l.readLine()
+	if err != nil {
+		return nil, err
+	}
+	if !ed25519.Verify(l.other, slices.Concat([]byte(label), theirs, ours), proof) {
+		return nil, errors.New("the other end did not prove its key")
+	}
+	l.send(frameHello, u8(version), l.cert)
+	return l, nil
+}
+
+// writeLine reports no error: a broken pipe shows at the next read.
+func (l *link) writeLine(line []byte) { fmt.Fprintf(l.out, "%x\n", line) }
+
+func (l *link) readLine() ([]byte, error) {
+	for l.in.Scan() {
+		if line := l.in.Text(); line != "" {
+			return hex.DecodeString(line)
+		}
+	}
+	return nil, errors.Join(errors.New("the pipe closed"), l.in.Err())
+}
+
+func (l *link) send(kind byte, fields ...[]byte) {
+	l.writeLine(append(u8(kind), slices.Concat(fields...)...))
+}
+
+// receive returns the next frame of one of the wanted types. It answers ECHOs on the way, and skips the rest.
+func (l *link) receive(wanted ...byte) (kind byte, payload []byte, err error) {
+	for {
+		frame, err := l.readLine()
+		if err != nil {
+			return 0, nil, err
+		}
+		switch kind, payload = frame[0], frame[1:]; {
+		case slices.Contains(wanted, kind):
+			return kind, payload, nil
+		case kind == frameEcho:
+			l.send(frameEchoReply, payload)
+		case kind == frameDecline:
+			return 0, nil, fmt.Errorf("declined: %q", payload)
+		case kind == frameGoodbye:
+			return 0, nil, fmt.Errorf("the other end hung up: %q", payload)
+		}
+	}
+}
