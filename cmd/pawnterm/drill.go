@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -150,6 +151,9 @@ func (a *app) runDrills(cmd *cobra.Command, f *drillFlags, names []string) error
 		result, stopped := run(d)
 		if err := cmp.Or(out.write(d, result), saveDrill(f.report, result)); err != nil {
 			return err
+		}
+		if errors.Is(stopped, context.Canceled) {
+			return errors.New("the drills were interrupted")
 		}
 		if stopped != nil {
 			return withHint(fmt.Errorf("the drills stopped at %s: %w", d.Name, stopped),

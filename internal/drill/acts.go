@@ -39,7 +39,7 @@ func (s *stage) draftOf(move board.Move) game.Draft {
 	return s.r.Draft(code)
 }
 
-func (s *stage) move() *game.Entry { return s.put(s.draftOf(s.planned())) }
+func (s *stage) move() { s.put(s.draftOf(s.planned())) }
 
 // myTurn waits for the opponent's move, and reports whether the game still runs.
 func (s *stage) myTurn() bool {

@@ -8,7 +8,7 @@ import (
 	"pawnterm/protocol/game"
 )
 
-// guardDrills are the cheats that replay alone lets through. Each takes a side
+// guardDrills are the cheats that replay alone lets through. Most take a side
 // and a size, so that tests can try many.
 func guardDrills() []Drill {
 	as := func(cheat sized, size clocks.Millis) func(*stage) string {
@@ -24,6 +24,11 @@ func guardDrills() []Drill {
 		Trick:    "As slow-link, but further LINKs keep emptying the windows, so that a check on full windows never runs.",
 		Why:      "The bound does not wait for full windows. It applies whenever a settle closes.",
 		Expected: givenUp, NeedsMoves: true, script: as(slowLinkRelinked, 600),
+	}, {
+		Name: "slow-start", Title: "A link that is slow only until the windows fill",
+		Trick:    "From the start the cheat reads each move seconds late, so that the delay is its own floor and is never charged. Before the windows are full it speeds up.",
+		Why:      "From the second move on, the device adds up what the floors exceed the bound by, and gives up when that passes the pause budget.",
+		Expected: givenUp, NeedsMoves: true, script: as(slowStart, 1500),
 	}, {
 		Name: "claim-behind-reconnect", Title: "A claim dated ahead, where no ping can show it",
 		Trick:    "The cheat drops the link, sets its clock forward, and returns with a flag claim. On a new link that passes for a restart, so the victim would sign END.",
@@ -75,6 +80,15 @@ func (s *stage) lagBehindLinks(side protocol.Side, lag clocks.Millis, relinkEver
 		}
 		s.play(1)
 	}
+	return s.declined()
+}
+
+func slowStart(s *stage, side protocol.Side, stall clocks.Millis) string {
+	s.begin(setup{side: side, think: 300, lies: sim.Lies{Stall: stall}})
+	s.say("%s reads each move %s late, from the first.", s.cheat(), seconds(stall))
+	s.play(s.profile().SampleWindow - 2)
+	s.lies.Stall = 0
+	s.play(3)
 	return s.declined()
 }
 

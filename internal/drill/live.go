@@ -18,8 +18,8 @@ import (
 
 const (
 	// liveThink is the cheat's usual time for a move against a live peer.
-	liveThink   clocks.Millis = 20
-	eventBuffer               = 256
+	liveThink   = second / 50
+	eventBuffer = 256
 	// closeWait is the most that a link may take to end.
 	closeWait = 3 * second
 )
@@ -101,7 +101,7 @@ func (p *Sparring) until(patience clocks.Millis, done func() bool) bool {
 		case <-time.After((min(end, p.rogue.Deadline()) - p.now()).Duration()):
 			event = node.Tick{}
 		case <-p.ctx.Done():
-			panic(halt{observed: "the drill was stopped"})
+			panic(halt{observed: stopped, skipped: true})
 		}
 	}
 }

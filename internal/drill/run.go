@@ -8,8 +8,11 @@ import (
 	"pawnterm/internal/player"
 )
 
-// forever is longer than any drill.
-const forever = 24 * 3600 * second
+const (
+	// forever is longer than any drill.
+	forever = 24 * 3600 * second
+	stopped = "the drill was stopped"
+)
 
 // Run is one drill under way in the simulator. It is not safe for concurrent use.
 type Run struct {
@@ -27,7 +30,7 @@ func (d Drill) startIn(l *lab) *Run {
 	run.resume, run.stop = iter.Pull(func(yield func(struct{}) bool) {
 		l.pause = func() {
 			if !yield(struct{}{}) {
-				panic(halt{observed: "the drill was stopped"})
+				panic(halt{observed: stopped})
 			}
 		}
 		run.stage.onLine = l.pause
@@ -64,7 +67,11 @@ func (r *Run) Finish() Result {
 }
 
 // Close frees a run that may not have finished.
-func (r *Run) Close() { r.stop() }
+func (r *Run) Close() {
+	if r.stop(); r.result == nil { // it never began
+		r.result = &Result{Observed: stopped}
+	}
+}
 
 // Now is the simulated time since the drill began.
 func (r *Run) Now() clocks.Millis { return r.stage.now() }
