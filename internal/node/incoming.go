@@ -99,9 +99,8 @@ func (n *Node) attendIncoming() {
 			err := n.checkTerms(terms, &in.challenge.Cert)
 			n.refuse(in, protocol.DeclinedTerms, err.Error())
 			n.notify(NoticeInfo, "A challenge from %s was declined: %v.", name, err)
-		case n.crossesOurs(in):
-			// Of two challenges for the same game, both devices keep the one that sorts first.
-			if bytes.Compare(in.challenge.Bytes, n.outgoing.challenge.Bytes) < 0 {
+		case n.mirrorsOurs(in):
+			if !n.oursComesFirst(in) {
 				n.accept(in)
 			}
 		case n.cfg.AutoAccept:
@@ -110,10 +109,25 @@ func (n *Node) attendIncoming() {
 	}
 }
 
-func (n *Node) crossesOurs(in *incoming) bool {
-	o, theirs := n.outgoing, in.challenge.Terms
-	return o != nil && o.stage == Waiting && o.link.PeerKey() == in.link.PeerKey() && sameGame(o.terms, theirs) &&
-		(o.terms.Color != theirs.Color) == (theirs.Color != protocol.ColorRandom) && (o.terms.Color == protocol.ColorRandom) == (theirs.Color == protocol.ColorRandom)
+// crosses reports whether the challenger has an open challenge of ours too.
+func (n *Node) crosses(in *incoming) bool {
+	o := n.outgoing
+	return o != nil && o.stage == Waiting && o.link.PeerKey() == in.link.PeerKey()
+}
+
+// oursComesFirst picks, alike on both devices, one of two challenges that cross.
+func (n *Node) oursComesFirst(in *incoming) bool {
+	return n.crosses(in) && bytes.Compare(n.outgoing.challenge.Bytes, in.challenge.Bytes) < 0
+}
+
+// mirrorsOurs reports whether both players have asked for the same game.
+func (n *Node) mirrorsOurs(in *incoming) bool {
+	if !n.crosses(in) {
+		return false
+	}
+	ours, theirs := n.outgoing.terms, in.challenge.Terms
+	opposite := [...]protocol.ColorChoice{protocol.ColorWhite: protocol.ColorBlack, protocol.ColorBlack: protocol.ColorWhite}
+	return sameGame(ours, theirs) && theirs.Color == opposite[ours.Color]
 }
 
 // sameGame compares all terms but the colour.
@@ -144,9 +158,12 @@ func (n *Node) accept(in *incoming) {
 	n.due(in.startBy)
 }
 
-// dropChallenges withdraws ours and declines all others but keep.
+// dropChallenges withdraws ours and declines all others but keep. If both players
+// accept at once and both withdrew, there would be no game, so one challenge stays.
 func (n *Node) dropChallenges(keep *incoming) {
-	n.withdraw()
+	if keep == nil || !n.oursComesFirst(keep) {
+		n.withdraw()
+	}
 	for _, in := range n.incoming {
 		switch {
 		case in == keep:
@@ -158,9 +175,13 @@ func (n *Node) dropChallenges(keep *incoming) {
 	}
 }
 
+func (n *Node) acceptedFrom(l *link) *incoming {
+	return n.findIncoming(func(in *incoming) bool { return in.accept != nil && in.link.PeerKey() == l.PeerKey() })
+}
+
 // started takes a START on any link to the challenger: the first may have broken.
 func (n *Node) started(l *link, data []byte) {
-	in := n.findIncoming(func(in *incoming) bool { return in.accept != nil && in.link.PeerKey() == l.PeerKey() })
+	in := n.acceptedFrom(l)
 	if in == nil {
 		return
 	}

@@ -67,6 +67,9 @@ func (n *Node) pursue(s *search) error {
 	if s.link = n.findLink(ready); s.link != nil {
 		return nil
 	}
+	if _, err := net.WithPort(s.target); err != nil && s.cause != nil && s.sighted == "" && !n.mayBeSighted(s.target) {
+		return s.cause // it is no address, so trying again can't help
+	}
 	if n.due(s.began + searchTimeout) {
 		return n.notFound(s)
 	}
