@@ -1,9 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -33,39 +35,41 @@ type soloOpponent struct {
 	bot    bot.Bot
 	failed func(error)
 
-	mu      sync.Mutex
-	running *node.Runner
-	stop    context.CancelFunc
+	mu   sync.Mutex
+	stop context.CancelFunc
+}
+
+// soloKey follows from the user's key, so it is the same in every run and needs no file.
+func (d *device) soloKey() *keys.Private {
+	secret := d.config.Key.Sign([]byte("pawnterm: the key of the built-in opponent"))
+	return keys.FromSeed(protocol.Sum(secret[:]))
 }
 
 // addSolo makes opponent reachable at soloAddr, and brings it back for a game that is resumed.
 func (d *device) addSolo(ctx context.Context, opponent bot.Bot, failed func(error)) {
-	// A key that follows from the user's is the same in every run, and needs no file.
-	secret := d.config.Key.Sign([]byte("pawnterm: the key of the built-in opponent"))
 	opponent.Host = true
-	s := &soloOpponent{home: d, key: keys.FromSeed(protocol.Sum(secret[:])), bot: opponent, failed: failed, stop: func() {}}
+	s := &soloOpponent{home: d, key: d.soloKey(), bot: opponent, failed: failed, stop: func() {}}
 	d.dialers = append(d.dialers, dialer{soloAddr, func(context.Context, string, *keys.Public) (net.Link, error) {
-		return s.start(ctx, &node.MemoryStore{}), nil
+		_, link := s.start(ctx, &node.MemoryStore{})
+		return link, nil
 	}})
 	var unfinished []node.Unfinished
 	d.Observe(func(snapshot *node.Snapshot) {
 		if t := snapshot.Table; t != nil && t.Genesis.Players[t.Side.Other()].Device == s.key.Public() &&
 			slices.ContainsFunc(unfinished, func(u node.Unfinished) bool { return u.Game == t.Genesis.ID }) {
-			go s.resume(ctx, t.Genesis.ID, t.Side)
+			go s.resume(ctx, t)
 		}
 		unfinished = snapshot.Unfinished
 	})
 }
 
-func (s *soloOpponent) start(ctx context.Context, games *node.MemoryStore) net.Link {
+func (s *soloOpponent) start(ctx context.Context, games *node.MemoryStore) (*node.Runner, net.Link) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.stop()
 	ctx, s.stop = context.WithCancel(ctx)
 	runner := node.NewRunner()
-	s.running = runner
-	name := protocol.Printable(s.bot.Engine.Name(), protocol.MaxName/4+4)
-	cfg := node.Config{Key: s.key, Cert: protocol.SelfIssue(s.key, name, protocol.UnixSecondsOf(time.Now())), Random: rand.Reader, SlowLink: s.home.config.SlowLink}
+	cfg := node.Config{Key: s.key, Cert: protocol.SelfIssue(s.key, s.name(), protocol.UnixSecondsOf(time.Now())), Random: rand.Reader, SlowLink: s.home.config.SlowLink}
 	go func() {
 		defer term.RestoreOnPanic()
 		runner.Run(ctx, cfg, games, node.Network{})
@@ -78,21 +82,31 @@ func (s *soloOpponent) start(ctx context.Context, games *node.MemoryStore) net.L
 	}()
 	ours, _ := net.Pair(s.home.config.Key.Public(), s.key.Public(), s.home, runner)
 	context.AfterFunc(ctx, func() { ours.Close("the engine has stopped") })
-	return ours
+	return runner, ours
+}
+
+// name cuts the engine's own to what a certificate holds.
+func (s *soloOpponent) name() string {
+	name := protocol.Printable(s.bot.Engine.Name(), player.NameCells)
+	return cmp.Or(strings.TrimSpace(strings.ToValidUTF8(name[:min(len(name), protocol.MaxName)], "")), "engine")
 }
 
 // resume rebuilds the opponent's side from the user's store. Whatever else it
 // once signed was never seen by anyone, so it can't fork.
-func (s *soloOpponent) resume(ctx context.Context, id protocol.GameID, userSide protocol.Side) {
-	games, err := s.copyGame(id, userSide)
+func (s *soloOpponent) resume(ctx context.Context, t *node.Table) {
+	games, err := s.copyGame(t.Genesis.ID, t.Side)
 	if err != nil {
 		s.failed(err)
 		return
 	}
-	s.start(ctx, games)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.running.Submit(node.ResumeGame{Game: id, Side: userSide.Other()})
+	side := t.Side.Other()
+	if t.Genesis.Players[side].User != s.name() {
+		s.home.Post(node.Notify{Text: s.name() + " now plays for " + t.Name(side) + ". `pawnterm solo --resume --engine CMD` chooses the engine."})
+	}
+	runner, _ := s.start(ctx, games)
+	if err := <-runner.Submit(node.ResumeGame{Game: t.Genesis.ID, Side: side}); err != nil && ctx.Err() == nil {
+		s.failed(err)
+	}
 }
 
 func (s *soloOpponent) copyGame(id protocol.GameID, userSide protocol.Side) (*node.MemoryStore, error) {
@@ -121,6 +135,6 @@ func (s *soloOpponent) copyGame(id protocol.GameID, userSide protocol.Side) (*no
 	})
 }
 
-func builtinOpponent() bot.Bot {
-	return bot.Bot{Engine: engine.Builtin(uint64(time.Now().UnixNano())), Pace: soloPace}
+func (d *device) builtinOpponent() bot.Bot {
+	return bot.Bot{Engine: engine.Builtin(uint64(time.Now().UnixNano())), MoveTime: clocks.MillisOf(d.settings.MoveTime), Pace: soloPace}
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -13,8 +12,8 @@ import (
 	"pawnterm/internal/bot"
 	"pawnterm/internal/engine"
 	"pawnterm/internal/node"
-	"pawnterm/internal/store"
 	"pawnterm/protocol"
+	"pawnterm/protocol/game"
 	"pawnterm/ui/term"
 )
 
@@ -87,7 +86,7 @@ func (f *playFlags) prepare(s *session, peer string, useEngine bool) (func() err
 	return func() error {
 		switch {
 		case f.resume:
-			return s.resume(peer)
+			return s.resume(peer, nil)
 		case peer != "":
 			return s.challenge(peer, terms)
 		}
@@ -110,47 +109,38 @@ func (s *session) seatEngine() error {
 	if err != nil {
 		return err
 	}
+	if !s.hasScreen() {
+		runInBackground()
+	}
 	go func() {
 		defer term.RestoreOnPanic()
 		if err := player.Run(s.ctx, s.Runner); err != nil {
-			s.failWith(withHint(err, "The game is still open: `pawnterm play --resume` goes on with it."))
+			s.failWith(err)
 		}
 	}()
 	return nil
 }
 
-// usePipe fails the session when the pipe ends, since nothing can open it again.
 func (s *session) usePipe(command string, dialed bool) error {
 	open, err := s.openPipe(s.ctx, command, dialed)
 	if err != nil {
 		return err
 	}
-	context.AfterFunc(open, func() { s.Post(node.CarrierLost{Cause: fmt.Errorf("the pipe has ended: %w", context.Cause(open))}) })
+	s.resumeCommand += " --pipe CMD"
+	go func() {
+		<-open.Done()
+		s.pipeEnded(fmt.Errorf("the pipe has ended: %w", context.Cause(open)))
+	}()
 	return s.connectArbiter()
 }
 
-// resume prefers a game played under our name, since two players may share a home.
-func (s *session) resume(addr string) error {
-	stored, err := s.store.Unfinished()
-	if err != nil {
-		return err
-	}
-	if len(stored) == 0 {
-		return withHint(errors.New("there is no unfinished game to resume"), "`pawnterm games` lists the stored games.")
-	}
-	var ours, others []node.ResumeGame
-	for _, u := range stored {
-		game := node.ResumeGame{Game: u.Seat.Game, Side: u.Seat.Side, Addr: addr}
-		if u.Summary.Names[u.Seat.Side] == s.config.Cert.User {
-			ours = append(ours, game)
-		} else {
-			others = append(others, game)
+// pipeEnded gives up the seat of a game that has no other way to go on. Waiting
+// would only cancel it, while a new pipe can resume it.
+func (s *session) pipeEnded(cause error) {
+	s.Post(node.CarrierLost{Cause: cause})
+	for snapshot := range s.Latest(s.ctx) {
+		if t := snapshot.Table; t != nil && !t.Done && t.Link.Links == 0 && t.State.Phase != game.Ended && t.Genesis.Terms.Mode == protocol.Offline {
+			s.failWith(cause)
 		}
 	}
-	for _, game := range slices.Concat(ours, others) {
-		if err = <-s.Submit(game); !errors.Is(err, store.ErrLocked) {
-			break
-		}
-	}
-	return err
 }

@@ -1,10 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,7 +13,6 @@ import (
 	"pawnterm/internal/node"
 	"pawnterm/protocol"
 	"pawnterm/ui"
-	"pawnterm/ui/lines"
 	"pawnterm/ui/term"
 )
 
@@ -57,16 +56,22 @@ type session struct {
 	face
 	ctx  context.Context //nolint:containedctx // it lasts as long as the session
 	fail context.CancelCauseFunc
+
+	challenger    bool   // it asked for the first game, and so asks for the next
+	resumeCommand string // goes on with a game that it leaves open
 }
 
-// sessionFailure tells a session's own error from a signal.
-type sessionFailure struct{ error }
+// sessionError tells a session's own error from a signal.
+type sessionError struct{ error }
 
 // runSession lets prepare connect the device, and then runs it. begin, which
 // prepare returns, gives the running node its first commands.
 func (a *app) runSession(cmd *cobra.Command, f face, prepare func(*session) (begin func() error, err error)) error {
 	if err := f.check(cmd); err != nil {
 		return err
+	}
+	if !f.hasScreen() {
+		outliveStdout()
 	}
 	d, err := a.newDevice()
 	if err != nil {
@@ -75,7 +80,7 @@ func (a *app) runSession(cmd *cobra.Command, f face, prepare func(*session) (beg
 	defer d.close()
 	ctx, stop := untilSignal(cmd)
 	defer stop()
-	s := &session{device: d, face: f}
+	s := &session{device: d, face: f, resumeCommand: "pawnterm play --resume"}
 	s.ctx, s.fail = context.WithCancelCause(ctx)
 	defer s.fail(nil)
 	d.config.Games = f.games
@@ -83,7 +88,11 @@ func (a *app) runSession(cmd *cobra.Command, f face, prepare func(*session) (beg
 	if err != nil {
 		return err
 	}
-	show, err := s.presenter()
+	presenter := s.screens
+	if !f.hasScreen() {
+		presenter = s.lines
+	}
+	show, err := presenter()
 	if err != nil {
 		return err
 	}
@@ -91,40 +100,29 @@ func (a *app) runSession(cmd *cobra.Command, f face, prepare func(*session) (beg
 	if err := begin(); err != nil {
 		return err
 	}
-	go s.quitWhenOver()
-	err = show()
-	if failure, ok := errors.AsType[sessionFailure](context.Cause(s.ctx)); ok {
+	go s.supervise()
+	return cmp.Or(show(), s.outcome())
+}
+
+func (s *session) failWith(err error) { s.fail(sessionError{err}) }
+
+// outcome is the session's error, once its node has stopped.
+func (s *session) outcome() error {
+	failure, failed := errors.AsType[sessionError](context.Cause(s.ctx))
+	t := s.Snapshot().Table
+	switch open := t != nil && !t.Spectating && !t.Done; {
+	case failed && open:
+		return withHint(failure.error, s.stillOpen())
+	case failed:
 		return failure.error
+	case open && !s.hasScreen():
+		return withHint(errors.New("stopped by a signal"), s.stillOpen())
 	}
-	return err
+	return nil
 }
 
-func (s *session) failWith(err error) { s.fail(sessionFailure{err}) }
-
-func (s *session) presenter() (show func() error, err error) {
-	if s.hasScreen() {
-		return s.screens()
-	}
-	in, out := s.app.stdin, s.app.stdout
-	if s.stdioTaken {
-		in, out = strings.NewReader(""), s.app.stderr
-	}
-	// An output that has gone away is no reason to stop the game.
-	emit := func(e lines.Event) { _ = writeJSONLine(out, e) }
-	if !s.json {
-		emit = func(e lines.Event) { speak(out, e.Spoken()) }
-	}
-	session := lines.New(s.device, emit)
-	return func() error {
-		session.Run(in)
-		return nil
-	}, nil
-}
-
-func speak(out io.Writer, sentence string) {
-	if sentence != "" {
-		fmt.Fprintln(out, sentence)
-	}
+func (s *session) stillOpen() string {
+	return "The game is still open: `" + s.resumeCommand + "` goes on with it."
 }
 
 func (s *session) screens() (func() error, error) {
@@ -150,47 +148,9 @@ func (s *session) partingWords() {
 	case t == nil || t.Spectating:
 	case t.Done:
 		speak(s.app.stdout, strings.TrimSpace(t.Ending()+" "+t.Explanation))
-	default:
-		speak(s.app.stdout, "The game is still open: `pawnterm play --resume` goes on with it.")
+	case s.outcome() == nil:
+		speak(s.app.stdout, s.stillOpen())
 	}
-}
-
-// quitWhenOver ends the session after its games or, with no screen to go back
-// to, when what it was started for has failed.
-func (s *session) quitWhenOver() {
-	for snapshot := range s.Latest(s.ctx) {
-		if s.games > 0 && snapshot.Finished >= s.games {
-			s.Submit(node.Quit{})
-			return
-		}
-		for _, notice := range snapshot.Notices {
-			if notice.Kind == node.NoticeFailed && !s.hasScreen() {
-				s.failWith(errors.New(notice.Text))
-			}
-		}
-	}
-}
-
-// rematchUntilOver plays a series, as the side that made the first challenge.
-func (s *session) rematchUntilOver() {
-	asked := 0
-	for snapshot := range s.Latest(s.ctx) {
-		if t := snapshot.Table; t != nil && t.Done && snapshot.Finished > asked && snapshot.Finished < s.games {
-			asked = snapshot.Finished
-			if err := <-s.Submit(node.Rematch{}); err != nil {
-				s.Post(node.Notify{Kind: node.NoticeFailed, Text: "There is no next game: " + err.Error() + "."})
-			}
-		}
-	}
-}
-
-// challenge begins a game, or a series, against peer.
-func (s *session) challenge(peer string, terms protocol.Terms) error {
-	if err := <-s.Submit(node.ChallengePeer{Peer: peer, Terms: terms}); err != nil {
-		return err
-	}
-	go s.rematchUntilOver()
-	return nil
 }
 
 // goOnline connects the device in every way that its settings allow.
@@ -198,6 +158,6 @@ func (s *session) goOnline() error {
 	if err := s.listen(); err != nil {
 		return err
 	}
-	s.addSolo(s.ctx, builtinOpponent(), s.failWith)
+	s.addSolo(s.ctx, s.builtinOpponent(), s.failWith)
 	return s.connectArbiter()
 }

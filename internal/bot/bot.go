@@ -3,6 +3,8 @@ package bot
 
 import (
 	"context"
+	"errors"
+	"sync"
 	"time"
 
 	"pawnterm/clocks"
@@ -31,28 +33,37 @@ type Bot struct {
 	Pace clocks.Millis
 }
 
+// seat is a Bot at work.
+type seat struct {
+	Bot
+	runner *node.Runner
+	// acting keeps a move from following a takeback, which would make it a premove.
+	acting sync.Mutex
+}
+
 // Run returns nil when ctx or the node ends, and an error if the engine fails.
 func (b Bot) Run(ctx context.Context, runner *node.Runner) error {
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
+	at := &seat{Bot: b, runner: runner}
 	var thinkingOn turn
 	stopThinking := func() {}
 	for s := range runner.Latest(ctx) {
-		b.answer(ctx, runner, s)
+		at.answer(ctx, s)
 		if now := turnOf(s.Table); now != thinkingOn {
 			stopThinking()
 			if thinkingOn = now; now != (turn{}) {
-				stopThinking = b.think(ctx, runner, &s.Table.View, func(err error) { fail(failure{err}) })
+				stopThinking = at.think(ctx, s.Table, func(err error) { fail(engineError{err}) })
 			}
 		}
 	}
-	if failed, ok := context.Cause(ctx).(failure); ok { //nolint:errorlint // it is never wrapped
+	if failed, ok := errors.AsType[engineError](context.Cause(ctx)); ok {
 		return failed.error
 	}
 	return nil
 }
 
-type failure struct{ error }
+type engineError struct{ error }
 
 // turn tells one turn of ours from any other, also after a takeback or a suspension.
 type turn struct {
@@ -68,14 +79,14 @@ func turnOf(t *node.Table) turn {
 	return turn{t.Genesis.ID, t.State.TurnGivenBy, t.State.TurnStart}
 }
 
-func (b Bot) think(ctx context.Context, runner *node.Runner, view *player.View, fail func(error)) (stop func()) {
+func (b *seat) think(ctx context.Context, t *node.Table, fail func(error)) (stop func()) {
 	ctx, stop = context.WithCancel(ctx)
-	now := runner.Now()
+	now := b.runner.Now()
 	request := engine.Request{
-		Position: view.State.Position, Increment: view.Genesis.Terms.Time.Increment, MoveTime: b.MoveTime,
-		Clocks: [2]clocks.Millis{max(1, view.Clock(protocol.White, now)), max(1, view.Clock(protocol.Black, now))},
+		Position: t.State.Position, Increment: t.Genesis.Terms.Time.Increment, MoveTime: b.MoveTime,
+		Clocks: [2]clocks.Millis{max(1, t.Clock(protocol.White, now)), max(1, t.Clock(protocol.Black, now))},
 	}
-	paced := time.After(min(b.Pace, request.Clocks[view.Side]/100).Duration())
+	paced := time.After(min(b.Pace, request.Clocks[t.Side]/100).Duration())
 	go func() {
 		move, err := b.Engine.Move(ctx, request)
 		if err != nil {
@@ -84,29 +95,37 @@ func (b Bot) think(ctx context.Context, runner *node.Runner, view *player.View, 
 			}
 			return
 		}
-		submit(ctx, runner, move, paced)
+		b.submit(ctx, turnOf(t), move, paced)
 	}()
 	return stop
 }
 
 // submit tries until the turn is over, since a full disk refuses moves for a while.
-func submit(ctx context.Context, runner *node.Runner, move board.Move, when <-chan time.Time) {
+func (b *seat) submit(ctx context.Context, on turn, move board.Move, when <-chan time.Time) {
 	for {
 		select {
 		case <-ctx.Done():
 			return
 		case <-when:
 		}
-		if ctx.Err() != nil || <-runner.Submit(node.Play{Move: move}) == nil {
+		if b.play(on, move) {
 			return
 		}
 		when = time.After(time.Second)
 	}
 }
 
+func (b *seat) play(on turn, move board.Move) (over bool) {
+	b.acting.Lock()
+	defer b.acting.Unlock()
+	return turnOf(b.runner.Snapshot().Table) != on || <-b.runner.Submit(node.Play{Move: move}) == nil
+}
+
 // answer may repeat itself on a snapshot that is out of date; the node then refuses, harmlessly.
-func (b Bot) answer(ctx context.Context, runner *node.Runner, s *node.Snapshot) {
-	t := s.Table
+func (b *seat) answer(ctx context.Context, s *node.Snapshot) {
+	b.acting.Lock()
+	defer b.acting.Unlock()
+	t, runner := s.Table, b.runner
 	switch {
 	case t != nil && t.AsksToResume():
 		<-runner.Submit(node.Act{Action: player.Resume})

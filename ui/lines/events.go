@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pawnterm/clocks"
+	"pawnterm/protocol"
 )
 
 // Event is one line of output. It encodes as the JSON that docs/commands.md lists.
@@ -25,7 +26,9 @@ func event(name, format string, args ...any) base { return base{name, fmt.Sprint
 
 type listeningEvent struct {
 	base
-	Addr string `json:"addr"`
+	Addr        string `json:"addr"`
+	Name        string `json:"name"`
+	Fingerprint string `json:"fingerprint"`
 }
 
 type challengeEvent struct {
@@ -90,6 +93,11 @@ type messageEvent struct {
 }
 
 func message(name, text string) Event { return messageEvent{base{name, text}, text} }
+
+// Failure is the event for an error.
+func Failure(err error) Event {
+	return message("error", protocol.Printable(strings.ReplaceAll(err.Error(), "\n", ". "), maxLineBytes))
+}
 
 type endEvent struct {
 	base

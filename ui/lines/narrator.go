@@ -2,8 +2,6 @@ package lines
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 
 	"pawnterm/internal/node"
 	"pawnterm/protocol"
@@ -11,11 +9,14 @@ import (
 	"pawnterm/protocol/game"
 )
 
+const helpHint = "Type /help for the commands."
+
 // narrator turns the differences between snapshots into events.
 type narrator struct {
 	emit     func(Event)
 	last     *node.Snapshot
 	moves    []board.Move
+	greeted  bool
 	linkSeen bool
 	notices  int
 	chat     int
@@ -23,11 +24,9 @@ type narrator struct {
 
 func (n *narrator) tell(s *node.Snapshot) {
 	last := n.last
-	if last == nil {
-		last = &node.Snapshot{}
-		if s.Addr != "" {
-			n.emit(listeningEvent{event("listening", "You are %s, listening on %s. Type /help for the commands.", s.Me.Name, s.Addr), s.Addr})
-		}
+	if s.Addr != last.Addr {
+		n.greeted = true
+		n.emit(listeningEvent{event("listening", "You are %s, listening on %s. %s", s.Me.Name, s.Addr, helpHint), s.Addr, s.Me.Name, s.Me.Key.Fingerprint()})
 	}
 	n.last = s
 	n.challenges(last, s)
@@ -35,57 +34,17 @@ func (n *narrator) tell(s *node.Snapshot) {
 		n.table(last.Table, s.Table)
 	}
 	for _, notice := range s.Notices {
-		if notice.Number > n.notices {
-			n.notices = notice.Number
-			n.emit(message([]string{node.NoticeInfo: "notice", node.NoticeError: "notice", node.NoticeFailed: "error"}[notice.Kind], notice.Text))
+		// A failure ends the run, and is told as its error.
+		if notice.Number > n.notices && notice.Kind != node.NoticeFailed {
+			n.emit(message("notice", notice.Text))
 		}
+		n.notices = max(n.notices, notice.Number)
 	}
 	if s.Trouble != "" && last.Trouble == "" {
 		n.emit(message("error", s.Trouble))
 	} else if s.Trouble == "" && last.Trouble != "" {
 		n.emit(message("notice", "The game is being saved again."))
 	}
-}
-
-func (n *narrator) challenges(last, s *node.Snapshot) {
-	for _, c := range s.Incoming {
-		if !slices.ContainsFunc(last.Incoming, func(old node.Challenge) bool { return old.ID == c.ID }) {
-			answer := "Type /accept or /decline."
-			if c.Stage == node.Starting {
-				answer = "Accepted."
-			}
-			n.emit(describe("challenge", c, c.Peer.Name+" challenges you", answer))
-		}
-	}
-	c := s.Outgoing
-	switch {
-	case c == nil || last.Outgoing != nil && last.Outgoing.ID == c.ID && last.Outgoing.Stage == c.Stage:
-	case c.Stage == node.Confirming:
-		n.emit(describe("confirm", *c, "Before you challenge "+c.Peer.Name, "Type /accept to challenge anyway, or /decline."))
-	case c.Stage == node.Waiting:
-		n.emit(describe("challenge_sent", *c, "You challenged "+c.Peer.Name, "Waiting for the answer."))
-	}
-}
-
-func describe(name string, c node.Challenge, opening, closing string) Event {
-	e := challengeEvent{
-		Opponent: c.Peer.Name, Fingerprint: c.Peer.Key.Fingerprint(), Key: []string{node.TrustNew: "new", node.TrustKnown: "known", node.TrustChanged: "changed"}[c.Trust],
-		Time: c.Terms.Time.String(), Color: c.Terms.Color.String(), Mode: c.Terms.Mode.String(), Rated: c.Terms.Rated,
-		RoundTrip: c.RoundTrip, Differences: append([]string{}, c.Differences...), Rematch: c.Rematch,
-	}
-	var rated, rules, warning string
-	if e.Rated {
-		rated = ", rated"
-	}
-	if len(c.Differences) > 0 {
-		rules = "The rules are not the usual ones: " + strings.Join(c.Differences, "; ") + "."
-	}
-	if c.Trust == node.TrustChanged {
-		warning = "Warning: this name had another key before."
-	}
-	e.base = base{name, sentences(fmt.Sprintf("%s: %s, %s%s, the challenger's colour %s. Round trip %d ms. Key %s, %s.",
-		opening, e.Time, e.Mode, rated, e.Color, e.RoundTrip, e.Key, e.Fingerprint), rules, warning, closing)}
-	return e
 }
 
 func (n *narrator) table(last, t *node.Table) {
@@ -95,8 +54,8 @@ func (n *narrator) table(last, t *node.Table) {
 	} else if last.State.Position != t.State.Position {
 		n.board(last, t)
 	}
-	n.offer("draw", last, t, last.State.DrawOffer, t.State.DrawOffer)
-	n.offer("takeback", last, t, last.State.TakebackOffer, t.State.TakebackOffer)
+	n.offer("draw", "a draw", last, t, last.State.DrawOffer, t.State.DrawOffer)
+	n.offer("takeback", "to take a move back", last, t, last.State.TakebackOffer, t.State.TakebackOffer)
 	n.link(last, t)
 	n.phase(last, t)
 	for _, line := range t.Chat {
@@ -118,13 +77,16 @@ func (n *narrator) start(t *node.Table) {
 	for _, ply := range t.State.Plies() {
 		n.moves, e.Moves = append(n.moves, ply.Move), append(e.Moves, ply.Move.UCI())
 	}
-	opening := fmt.Sprintf("Watching %s, White, against %s, Black, at %s.", e.White, e.Black, e.Time)
+	opening := fmt.Sprintf("Watching %s, White, against %s, Black, at %s.", e.White, e.Black, spokenTime(t.Genesis.Terms.Time))
 	if !t.Spectating {
 		e.Color, e.Opponent = t.Side.String(), t.Name(t.Side.Other())
-		opening = fmt.Sprintf("You play %s against %s, at %s.", e.Color, e.Opponent, e.Time)
+		opening = fmt.Sprintf("You play %s against %s, at %s.", e.Color, e.Opponent, spokenTime(t.Genesis.Terms.Time))
 	}
 	if len(n.moves) > 0 {
 		opening += " " + spokenMoves(t)
+	}
+	if !n.greeted {
+		n.greeted, opening = true, opening+" "+helpHint
 	}
 	e.base = base{"start", sentences(opening, whoseTurn(t))}
 	n.emit(e)
@@ -153,14 +115,14 @@ func (n *narrator) move(t *node.Table, ply game.Ply) {
 	n.emit(moveEvent{base{"move", spokenPly(t, ply)}, len(n.moves), ply.Move.UCI(), ply.SAN, ply.Clocks[protocol.White], ply.Clocks[protocol.Black]})
 }
 
-func (n *narrator) offer(kind string, last, t *node.Table, was, is game.Offer) {
+func (n *narrator) offer(kind, what string, last, t *node.Table, was, is game.Offer) {
 	switch {
 	case is.Stands && is != was && !t.Spectating && is.By == t.Side:
-		n.emit(offerEvent{event("offer", "Your %s offer stands.", kind), kind, is.By.String()})
+		n.emit(offerEvent{event("offer", "You offer %s.", what), kind, is.By.String()})
 	case is.Stands && is != was && t.Spectating:
-		n.emit(offerEvent{event("offer", "%s makes a %s offer.", t.Name(is.By), kind), kind, is.By.String()})
+		n.emit(offerEvent{event("offer", "%s offers %s.", t.Name(is.By), what), kind, is.By.String()})
 	case is.Stands && is != was:
-		n.emit(offerEvent{event("offer", "%s makes a %s offer. Type /accept or /decline.", t.Name(is.By), kind), kind, is.By.String()})
+		n.emit(offerEvent{event("offer", "%s offers %s. Type /accept or /decline.", t.Name(is.By), what), kind, is.By.String()})
 	case was.Stands && !is.Stands && t.State.Phase == game.Running && t.State.Position.Ply() >= last.State.Position.Ply():
 		n.emit(offerEvent{event("offer_declined", "The %s offer no longer stands.", kind), kind, was.By.String()})
 	}
@@ -170,6 +132,8 @@ func (n *narrator) link(last, t *node.Table) {
 	up := t.Link.Responsive
 	switch {
 	case up == last.Link.Responsive || t.Done || t.State.Phase == game.Ended:
+	case !up && t.Spectating:
+		n.emit(linkEvent{event("link", "The link is down. Reconnecting."), false})
 	case !up:
 		n.emit(linkEvent{event("link", "The link is down. Reconnecting; you can still move."), false})
 	case n.linkSeen:
@@ -187,6 +151,8 @@ func (n *narrator) phase(last, t *node.Table) {
 		n.emit(message("suspended", t.Ending()+" Type /resume to go on, or /decline to end it."))
 	case is == game.Suspended && was != is:
 		n.emit(message("suspended", t.Ending()))
+	case is == game.Suspended && !t.Spectating && t.State.Resumed[t.Side] && !last.State.Resumed[t.Side]:
+		n.emit(message("notice", "Waiting for "+t.Name(t.Side.Other())+" to go on too."))
 	case is == game.Running && was != is:
 		n.emit(message("resumed", sentences("The game goes on.", whoseTurn(t))))
 	case is == game.Ended && (was != is || last.State.Outcome != t.State.Outcome):
@@ -198,7 +164,7 @@ func (n *narrator) end(t *node.Table) {
 	s := &t.State
 	spoken := "Both players have signed the result."
 	if !s.Closed {
-		spoken = sentences(t.Ending(), t.Explanation, "The result does not bear both signatures.")
+		spoken = sentences(t.Ending(), t.Explanation, "There is no result that bears both signatures.")
 	}
 	n.emit(endEvent{
 		base{"end", spoken}, t.Genesis.ID.String(), string(s.Status()), s.Outcome.Result.String(), s.Outcome.Termination.String(),

@@ -29,6 +29,17 @@ func spokenClock(left clocks.Millis) string {
 	return count(seconds/60, "minute") + " " + count(seconds%60, "second")
 }
 
+func spokenTime(control protocol.TimeControl) string {
+	switch increment := control.Increment; {
+	case increment == 0:
+		return spokenClock(control.Initial)
+	case increment%clocks.Second == 0:
+		return spokenClock(control.Initial) + " plus " + spokenClock(increment) + " a move"
+	default:
+		return fmt.Sprintf("%s plus %g seconds a move", spokenClock(control.Initial), increment.Duration().Seconds())
+	}
+}
+
 // spokenMove avoids notation, which a screen reader garbles.
 func spokenMove(ply game.Ply) string {
 	before, m := ply.Position.Parent(), ply.Move
@@ -92,7 +103,7 @@ func spokenMoves(t *node.Table) string {
 	if len(moves) == 0 {
 		return "No moves yet."
 	}
-	return strings.Join(moves, " ")
+	return strings.TrimRight(strings.Join(moves, " "), ";.") + "."
 }
 
 func spokenClocks(t *node.Table, now clocks.Millis) string {
@@ -123,9 +134,12 @@ func spokenPosition(t *node.Table) string {
 }
 
 func spokenHelp() string {
-	help := []string{"Type a move, such as e4, Nf3 or g1f3, or a command.", "/board: say the position.", "/clock: say both clocks.", "/moves: say the moves so far."}
+	help := []string{
+		"Type a move, such as e4, Nf3 or g1f3, or a command.", "/board: say the position.", "/clock: say both clocks.", "/moves: say the moves so far.",
+		"/cancel: drop the moves typed ahead.",
+	}
 	for _, c := range node.LineCommands() {
 		help = append(help, c.Name+": "+c.Help+".")
 	}
-	return strings.Join(help, "\n")
+	return strings.Join(append(help, "pawnterm exits after one game, unless --games asks for more. Control C stops it, and leaves a game open to resume."), "\n")
 }

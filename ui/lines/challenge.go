@@ -1,0 +1,79 @@
+package lines
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"pawnterm/internal/node"
+	"pawnterm/protocol"
+)
+
+func (n *narrator) challenges(last, s *node.Snapshot) {
+	for _, c := range s.Incoming {
+		if !slices.ContainsFunc(last.Incoming, func(old node.Challenge) bool { return old.ID == c.ID }) {
+			answer := "Type /accept or /decline."
+			if c.Stage == node.Starting {
+				answer = "Accepted."
+			}
+			n.emit(describe("challenge", c, c.Peer.Name+" challenges you", answer))
+		}
+	}
+	c := s.Outgoing
+	switch {
+	case c == nil || last.Outgoing != nil && last.Outgoing.ID == c.ID && last.Outgoing.Stage == c.Stage:
+	case c.Stage == node.Confirming:
+		n.emit(describe("confirm", *c, "You are about to challenge "+c.Peer.Name, "Type /accept to challenge anyway, or /decline."))
+	case c.Stage == node.Waiting:
+		// The start of the game repeats the terms, and a fingerprint takes long to hear.
+		e := describe("challenge_sent", *c, "", "")
+		e.spoken = "You challenged " + c.Peer.Name + ". Waiting for the answer."
+		n.emit(e)
+	}
+}
+
+func describe(name string, c node.Challenge, opening, closing string) challengeEvent {
+	e := challengeEvent{
+		Opponent: c.Peer.Name, Fingerprint: c.Peer.Key.Fingerprint(),
+		Key:  []string{node.TrustNew: "new", node.TrustKnown: "known", node.TrustChanged: "changed"}[c.Trust],
+		Time: c.Terms.Time.String(), Color: c.Terms.Color.String(), Mode: c.Terms.Mode.String(), Rated: c.Terms.Rated,
+		RoundTrip: c.RoundTrip, Differences: append([]string{}, c.Differences...), Rematch: c.Rematch,
+	}
+	terms := spokenTime(c.Terms.Time)
+	if c.Terms.Mode != protocol.Offline {
+		terms += ", " + e.Mode
+	}
+	if e.Rated {
+		terms += ", rated"
+	}
+	var rules string
+	if len(c.Differences) > 0 {
+		rules = "The rules are not the usual ones: " + strings.Join(c.Differences, "; ") + "."
+	}
+	e.base = base{name, sentences(
+		opening+": "+terms+".", spokenColor(c.Terms.Color, name != "challenge"), rules,
+		fmt.Sprintf("Round trip %s.", count(max(1, c.RoundTrip), "millisecond")), spokenKey(c), closing,
+	)}
+	return e
+}
+
+func spokenColor(challengers protocol.ColorChoice, weChallenge bool) string {
+	switch {
+	case challengers == protocol.ColorRandom:
+		return "The colours are drawn."
+	case (challengers == protocol.ColorWhite) == weChallenge:
+		return "You would play white."
+	}
+	return "You would play black."
+}
+
+func spokenKey(c node.Challenge) string {
+	switch c.Trust {
+	case node.TrustKnown:
+		return "The key is the one you know."
+	case node.TrustChanged:
+		return "Warning: this name had another key before. It is now " + c.Peer.Key.Fingerprint() + "."
+	default:
+		return "The key is new to you: " + c.Peer.Key.Fingerprint() + "."
+	}
+}

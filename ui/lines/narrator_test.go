@@ -1,0 +1,90 @@
+package lines
+
+import (
+	"os"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"pawnterm/internal/gametest"
+	"pawnterm/internal/node"
+	"pawnterm/internal/player"
+	"pawnterm/protocol"
+)
+
+func snapshotOf(b *gametest.Builder) *node.Snapshot {
+	return &node.Snapshot{Table: &node.Table{View: player.ViewOf(b.Game, protocol.White)}}
+}
+
+func narrate(snapshots ...*node.Snapshot) (said []string) {
+	n := narrator{last: &node.Snapshot{}, emit: func(e Event) { said = append(said, e.Spoken()) }}
+	for _, s := range snapshots {
+		n.tell(s)
+	}
+	return said
+}
+
+func TestSkippedSnapshotsLoseNoMoveThatStands(t *testing.T) {
+	b := gametest.New(gametest.Config{White: "ada", Black: "bo"}).Move("e4", "e5")
+	before := snapshotOf(b)
+	b.Act(protocol.Black, protocol.OpTakebackOffer).Act(protocol.White, protocol.OpTakebackAccept).Move("c5", "Nf3")
+	want := []string{"1 move taken back.", "bo: pawn c7 to c5.", "You: knight g1 to f3."}
+	got := narrate(before, snapshotOf(b))[1:]
+	if !slices.EqualFunc(got, want, strings.HasPrefix) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestMovesAreSpokenWithoutNotation(t *testing.T) {
+	for moves, want := range map[string]string{
+		"e4 a6 e5 d5 exd6":                    "pawn e5 takes pawn on d6 en passant",
+		"e4 e5 Nf3 Nf6 Be2 Be7 O-O":           "castles kingside",
+		"d4 a6 Nc3 a5 Bf4 a4 Qd2 a3 O-O-O":    "castles queenside",
+		"e4 d5 exd5 c6 dxc6 a6 cxb7 a5 bxa8N": "pawn b7 takes rook on a8, promotes to knight",
+		"e4 f5 Qh5":                           "queen d1 to h5, check",
+		"f3 e5 g4 Qh4":                        "queen d8 to h4, checkmate",
+	} {
+		state := gametest.New(gametest.Config{}).Move(strings.Fields(moves)...).State()
+		if ply, _ := state.LastPly(); spokenMove(ply) != want {
+			t.Errorf("%s: got %q", moves, spokenMove(ply))
+		}
+	}
+}
+
+func TestTimeControlsAreSpoken(t *testing.T) {
+	for text, want := range map[string]string{
+		"1+0": "1 minute", "5+3": "5 minutes plus 3 seconds a move", "90s+1": "1 minute 30 seconds plus 1 second a move", "10s+0.1": "10 seconds plus 0.1 seconds a move",
+	} {
+		if control, err := protocol.ParseTimeControl(text); err != nil || spokenTime(control) != want {
+			t.Errorf("%s: got %q, %v", text, spokenTime(control), err)
+		}
+	}
+}
+
+func TestNewsIsToldOnce(t *testing.T) {
+	notices := []node.Notice{{Number: 1, Text: "One."}, {Number: 2, Kind: node.NoticeError, Text: "Two."}}
+	got := narrate(&node.Snapshot{Notices: notices[:1]}, &node.Snapshot{Notices: notices, Trouble: "Full."}, &node.Snapshot{Notices: notices, Trouble: "Full."}, &node.Snapshot{})
+	if want := []string{"One.", "Two.", "Full.", "The game is being saved again."}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestManualListsEveryFieldOfAnEvent(t *testing.T) {
+	manual, err := os.ReadFile("../../docs/commands.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, e := range map[string]Event{
+		"listening": listeningEvent{}, "challenge": challengeEvent{}, "start": startEvent{}, "move": moveEvent{}, "takeback": takebackEvent{},
+		"offer": offerEvent{}, "link": linkEvent{}, "chat": chatEvent{}, "end": endEvent{}, "error": messageEvent{},
+	} {
+		_, row, _ := strings.Cut(string(manual), "\n| `"+name+"`")
+		row, _, _ = strings.Cut(row, "\n")
+		for field := range reflect.TypeOf(e).Fields() {
+			if tag := field.Tag.Get("json"); tag != "" && !strings.Contains(row, "`"+tag+"`") {
+				t.Errorf("the row of %s lacks %s", name, tag)
+			}
+		}
+	}
+}
