@@ -34,7 +34,7 @@ type ResumeGame struct {
 // Watch follows the public game of Peer, named as in ChallengePeer.
 type Watch struct{ Peer string }
 
-// CloseTable returns to the lobby from a game that has ended or is only watched.
+// CloseTable returns to the lobby from a game that is done or is only watched.
 type CloseTable struct{}
 
 // Play makes a move on our turn. On the opponent's it sets the premove.

@@ -112,7 +112,7 @@ func (n *Node) attendIncoming() {
 // crosses reports whether the challenger has an open challenge of ours too.
 func (n *Node) crosses(in *incoming) bool {
 	o := n.outgoing
-	return o != nil && o.stage == Waiting && o.link.PeerKey() == in.link.PeerKey()
+	return o != nil && o.stage == Waiting && sameHolder(*o.link.peer, *in.link.peer)
 }
 
 // oursComesFirst picks, alike on both devices, one of two challenges that cross.

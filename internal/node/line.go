@@ -3,6 +3,7 @@ package node
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -15,14 +16,13 @@ import (
 var errNoGame = errors.New("no game is in progress")
 
 func (n *Node) askTable(event player.Event) error {
-	switch s := n.table; {
-	case s == nil:
+	if n.table == nil {
 		return errNoGame
-	case s.outbox.trouble != nil:
-		return fmt.Errorf("nothing can be played until the game can be saved: %w", s.outbox.trouble)
-	default:
-		return n.ask(s, event)
 	}
+	if !slices.Contains(n.seats, n.table) { // abandoned
+		return player.ErrOver
+	}
+	return n.ask(n.table, event)
 }
 
 func (c Play) apply(n *Node) error { return n.askTable(player.Moved(c)) }

@@ -79,6 +79,8 @@ type Node struct {
 	outgoing *outgoing
 	match    match
 
+	reopenings player.Bucket
+
 	sightings  [2][]net.Sighting // by Source
 	peers      []Peer
 	unfinished []Unfinished
@@ -97,6 +99,7 @@ type Node struct {
 // New makes a node in the lobby. It does nothing until its first Step.
 func New(cfg Config, games Store, world World) *Node {
 	n := &Node{cfg: cfg, store: games, world: world, quitBy: player.Never, audienceAt: player.Never, changed: true}
+	n.reopenings = player.NewBucket(reopenBurst, reopenEvery, world.Now().Device)
 	n.listUnfinished()
 	return n
 }

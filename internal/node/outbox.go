@@ -60,6 +60,10 @@ func (n *Node) ask(s *seat, event player.Event) error {
 	}
 	s.outbox.add(&out)
 	if s.outbox.trouble != nil {
+		// The clock runs, so the user must see the game and be able to move.
+		if out.Changed {
+			n.show(s)
+		}
 		return err
 	}
 	if out.Changed && !out.Committing && s.outbox.genesis == nil {
@@ -73,6 +77,7 @@ func (n *Node) ask(s *seat, event player.Event) error {
 
 func (n *Node) show(s *seat) {
 	s.view, s.outbox.changed, n.changed = s.player.View(), false, true
+	s.view.Done = s.view.Done && s.outbox.trouble == nil
 	if s.view.Done && !s.counted {
 		s.counted = true
 		n.finished++
@@ -84,8 +89,10 @@ func (n *Node) show(s *seat) {
 // flush stores, and only then sends.
 func (n *Node) flush(s *seat) {
 	if err := n.commit(s); err != nil {
-		n.changed = n.changed || s.outbox.trouble == nil
-		s.outbox.trouble, s.outbox.retryAt = err, n.now+retryEvery
+		first := s.outbox.trouble == nil
+		if s.outbox.trouble, s.outbox.retryAt = err, n.now+retryEvery; first {
+			n.show(s)
+		}
 		if errors.Is(err, store.ErrConflict) || errors.Is(err, store.ErrRetired) {
 			n.abandon(s, err)
 		}

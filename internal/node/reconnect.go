@@ -14,6 +14,11 @@ const (
 	// spareEvery is how often addresses without a link are tried while another link works.
 	spareEvery      = 10 * clocks.Second
 	maxLinksPerGame = 16
+	// maxSightedDials bounds a round of attempts, since anyone can announce the opponent's key.
+	maxSightedDials = 16
+
+	reopenBurst = 3
+	reopenEvery = 5 * clocks.Second
 )
 
 // bind lets l carry the game of s.
@@ -76,7 +81,11 @@ func (n *Node) reopenFinished(l *link, id protocol.GameID, side protocol.Side) *
 	if err != nil || !found || !stored.Done || stored.Retired || len(n.seats) >= maxSeats {
 		return nil
 	}
-	s, _ := n.reopen(id, side) // the user did not ask, so a failure is no news
+	// A replay may take seconds, which a game in progress can't spare.
+	if n.mustBeFree() != nil || !n.reopenings.Take(n.now) {
+		return nil
+	}
+	s, _ := n.reopen(id, side, l) // the user did not ask, so a failure is no news
 	return s
 }
 
@@ -106,11 +115,7 @@ func (n *Node) keepConnected(s *seat) {
 	if !responsive {
 		s.nextRedial = n.now + redialEvery
 		n.due(s.nextRedial)
-		for _, peer := range n.peers {
-			if peer.Key == key {
-				addrs = append(addrs, peer.Addrs...)
-			}
-		}
+		addrs = append(addrs, n.sightedAddrs(s)...)
 	}
 	slices.Sort(addrs)
 	for _, addr := range slices.Compact(addrs) {
@@ -118,6 +123,21 @@ func (n *Node) keepConnected(s *seat) {
 			n.world.Dial(0, addr, &key)
 		}
 	}
+}
+
+// sightedAddrs takes turns through them if there are too many.
+func (n *Node) sightedAddrs(s *seat) (addrs []string) {
+	for _, peer := range n.peers {
+		if peer.Key == s.opponent().Device {
+			addrs = append(addrs, peer.Addrs...)
+		}
+	}
+	if len(addrs) <= maxSightedDials {
+		return addrs
+	}
+	first := s.redials * maxSightedDials % len(addrs)
+	s.redials++
+	return addrs[first:min(len(addrs), first+maxSightedDials)]
 }
 
 // isPromising reports whether l works, or is young enough that another would do no better.

@@ -20,10 +20,11 @@ type seat struct {
 	side   protocol.Side
 	player *player.Player
 	unlock func()
-	view   player.View // shows nothing of ours that is not durable, but ACKs
+	view   player.View // shows nothing of ours that is not durable, but ACKs, unless the disk fails
 
 	outbox     outbox
 	counted    bool
+	redials    int
 	nextRedial clocks.Millis
 	nextSpare  clocks.Millis
 }
@@ -80,8 +81,9 @@ func (n *Node) begin(genesis *protocol.Genesis, side protocol.Side, roundTrip cl
 	n.sit(s)
 }
 
-// reopen takes up a side of a stored game that this store began.
-func (n *Node) reopen(id protocol.GameID, side protocol.Side) (s *seat, err error) {
+// reopen takes up a side of a stored game that this store began, for the user or, if
+// asker is not nil, for the opponent.
+func (n *Node) reopen(id protocol.GameID, side protocol.Side, asker *link) (s *seat, err error) {
 	unlock, err := n.store.Lock(id, side)
 	if err != nil {
 		return nil, err
@@ -111,6 +113,9 @@ func (n *Node) reopen(id protocol.GameID, side protocol.Side) (s *seat, err erro
 	if err != nil {
 		return nil, err
 	}
+	if asker != nil && asker.PeerKey() != genesis.Players[side.Other()].Device {
+		return nil, errors.New("only the opponent may ask for a game")
+	}
 	g, err := game.Replay(report, n.replayOptions(genesis))
 	if err != nil {
 		return nil, err
@@ -131,7 +136,7 @@ func (c ResumeGame) apply(n *Node) error {
 	s := n.seatAt(c.Game, c.Side)
 	if s == nil {
 		var err error
-		if s, err = n.reopen(c.Game, c.Side); err != nil {
+		if s, err = n.reopen(c.Game, c.Side, nil); err != nil {
 			return fmt.Errorf("game %.8s can't be resumed: %w", c.Game, err)
 		}
 	}
@@ -159,8 +164,9 @@ func (n *Node) sit(s *seat) {
 }
 
 func (CloseTable) apply(n *Node) error {
-	if s := n.table; s != nil && !s.view.Done && s.view.State.Phase != game.Ended {
-		return errors.New("the game is still going: /resign or /leave first")
+	// A game that has only ended may still come back to life, and must not do so unseen.
+	if err := n.mustBeFree(); err != nil {
+		return err
 	}
 	n.stopWatching()
 	n.table, n.changed = nil, true

@@ -29,7 +29,7 @@ func (w *watching) view() player.View {
 }
 
 func (c Watch) apply(n *Node) error {
-	if err := errors.Join(n.mustBeFree(), CloseTable{}.apply(n)); err != nil {
+	if err := (CloseTable{}).apply(n); err != nil {
 		return err
 	}
 	n.watching = &watching{search: n.newSearch(c.Peer)}

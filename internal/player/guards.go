@@ -13,9 +13,10 @@ import (
 // shownFor is how long a suspension is on screen before a player relies on it.
 const shownFor = clocks.Second
 
+// lostToClaim counts an ending that a suspension holds back, since RESUME would make it stand.
 func (p *Player) lostToClaim(e *game.Entry) bool {
 	by := p.state.EndedBy
-	return e.Op == protocol.OpFlagClaim && p.state.Outcome.Termination == protocol.Timeout && by.Signer == p.opponent && by.Seq == e.Seq
+	return e.Op == protocol.OpFlagClaim && by == e.Ref() && (p.state.Outcome.Termination == protocol.Timeout || p.state.Phase == game.Suspended)
 }
 
 // checkClaim needs no pings: we know our own clock.
@@ -41,7 +42,7 @@ func (p *Player) checkSuspensionUndone(e *game.Entry, before *game.State) {
 	case running && e.Op == protocol.OpAck:
 		// A second outage can hold up an honest ACK like this, so it proves nothing.
 		p.giveUp(what + " The clocks can't be fair after that.")
-	case running || p.lostToClaim(e):
+	case running || p.lostToClaim(e) && before.EndedBy.Op != protocol.OpFlagged:
 		p.prove(shown, what)
 	}
 }

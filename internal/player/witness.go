@@ -9,9 +9,6 @@ import (
 	"pawnterm/protocol/game"
 )
 
-// maxCarried bounds the checkpoints that wait for the next anchor.
-const maxCarried = 4
-
 // witness is the device's side of a hybrid or online game's arbiter.
 type witness struct {
 	up       bool
@@ -21,6 +18,7 @@ type witness struct {
 	receipts int // that we hold without a gap
 
 	checkpoints     [][]byte
+	mayCarry        bool // one checkpoint for each nonce, or the opponent could flood our connection
 	opponentPresent bool
 	lastPresent     clocks.Millis
 
@@ -31,7 +29,8 @@ type witness struct {
 }
 
 func (w *witness) carry(checkpoint []byte) {
-	if w.answered && len(w.checkpoints) < maxCarried {
+	if _, err := protocol.ParseCheckpoint(checkpoint); err == nil && w.mayCarry {
+		w.mayCarry = false
 		w.checkpoints = append(w.checkpoints, checkpoint)
 	}
 }
@@ -95,6 +94,7 @@ func (e ArbiterSaid) apply(p *Player) error {
 		w.checkpoints = append(w.checkpoints, checkpoint)
 	}
 	if message.CarryNonce != nil {
+		w.mayCarry = true
 		p.broadcast(protocol.NonceFrame{Bytes: message.CarryNonce}, false)
 	}
 	return nil

@@ -24,6 +24,9 @@ func (v *View) Ending() string {
 		return "Disputed, with no result: both players signed two versions of the game."
 	}
 	if s.Phase == game.Suspended && !s.EndStands[protocol.White] && !s.EndStands[protocol.Black] {
+		if s.EndedBy.Seq != 0 {
+			return "The game is suspended: its ending came after an outage had used up the pause budget. If both go on, that ending stands."
+		}
 		return "The game is suspended: an outage used up the pause budget."
 	}
 	return noWinnerInWords(s.Outcome.Termination)

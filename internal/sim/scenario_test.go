@@ -191,9 +191,10 @@ func TestAFullDiskSendsNothingAndLosesNothing(t *testing.T) {
 	s := newScene(t, blitz, protocol.Offline)
 	s.plays("f3 e5")
 	s.ada.Disk.Full = true
-	_ = s.try(s.ada, node.Line{Text: "g4"})
+	s.pass(3 * time.Second)
+	s.types(s.ada, "g4")
 	s.pass(2 * time.Second)
-	if s.boIsToMove() || s.ada.Snapshot.Trouble == "" || s.try(s.ada, node.Line{Text: "/resign"}) == nil {
+	if s.boIsToMove() || s.ada.Snapshot.Trouble == "" {
 		t.Fatal("the game went on with the disk full")
 	}
 	s.ada.Disk.Full = false
