@@ -1,6 +1,7 @@
 package term
 
 import (
+	"runtime"
 	"sync/atomic"
 
 	tea "charm.land/bubbletea/v2"
@@ -16,10 +17,13 @@ type Mailbox struct {
 // NewMailbox is an empty mailbox.
 func NewMailbox() *Mailbox { return &Mailbox{posted: newSignal()} }
 
-// Post replaces what waits. It never blocks, whether or not a program runs.
+// Post replaces what waits. It waits for neither the model nor the terminal.
 func (m *Mailbox) Post(msg tea.Msg) {
 	m.latest.Store(&msg)
 	m.posted.raise()
+	// The poster's next step is often a write to disk, which would keep this
+	// processor from the goroutines just woken. Yielding lets another take the poster.
+	runtime.Gosched()
 }
 
 // signal wakes one goroutine, once for any number of raises.

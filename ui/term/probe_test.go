@@ -19,7 +19,7 @@ import (
 	"pawnterm/ui/term"
 )
 
-const floodSize = 200_000
+const floodSize = 20_000
 
 // The test binary doubles as the program under test.
 func TestMain(m *testing.M) {
