@@ -8,6 +8,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"pawnterm/internal/netns"
 )
 
 // resume brings a dead process back, and returns the moves that it still had.
@@ -65,6 +67,23 @@ func TestPlayClosesAfterTenKillsInOneHome(t *testing.T) {
 	t.Parallel()
 	home := newPlayHome(t, "ada")
 	playBetween(home, home.as("bo"), "").killTenTimes()
+}
+
+func TestPlayClosesAfterTenKillsOnALAN(t *testing.T) {
+	t.Parallel()
+	hosts := netns.ForTest(t, 2).Hosts
+	playBetween(playHomeOn(t, "ada", hosts[0]), playHomeOn(t, "bo", hosts[1]), "bo").killTenTimes()
+}
+
+func TestPlayClosesAfterAKillAtTheEnd(t *testing.T) {
+	t.Parallel()
+	g := newPlayPair(t)
+	g.move("f3", "e5", "g4")
+	g.white.kill()
+	g.black.send("Qh4")
+	g.black.await("ending")
+	g.resume(g.white)
+	g.wantClosed("final 0-1 checkmate", 1)
 }
 
 func TestPlayBothStoppedResumeByAddress(t *testing.T) {

@@ -105,6 +105,8 @@ func (s *Session) answer(about func(*node.Table) string) {
 // receipt confirms a command whose effect no other event tells.
 func receipt(word string, before, after *node.Snapshot) string {
 	switch {
+	case word == "/say" && after.Table != nil && !after.Table.Link.Responsive && !after.Table.Done:
+		return "The link is down, so the line may not arrive."
 	case word == "/say":
 		return "Sent."
 	case word == "/mute" && after.Table != nil && after.Table.Muted:

@@ -8,10 +8,11 @@ import (
 
 	"pawnterm/clocks"
 	"pawnterm/internal/node"
+	"pawnterm/protocol"
 )
 
 // maxBacklog is how many snapshots wait for an output that is not being read.
-// Past it the newest replaces the last, which still yields every move that stands.
+// Past it only the newest of each game is kept, which still yields every move that stands.
 const maxBacklog = 4096
 
 // Node is the running device.
@@ -42,12 +43,22 @@ func New(n Node, emit func(Event)) *Session {
 
 func (s *Session) collect(snapshot *node.Snapshot) {
 	s.mu.Lock()
-	s.backlog = append(s.backlog[:min(len(s.backlog), maxBacklog-1)], snapshot)
+	if last := len(s.backlog) - 1; last >= maxBacklog && gameOf(s.backlog[last]) == gameOf(snapshot) {
+		s.backlog = s.backlog[:last]
+	}
+	s.backlog = append(s.backlog, snapshot)
 	s.mu.Unlock()
 	select {
 	case s.news <- struct{}{}:
 	default:
 	}
+}
+
+func gameOf(snapshot *node.Snapshot) (id protocol.GameID) {
+	if snapshot.Table != nil {
+		id = snapshot.Table.Genesis.ID
+	}
+	return id
 }
 
 // Run goes on past the end of input, until the node is done.

@@ -18,6 +18,7 @@ type narrator struct {
 	moves    []board.Move
 	greeted  bool
 	linkSeen bool
+	ending   string // as it was told
 	notices  int
 	chat     int
 }
@@ -73,7 +74,7 @@ func (n *narrator) table(last, t *node.Table) {
 
 func (n *narrator) start(t *node.Table) {
 	e := startEvent{Game: t.Genesis.ID.String(), Moves: []string{}, White: t.Name(protocol.White), Black: t.Name(protocol.Black), Time: t.Genesis.Terms.Time.String()}
-	n.moves, n.linkSeen = nil, false
+	n.moves, n.linkSeen, n.ending = nil, false, ""
 	for _, ply := range t.State.Plies() {
 		n.moves, e.Moves = append(n.moves, ply.Move), append(e.Moves, ply.Move.UCI())
 	}
@@ -156,18 +157,19 @@ func (n *narrator) phase(last, t *node.Table) {
 	case is == game.Running && was != is:
 		n.emit(message("resumed", sentences("The game goes on.", whoseTurn(t))))
 	case is == game.Ended && (was != is || last.State.Outcome != t.State.Outcome):
-		n.emit(message("ending", sentences(t.Ending(), t.Explanation)))
+		n.ending = sentences(t.Ending(), t.Explanation)
+		n.emit(message("ending", n.ending))
 	}
 }
 
 func (n *narrator) end(t *node.Table) {
-	s := &t.State
+	s, ending := &t.State, sentences(t.Ending(), t.Explanation)
 	spoken := "Both players have signed the result."
 	if !s.Closed {
-		spoken = sentences(t.Ending(), t.Explanation, "There is no result that bears both signatures.")
+		spoken = "No result bears both players' signatures."
 	}
-	n.emit(endEvent{
-		base{"end", spoken}, t.Genesis.ID.String(), string(s.Status()), s.Outcome.Result.String(), s.Outcome.Termination.String(),
-		s.Closed, sentences(t.Ending(), t.Explanation),
-	})
+	if ending != n.ending {
+		spoken = sentences(ending, spoken)
+	}
+	n.emit(endEvent{base{"end", spoken}, t.Genesis.ID.String(), string(s.Status()), s.Outcome.Result.String(), s.Outcome.Termination.String(), s.Closed, ending})
 }

@@ -36,6 +36,28 @@ func TestSkippedSnapshotsLoseNoMoveThatStands(t *testing.T) {
 	}
 }
 
+func TestUnreadOutputLosesNoGame(t *testing.T) {
+	ends := 0
+	s := New(node.NewRunner(), func(e Event) {
+		if _, isEnd := e.(endEvent); isEnd {
+			ends++
+		}
+	})
+	for _, white := range []string{"ada", "cy", "di"} {
+		running := snapshotOf(gametest.New(gametest.Config{White: white}))
+		for range maxBacklog + 10 {
+			s.collect(running)
+		}
+		done := snapshotOf(gametest.Played(gametest.Config{White: white}, "e4"))
+		done.Table.Done = true
+		s.collect(done)
+	}
+	held := len(s.backlog)
+	if s.catchUp(); ends != 3 || held > maxBacklog+3 {
+		t.Errorf("%d ends from %d snapshots", ends, held)
+	}
+}
+
 func TestMovesAreSpokenWithoutNotation(t *testing.T) {
 	for moves, want := range map[string]string{
 		"e4 a6 e5 d5 exd6":                    "pawn e5 takes pawn on d6 en passant",
