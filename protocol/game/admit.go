@@ -85,10 +85,8 @@ func (g *Game) add(c *candidate) (Admission, error) {
 // consider tries to admit a record. With a fork in the game it may have several
 // sets of parents to choose from; given one, only the sets with it are tried.
 func (g *Game) consider(c *candidate, given *Entry) (Admission, error) {
-	for e := range g.versions(c.slot()) {
-		if c.settled = bytes.Equal(e.Wire, c.wire); c.settled {
-			return Duplicate, nil
-		}
+	if c.settled = g.hasWire(c.slot(), c.wire); c.settled {
+		return Duplicate, nil
 	}
 	if from, ok := g.held.parentsAt(needs(&c.Record)); ok && (given == nil || from[given.Signer] == given) {
 		if admission := g.attempt(c, from); c.settled {
@@ -105,10 +103,8 @@ func (g *Game) consider(c *candidate, given *Entry) (Admission, error) {
 
 // standing is what a record that is not admitted amounts to for now.
 func (g *Game) standing(c *candidate) (Admission, error) {
-	for e := range g.versions(c.slot()) {
-		if bytes.Equal(withoutSig(e.Wire), withoutSig(c.wire)) {
-			return Duplicate, nil
-		}
+	if g.hasWire(c.slot(), withoutSig(c.wire)) {
+		return Duplicate, nil
 	}
 	if _, waits := g.missing(c); waits {
 		return Waiting, nil
@@ -137,10 +133,8 @@ func (g *Game) attempt(c *candidate, from parents) Admission {
 	head := e.Record.Head(e.context(g.genesis.Hash))
 	header := head.Header(g.genesis.Hash)
 	e.ID, e.Wire, e.bodyHash = header.ID(), c.wire, head.BodyHash
-	for other := range g.versions(e.slot()) {
-		if other.ID == e.ID {
-			return Duplicate
-		}
+	if g.hasID(e) {
+		return Duplicate
 	}
 	vouched := g.vouching && e.Unsigned() && g.held.extendedBy(e)
 	if c.settled = vouched || g.verify(e.Signer, header[:], e.Sig) == nil; !c.settled {

@@ -148,3 +148,21 @@ func TestClaimableAtIsExact(t *testing.T) {
 		}
 	}
 }
+
+func TestACopyOfARecordOnABranchIsADuplicate(t *testing.T) {
+	b := gametest.New(gametest.Config{})
+	other := b.Branch()
+	second := other.Put(other.Draft(white, other.Code("d4")))
+	b.Move("e4")
+	for i, step := range []struct {
+		wire []byte
+		want game.Admission
+	}{{second.Wire, game.Forked}, {second.Wire, game.Duplicate}, {forged(second.Wire), game.Duplicate}} {
+		if got, err := b.Add(white, step.wire); got != step.want {
+			t.Errorf("step %d: %s, %v; want %s", i, got, err, step.want)
+		}
+	}
+	if _, err := b.Add(black, second.Wire); err == nil || len(b.Branches()) != 1 || len(b.Rejected()) != 1 {
+		t.Errorf("as Black's: %v, %d on branches, rejected %+v", err, len(b.Branches()), b.Rejected())
+	}
+}

@@ -18,21 +18,47 @@ import (
 const (
 	branchRation = 12_000_000
 	attemptCost  = 500
+	// Finding a window's floor takes about a step for this many samples.
+	samplesPerStep = 32
 )
 
 var errTooManyBranches = fmt.Errorf("%w on the work of following a fork's branches", ErrLimit)
 
 // branches holds the admitted records that are not in the history held.
 type branches struct {
-	at    map[slot][]*Entry
+	at map[slot][]*Entry
+	// A forker can fill one slot with thousands, so duplicates are looked up.
+	ids   map[protocol.Hash]bool
+	wires map[signersWire]bool // each with and without its signature
 	spent int
+}
+
+type signersWire struct {
+	signer protocol.Side
+	wire   string
 }
 
 func (b *branches) add(e *Entry) {
 	if b.at == nil {
-		b.at = map[slot][]*Entry{}
+		b.at, b.ids, b.wires = map[slot][]*Entry{}, map[protocol.Hash]bool{}, map[signersWire]bool{}
 	}
 	b.at[e.slot()] = append(b.at[e.slot()], e)
+	b.ids[e.ID] = true
+	b.wires[signersWire{e.Signer, string(e.Wire)}] = true
+	b.wires[signersWire{e.Signer, string(withoutSig(e.Wire))}] = true
+}
+
+// hasID reports whether a record with e's id is admitted.
+func (g *Game) hasID(e *Entry) bool {
+	return g.held.at(e.slot()).id() == e.ID || g.branches.ids[e.ID]
+}
+
+// hasWire reports whether a record is admitted with these bytes, which may lack the signature.
+func (g *Game) hasWire(s slot, wire []byte) bool {
+	if e := g.held.at(s); e != nil && bytes.HasPrefix(e.Wire, wire) {
+		return true
+	}
+	return len(g.branches.at[s]) > 0 && g.branches.wires[signersWire{s.signer, string(wire)}]
 }
 
 func (b *branches) exhausted() bool { return b.spent > branchRation }
@@ -107,7 +133,8 @@ func (g *Game) viewOnBranch(tips parents) *line {
 	h := weave(g.rules, tips, (*history).reaches)
 	t := newTimeline(g.rules, h)
 	t.seek(h.length())
-	g.branches.spend(2 * int(tips[protocol.White].seq()+tips[protocol.Black].seq()))
+	perRecord := 2 + g.rules.transit.Window/samplesPerStep
+	g.branches.spend(perRecord * int(tips[protocol.White].seq()+tips[protocol.Black].seq()))
 	return t.line
 }
 

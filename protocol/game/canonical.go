@@ -24,7 +24,7 @@ func (g *Game) shown() *timeline {
 func (g *Game) adoptCanonical() {
 	all := g.admitted()
 	g.hold(g.canonical(all))
-	g.branches.at = nil
+	g.branches = branches{spent: g.branches.spent}
 	for _, e := range all {
 		if g.held.at(e.slot()) != e {
 			g.branches.add(e)

@@ -24,6 +24,7 @@ var hostileGames = []struct {
 	{"junk", junkAtEveryView},
 	{"forks", manyForks},
 	{"heads", manyHeads},
+	{"versions", manyVersions},
 }
 
 // staleMoves has White ignore Black, so that all its moves go first in every
@@ -75,6 +76,19 @@ func manyForks(n int) protocol.Report {
 			second := protocol.Record{Signer: side, Seq: 2, Seen: 1, At: b.Now, Sig: first.Sig}
 			report.Records[side] = append(report.Records[side], first.Wire(), second.Wire())
 		}
+	}
+	return report
+}
+
+// manyVersions fills a report with versions of White's first record.
+func manyVersions(n int) protocol.Report {
+	b := gametest.New(gametest.Config{})
+	report, genesis := b.Report(), b.Genesis().Hash
+	for range 4 * (n - 4) {
+		b.Now++
+		first := protocol.Record{Signer: white, Seq: 1, At: b.Now, Op: protocol.OpAck}
+		first.Sign(b.Keys[white], genesis, protocol.Context{Prev: genesis})
+		report.Records[white] = append(report.Records[white], first.Wire())
 	}
 	return report
 }
@@ -186,6 +200,23 @@ func TestBranchesDrawOnARation(t *testing.T) {
 	}
 	if len(v.Rejected) != 2*26 || !strings.Contains(v.Rejected[0].Reason, "over the limit") {
 		t.Errorf("rejected %+v, want every second record, for the limit", v.Rejected)
+	}
+}
+
+func TestAWideWindowDrawsMoreOfTheRation(t *testing.T) {
+	t.Parallel()
+	cost := func(window int) int {
+		b := gametest.New(gametest.Config{Profile: func(p *protocol.Profile) { p.SampleWindow = window }}).RandomMoves(100)
+		other := b.Branch().RandomMoves(4)
+		b.Act(white, protocol.OpDrawOffer)
+		before := b.Work()
+		for _, give := range deliveries(other.Report()) {
+			give(b.Game)
+		}
+		return b.Work() - before
+	}
+	if narrow, wide := cost(16), cost(1024); wide < 2*narrow {
+		t.Errorf("a branch costs %d steps with a window of 16, and %d with 1024", narrow, wide)
 	}
 }
 
