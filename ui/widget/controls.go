@@ -62,6 +62,8 @@ func (b Button) keyName(look *theme.Look) string {
 		return "Enter"
 	case "esc":
 		return "Esc"
+	case "space":
+		return "Space"
 	case "tab":
 		return "Tab"
 	case "end":

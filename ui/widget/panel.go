@@ -20,6 +20,9 @@ import (
 // Panel shows the protocol at work: the timing, the live checks, the chains,
 // and the bytes of one record. Its zero value is ready, and follows the newest record.
 type Panel struct {
+	// MoreRecords is the rows that a low panel keeps for records past one of each chain.
+	MoreRecords int
+
 	chosen   game.Ref // Seq 0 follows the newest
 	moves    map[game.Ref]string
 	movesFor *board.Position
@@ -29,18 +32,23 @@ type Panel struct {
 func (p *Panel) Draw(a canvas.Area, v *player.View, hits *Hits) {
 	p.learnMoves(&v.State)
 	a = a.Box("Protocol, game "+v.Genesis.ID.String()[:8], theme.Rule)
-	_, a = a.CutTop(drawFacts(a, timing(v)))
-	if v.Genesis.Terms.Mode != protocol.Online && (v.Link.Measured || v.Link.Checks != [clocks.CheckCount]clocks.CheckTally{}) {
-		_, a = a.CutTop(drawFacts(a, checks(a.Look(), v)))
-	}
 	signers := []protocol.Side{protocol.White, protocol.Black}
 	if len(v.Chains[protocol.Arbiter]) > 0 {
 		signers = append(signers, protocol.Arbiter)
 	}
+	chainRows := 1 + 2*len(signers) + p.MoreRecords
+	takeFacts := func(facts []fact) {
+		spare, _ := a.CutBottom(chainRows)
+		_, a = a.CutTop(min(drawFacts(spare, facts), spare.Height()))
+	}
+	takeFacts(timing(v))
+	if v.Genesis.Terms.Mode != protocol.Online && (v.Link.Measured || v.Link.Checks != [clocks.CheckCount]clocks.CheckTally{}) {
+		takeFacts(checks(a.Look(), v))
+	}
 	shown := p.shown(v)
-	if shown != nil {
+	if shown != nil && a.Height()-chainRows >= 2 {
 		var bytes canvas.Area
-		a, bytes = a.CutBottom(min(bytesRows(a), a.Height()-1-2*len(signers)))
+		a, bytes = a.CutBottom(min(bytesRows(a), a.Height()-chainRows))
 		drawBytes(bytes, shown)
 	}
 	if a.Height() > 20 {

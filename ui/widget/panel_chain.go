@@ -133,7 +133,7 @@ func (p *Panel) describe(e *game.Entry) string {
 	return e.Op.String()
 }
 
-// drawRecordRow shortens the hashes, and then leaves out the time, to fit.
+// drawRecordRow shortens the hashes, then leaves out the time, and then the hashes, to fit.
 func drawRecordRow(a canvas.Area, cells [7]string, style canvas.Style) {
 	const seq, seen, at, record, prev, id, sig = 0, 1, 2, 3, 4, 5, 6
 	widths := [...]int{seq: 4, seen: 4, at: 8, prev: 4, id: 4, sig: 3}
@@ -141,6 +141,9 @@ func drawRecordRow(a canvas.Area, cells [7]string, style canvas.Style) {
 		widths[prev], widths[id] = 8, 8
 	} else if a.Width() < 42 {
 		widths[at] = -1
+	}
+	if a.Width() < 32 {
+		widths[seq], widths[prev], widths[id] = 3, -1, -1
 	}
 	widths[record] = a.Width() - (len(widths) - 1)
 	for column, width := range widths {
