@@ -1,0 +1,90 @@
+package demo
+
+import (
+	"pawnterm/protocol"
+	"pawnterm/protocol/board"
+	"pawnterm/ui/canvas"
+	"pawnterm/ui/theme"
+	"pawnterm/ui/widget"
+)
+
+const (
+	// deviceRows is what a device takes beside its board: a heading and two players.
+	deviceRows     = 3
+	leastStageRows = 9 + deviceRows
+	narrowPanel    = 26
+	fullPanel      = 44
+	widestPanel    = 64
+	lonePanel      = 98
+)
+
+// drawStage puts the two devices side by side, and the protocol panel between them if it fits.
+func (m *model) drawStage(a canvas.Area) {
+	const gap = 1
+	smallest, middle := widget.SmallestTable.X, 0
+	switch room := a.Width() - 2*(smallest+gap); {
+	case a.Height() < leastStageRows:
+		return
+	case m.panelAlone:
+		m.drawPanel(a.Centre(lonePanel, a.Height()))
+		return
+	case room < 0:
+		m.drawHonest(a.Centre(smallest, a.Height()))
+		return
+	case room >= narrowPanel:
+		middle = min(fullPanel, room)
+	}
+	size := max(1, widget.FitScale((a.Width()-middle)/2-gap, a.Height()-deviceRows)).Size()
+	if a.Height() > size.Y+deviceRows+1 {
+		_, a = a.CutTop(1)
+	}
+	left, rest := a.Centre(2*(size.X+gap)+widestPanel*min(middle, 1), a.Height()).CutLeft(size.X)
+	panel, right := rest.CutLeft(rest.Width() - size.X)
+	m.drawHonest(left)
+	m.drawRogue(right)
+	if middle > 0 {
+		m.drawPanel(panel.Inset(gap, 0))
+	}
+}
+
+func (m *model) drawPanel(a canvas.Area) {
+	if v := m.show.honest().view; v != nil {
+		m.panel.Draw(a, v, &m.hits)
+		return
+	}
+	a.Box("Protocol", theme.Rule).Paragraph(0, "No game has started.", widget.Muted)
+}
+
+func (m *model) drawHonest(a canvas.Area) {
+	m.drawDevice(a, &m.tables[0], m.show.honest(), "honest", theme.Good)
+}
+
+func (m *model) drawRogue(a canvas.Area) {
+	if m.show.isFair() {
+		m.drawDevice(a, &m.tables[1], m.show.rogue(), "honest", theme.Good)
+		return
+	}
+	m.drawDevice(a, &m.tables[1], m.show.rogue(), "cheat", theme.Bad)
+}
+
+// drawDevice shows the game as one device has it, from that player's side.
+func (m *model) drawDevice(a canvas.Area, table *widget.Table, d device, role string, tone theme.Role) {
+	const rankLabels = 2
+	_, column := a.CutLeft(rankLabels)
+	heading, style := column.Row(0), canvas.Style{Fg: tone, Bold: true}
+	rows := widget.FitScale(a.Width(), a.Height()-deviceRows).Size().Y + deviceRows
+	a = a.Sub(0, 1, a.Width(), rows-1)
+	if d.view == nil {
+		heading.Text(0, 0, "No game yet", widget.Muted)
+		m.emptyBoard.Draw(a.Inset(0, 1), new(widget.SpotsOf(board.Start())), protocol.White)
+		return
+	}
+	_, heading = heading.CutLeft(heading.Text(0, 0, d.view.Name(d.view.Side)+"'s device ("+role+")", style) + 2)
+	table.Draw(a, new(table.Scene(d.view, d.now)))
+	status := d.status()
+	if _, below := column.CutTop(rows); below.Height() > 0 {
+		below.Paragraph(0, status, widget.Strong)
+	} else if len(status) <= heading.Width() {
+		heading.TextRight(0, status, widget.Strong)
+	}
+}
