@@ -69,7 +69,7 @@ func (r *reader) hello() HelloFrame {
 
 func (r *reader) have() (f HaveFrame) {
 	copy(f.Game[:], r.take("game_id", len(f.Game)))
-	f.Side = readCodeIn(r, "side", White, Arbiter)
+	f.Side = readCodeIn(r, "side", White, Black)
 	f.Held = [...]Seq{Seq(r.varint32("held_white")), Seq(r.varint32("held_black")), Seq(r.varint32("held_arbiter"))}
 	if f.Public = r.u8("flags")&havePublic != 0; f.Public {
 		r.means("public")

@@ -33,6 +33,9 @@ func (t Terms) Check() error {
 	for i, v := range t.Profile.values() {
 		errs = append(errs, profileRules[i].play.check(profileRules[i].name, v))
 	}
+	if p := &t.Profile; p.AwayAfter < 4*p.PingInterval {
+		errs = append(errs, fmt.Errorf("%w: away_after_ms must be at least 4 times ping_interval_ms, or a player who thinks would count as away", ErrTerms))
+	}
 	return errors.Join(errs...)
 }
 

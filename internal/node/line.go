@@ -3,7 +3,6 @@ package node
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -18,9 +17,6 @@ var errNoGame = errors.New("no game is in progress")
 func (n *Node) askTable(event player.Event) error {
 	if n.table == nil {
 		return errNoGame
-	}
-	if !slices.Contains(n.seats, n.table) { // abandoned
-		return player.ErrOver
 	}
 	return n.ask(n.table, event)
 }

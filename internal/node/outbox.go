@@ -54,6 +54,9 @@ func (n *Node) tell(s *seat, event player.Event) { _ = n.ask(s, event) }
 
 // ask steps a player and carries out what it wants.
 func (n *Node) ask(s *seat, event player.Event) error {
+	if s.released {
+		return player.ErrOver
+	}
 	out, err := s.player.Step(n.world.Now(), event)
 	for _, text := range out.Notices {
 		n.notify(NoticeError, "%s", text)

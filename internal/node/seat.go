@@ -23,6 +23,7 @@ type seat struct {
 	view   player.View // shows nothing of ours that is not durable, but ACKs, unless the disk fails
 
 	outbox     outbox
+	released   bool
 	counted    bool
 	redials    int
 	nextRedial clocks.Millis
@@ -183,12 +184,13 @@ func (n *Node) attendSeat(s *seat) {
 	}
 	if !s.view.Done {
 		n.keepConnected(s)
-	} else if s != n.table && n.findLink(func(l *link) bool { return l.seat == s }) == nil {
+	} else if s != n.table && !s.released && n.findLink(func(l *link) bool { return l.seat == s }) == nil {
 		n.release(s)
 	}
 }
 
 func (n *Node) release(s *seat) {
+	s.released = true
 	s.unlock()
 	n.seats = slices.DeleteFunc(n.seats, func(other *seat) bool { return other == s })
 }

@@ -124,6 +124,10 @@ func (p *Player) claimFlag() bool {
 		return false
 	}
 	proved, ok := p.monitor.WhenTheirClockPasses(p.state.TurnStart + p.state.Clocks[p.opponent])
+	if !ok && p.witness.opponentPresent {
+		// It checks in and answers no ping, which must not keep it from ever being flagged.
+		proved, ok = p.overdue(), true
+	}
 	if !ok || !p.due(max(allowed, proved, p.awake+wakeGrace)) || !p.valid(protocol.OpFlagClaim) {
 		return false
 	}
@@ -131,17 +135,25 @@ func (p *Player) claimFlag() bool {
 	return p.sign(protocol.OpFlagClaim)
 }
 
+// overdue is long after an honest opponent would have signed FLAGGED.
+func (p *Player) overdue() clocks.Millis {
+	return p.away(p.stage.startSeen + p.state.Clocks[p.opponent])
+}
+
 func (p *Player) awaitOpponent() {
-	if p.witness.up && p.witness.opponentPresent {
-		return
-	}
 	name, seconds := p.opponentName(), p.terms.Profile.AwayAfter/clocks.Second
 	at, why := p.away(max(p.stage.since, p.lastHeard, p.witness.lastPresent)), "%s was silent for %d s."
 	if unanswered := p.away(max(p.stage.since, p.oldestUnacknowledged())); !p.allAcknowledged() && unanswered < at {
 		at, why = unanswered, "%s left a record unacknowledged for %d s."
 	}
-	if overdue := p.away(p.stage.startSeen + p.state.Clocks[p.opponent]); p.state.TurnStarted && overdue < at {
-		at, why = overdue, "%s was out of time for %d s, and no claim was possible."
+	if p.witness.opponentPresent {
+		at = Never // the arbiter rules on a player who is there and does not answer
+	}
+	if p.state.TurnStarted && p.overdue() < at {
+		at, why = p.overdue(), "%s was out of time for %d s, and no claim was possible."
+	}
+	if at == Never {
+		return
 	}
 	p.stage.giveUpAt = at
 	if p.due(at) {

@@ -67,6 +67,9 @@ func (p *Player) recordOnLink(l *link, frame protocol.RecordFrame, ordered bool)
 // admit gives the game a record from outside. path is nil unless a link carried it.
 func (p *Player) admit(signer protocol.Side, wire []byte, path *clocks.Path) (game.Admission, error) {
 	before := p.state
+	if before.Forked {
+		return game.Duplicate, nil // nothing can change the result now
+	}
 	admission, err := p.game.Offer(signer, wire)
 	if err != nil || admission == game.Duplicate || admission == game.Waiting {
 		return admission, err

@@ -84,6 +84,9 @@ func (e ArbiterSaid) apply(p *Player) error {
 		w.holds[signer] = max(w.holds[signer], held)
 	}
 	p.admitInterleaved(message.Records)
+	if message.Held[p.Side] > p.held(p.Side) {
+		p.retire()
+	}
 	p.admitEvidence(message)
 	if !p.peerClocks() && w.holds[p.Side] >= p.lastNonAck {
 		w.paused, w.turnPly, w.turnBegan = message.Paused, p.state.Position.Ply(), p.now-message.Elapsed
@@ -103,6 +106,7 @@ func (e ArbiterSaid) apply(p *Player) error {
 // refused ends an online game that has no clock; a hybrid one goes on without a witness.
 func (p *Player) refused(why string) {
 	p.witness.up, p.witness.answered = false, false
+	p.witness.notePresence(false, p.now)
 	text := "The arbiter does not follow this game: " + protocol.Printable(why, protocol.MaxChat)
 	p.out.Notices, p.out.Changed = append(p.out.Notices, text), true
 	if !p.peerClocks() && p.mustBeRunning() == nil && p.valid(protocol.OpAbort) {
@@ -135,6 +139,9 @@ func (p *Player) admitReceipt(raw []byte) {
 		p.out.Store.Receipts = append(p.out.Store.Receipts, raw)
 		receipt, _ := protocol.ParseReceipt(raw) // the game has just parsed it
 		p.witness.countReceipt(receipt)
+		if head, ours := receipt.Heads[p.Side], p.game.Chain(p.Side); head.Seq > 0 && (int(head.Seq) > len(ours) || ours[head.Seq-1].ID != head.ID) {
+			p.retire() // the arbiter has seen a record of ours that this store lacks
+		}
 	}
 }
 

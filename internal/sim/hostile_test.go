@@ -193,30 +193,6 @@ func TestRedialsAreBounded(t *testing.T) {
 	}
 }
 
-func TestARestoredBackupLearnsFromTheArbiter(t *testing.T) {
-	for _, mode := range []protocol.Mode{protocol.Hybrid} {
-		s := newScene(t, blitz, mode)
-		s.plays("e4 e5")
-		id := s.ada.Table().Genesis.ID
-		backup := copyOf(t, s.ada, id, protocol.White)
-		s.plays("f3 d6 Bc4 a6 Qe2 a5")
-		s.types(s.bo, "/resign")
-		s.wantClosed(protocol.Resignation)
-		s.bo.Crash()
-		s.ada.Crash()
-		s.pass(time.Hour)
-		s.ada.Disk.MemoryStore = backup
-		s.resume(s.ada) // signs FLAGGED at once, under the number of f3
-		s.await("the end", 5*time.Minute, func() bool { return s.ada.Table().Done })
-		seat, _, _ := s.ada.Disk.Seat(id, protocol.White)
-		if !seat.Retired {
-			report, _ := s.ada.Disk.Load(id)
-			s.Arbiter.Upload(protocol.White, report)
-			t.Errorf("%s: not retired; after the upload the arbiter has %+v", mode, s.Arbiter.Referee().Game().State().Outcome)
-		}
-	}
-}
-
 // puppet is a host whose frames a test writes by hand.
 type puppet struct {
 	links []net.Link
@@ -329,5 +305,63 @@ func TestAStrangerCannotKeepUsReadingAFinishedGame(t *testing.T) {
 	told := slices.ContainsFunc(stranger.got, func(f protocol.Frame) bool { return f.Type() == protocol.HaveFrame{}.Type() })
 	if disk.loads == 0 || disk.loads > 3 || told {
 		t.Fatalf("19 requests caused %d reads; answered: %t", disk.loads, told)
+	}
+}
+
+func TestARestoredBackupLearnsFromTheArbiter(t *testing.T) {
+	for _, mode := range []protocol.Mode{protocol.Hybrid} {
+		s := newScene(t, blitz, mode)
+		s.plays("e4 e5")
+		id := s.ada.Table().Genesis.ID
+		backup := copyOf(t, s.ada, id, protocol.White)
+		s.plays("f3 d6 Bc4 a6 Qe2 a5")
+		s.types(s.bo, "/resign")
+		s.wantClosed(protocol.Resignation)
+		s.bo.Crash()
+		s.ada.Crash()
+		s.pass(time.Hour)
+		s.ada.Disk.MemoryStore = backup
+		toggle(s.World, &s.Arbiter.Net.Down, 100*time.Millisecond) // its connection comes up just after the resume
+		s.resume(s.ada)                                            // signs FLAGGED at once, under the number of f3
+		s.await("the end", 5*time.Minute, func() bool { return s.ada.Table().Done })
+		seat, _, _ := s.ada.Disk.Seat(id, protocol.White)
+		if !seat.Retired {
+			report, _ := s.ada.Disk.Load(id)
+			s.Arbiter.Upload(protocol.White, report)
+			t.Errorf("%s: not retired; after the upload the arbiter has %+v", mode, s.Arbiter.Referee().Game().State().Outcome)
+		}
+	}
+}
+
+func TestAHybridOpponentThatAnswersNoPing(t *testing.T) {
+	s := &scene{T: t, World: NewWorld(1)}
+	s.AddArbiter()
+	s.ada, s.bo = s.AddHost("ada"), s.AddHost("bo")
+	terms := Terms(protocol.TimeControl{Initial: 20 * clocks.Second}, protocol.Hybrid, protocol.ColorWhite)
+	d := &duel{s, NewRogue(RogueConfig{Key: s.bo.Key, Cert: s.bo.Cert, Issuers: s.bo.NodeConfig().Issuers, Random: s.World}, s.bo, "ada:1", terms)}
+	d.r.Lies.Quiet = true
+	s.bo.Launch = func() Actor { return d.r }
+	s.ada.Start()
+	s.bo.Start()
+	s.pass(time.Second)
+	d.moves("e4")
+	d.types(d.ada, "e5")
+	if !d.RunUntil(10*time.Minute, func() bool { return d.ada.Table().Done }) {
+		d.types(d.ada, "/leave")
+		t.Fatalf("still waiting after 10 minutes of a 20 s game; after /leave: %s", d.ada.Table().Ending())
+	}
+}
+
+func TestRecordsAfterAFork(t *testing.T) {
+	d := newDuel(t, blitz, protocol.Offline, protocol.ColorWhite)
+	d.moves("e4")
+	twin, _ := game.Replay(d.r.Game().Report(), game.Options{})
+	e, _ := twin.Sign(d.r.Key, d.r.Draft(protocol.OpResign))
+	d.r.Send(protocol.HeadFrame{Head: e.Head()})
+	d.sign(protocol.OpDrawOffer)
+	d.sign(protocol.OpDrawDecline)
+	d.pass(time.Second)
+	if said := d.ada.Table().Explanation; said != "" {
+		t.Fatal(said)
 	}
 }
