@@ -79,11 +79,13 @@ type Notify struct {
 type CarrierLost struct{ Cause error }
 
 func (e CarrierLost) apply(n *Node) error {
-	kind := NoticeFailed
-	if n.table != nil && !n.table.view.Done || n.cfg.Games > 0 && n.finished >= n.cfg.Games {
-		kind = NoticeInfo
+	switch {
+	case n.cfg.Games > 0 && n.finished >= n.cfg.Games:
+	case n.table != nil && !n.table.view.Done:
+		n.notify(NoticeInfo, "%v", e.Cause)
+	default:
+		n.notify(NoticeFailed, "%v", e.Cause)
 	}
-	n.notify(kind, "%v", e.Cause)
 	return nil
 }
 
