@@ -29,6 +29,8 @@ type Drill struct {
 	Residual bool `json:"residual"`
 	// Ours marks an attack that is not among the 34 that PawnTown describes.
 	Ours bool `json:"ours"`
+	// ThirdParty marks an attack by someone other than the two players.
+	ThirdParty bool `json:"third_party"`
 	// NotLive says why a live peer can't be graded on it, and is "" if one can.
 	NotLive string `json:"not_live"`
 	// NeedsMoves says that a live peer must make moves to be graded.

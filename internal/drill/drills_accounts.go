@@ -22,7 +22,7 @@ func accountDrills() []Drill {
 		Name: "dropped-receipt", Title: "An arbiter that loses a receipt",
 		Trick:    "The arbiter, or something in front of it, leaves one receipt out of what it sends the players.",
 		Why:      "Each receipt is numbered and holds the hash of the one before, so the next one shows the hole.",
-		Expected: "both players see the gap", NotLive: needsArbiter, script: droppedReceipt,
+		Expected: "both players see the gap", NotLive: needsArbiter, ThirdParty: true, script: droppedReceipt,
 	}, {
 		Name: "stolen-device", Title: "Rated games on a stolen device",
 		Trick:    "A thief plays a rated game with bo's device and throws it. The certificate has not expired, and the opponent is offline and can't know better.",

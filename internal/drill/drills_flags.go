@@ -21,7 +21,7 @@ func flagDrills() []Drill {
 		Name: "injected-pings", Title: "A third party forging pings",
 		Trick:    "Someone on the path writes a ping with a false time into the link, so that the next real move will seem to be dated early.",
 		Why:      "The link is sealed under the two device keys. Bytes from anyone else close it, and the game continues on a new one.",
-		Expected: noEffect, NotLive: "it needs a third party on the path", script: injectedPings,
+		Expected: noEffect, NotLive: "it needs a third party on the path", ThirdParty: true, script: injectedPings,
 	}, {
 		Name: "unacknowledged-mate", Title: "Never acknowledging mate",
 		Trick:    "The cheat acts as if the mating move had never come, and in the end claims that its opponent ran out of time.",

@@ -38,7 +38,10 @@ func (m *model) drawStage(a canvas.Area) {
 	if a.Height() > size.Y+deviceRows+1 {
 		_, a = a.CutTop(1)
 	}
-	left, rest := a.Centre(2*(size.X+gap)+widestPanel*min(middle, 1), a.Height()).CutLeft(size.X)
+	// Squares in the last column are painted by erasing, which some terminals show as a hole.
+	boards := 2 * (size.X + gap)
+	width := min(boards+widestPanel*min(middle, 1), max(a.Width()-2, boards+min(middle, narrowPanel)))
+	left, rest := a.Centre(width, a.Height()).CutLeft(size.X)
 	panel, right := rest.CutLeft(rest.Width() - size.X)
 	m.drawHonest(left)
 	m.drawRogue(right)
@@ -60,7 +63,7 @@ func (m *model) drawHonest(a canvas.Area) {
 }
 
 func (m *model) drawRogue(a canvas.Area) {
-	if m.show.isFair() {
+	if m.show.isFair() || m.show.ThirdParty {
 		m.drawDevice(a, &m.tables[1], m.show.rogue(), "honest", theme.Good)
 		return
 	}
