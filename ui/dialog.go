@@ -16,8 +16,9 @@ type dialog struct {
 	width      int
 	yes, no    func() // either may be nil
 	enterIsYes bool   // never where saying yes by accident costs something
-	midGame    bool   // it lapses when the game ends
-	quits      bool
+	// stands, if not nil, makes it a question about the game, which lapses when this turns false.
+	stands func() bool
+	quits  bool
 }
 
 const (
@@ -49,7 +50,7 @@ func (m *model) answer(d *dialog, k key) {
 
 // confirm asks once before something that ends a game.
 func (m *model) confirm(title, cost, verb string, yes func()) {
-	m.dialog = &dialog{width: questionWidth, yes: yes, midGame: true, card: widget.Card{
+	m.dialog = &dialog{width: questionWidth, yes: yes, stands: m.table.playing, card: widget.Card{
 		Title: title, Tone: theme.Warn, Lines: []widget.Line{{Text: cost}},
 		Buttons: []widget.Button{{Key: "y", Label: verb}, {Key: "n", Label: "play on"}},
 	}}

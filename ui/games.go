@@ -146,8 +146,8 @@ func (s StoredGame) result() string {
 
 func drawGameRow(a canvas.Area, cells [6]string, style canvas.Style) {
 	_, a = a.CutLeft(2)
-	name := max(6, (a.Width()-46)/3+3)
-	for i, width := range [...]int{18, name, name, 8, 6, a.Width()} {
+	name := max(6, (a.Width()-47)/3+3)
+	for i, width := range [...]int{18, name, name, 8, 7, a.Width()} {
 		var cell canvas.Area
 		cell, a = a.CutLeft(width)
 		cell.Sub(0, 0, width-1, 1).Text(0, 0, cells[i], style)

@@ -14,16 +14,11 @@ func (m *model) showHelp() {
 	var rows [][2]string
 	switch m.front().(type) {
 	case *tableScreen:
-		rows = tableHelp()
-	case *reviewScreen:
-		rows = [][2]string{
-			{"Left Right", "step through the moves; so do the wheel and a click on a move"},
-			{"Up Down", "a whole move back or on"},
-			{"Home End", "the first and the last position"},
-			{"f", "flip the board"},
-			{"Tab", "the protocol panel; Shift+arrows choose a record"},
-			{"Esc q", "go back"},
+		if rows = tableHelp(); m.table.Spectating {
+			rows = onlookerHelp()
 		}
+	case *reviewScreen:
+		rows = onlookerHelp()
 	case *gamesScreen:
 		rows = [][2]string{{"Up Down", "choose a game; PgUp and PgDn turn the page"}, {"Enter", "review it"}, {"Esc q", "go back"}}
 	default:
@@ -38,12 +33,23 @@ func (m *model) showHelp() {
 			{"g", "your games"},
 		}
 	}
-	card := widget.Card{Title: "Keys", Tone: theme.Accent, Buttons: []widget.Button{{Key: "esc", Label: "close"}}}
+	card := widget.Card{Title: "Keys", Keys: true, Tone: theme.Accent, Buttons: []widget.Button{{Key: "esc", Label: "close"}}}
 	for _, row := range append(rows, [2]string{"Ctrl+P  Ctrl+C", "the next theme; quit"}) {
 		card.Lines = append(card.Lines, widget.Line{Label: row[0], Text: row[1]})
 	}
 	card.Lines = append(card.Lines, widget.Line{})
 	m.dialog = &dialog{card: card, width: helpWidth}
+}
+
+func onlookerHelp() [][2]string {
+	return [][2]string{
+		{"Left Right", "step through the moves; so do the wheel and clicks"},
+		{"Up Down", "a whole move back or on"},
+		{"Home End", "the first and the last position"},
+		{"f", "flip the board"},
+		{"Tab", "the protocol panel; Shift+arrows choose a record"},
+		{"Esc q", "go back"},
+	}
 }
 
 func tableHelp() [][2]string {
@@ -61,8 +67,8 @@ func tableHelp() [][2]string {
 		{"Tab", "the protocol panel; Shift+arrows choose a record"},
 		{"Ctrl+O  Ctrl+T", "offer a draw; ask for a takeback"},
 		{"Ctrl+Y  Ctrl+N", "accept; decline"},
-		{"Ctrl+R", "resign, or after the game a rematch"},
-		{"\"", "chat"},
+		{"Ctrl+R  Ctrl+A", "resign, or after the game a rematch; abort"},
+		{"\"", "chat; /mute silences the opponent"},
 		{"Commands", strings.Join(names, " ")},
 	}
 }

@@ -192,7 +192,7 @@ func (m *model) Draw(frame *term.Frame) {
 	} else if m.toast.text != "" {
 		area = m.drawFooter(area.Centre(detailsWidth, area.Height()), nil)
 	}
-	if d != nil {
+	if d != nil && (m.table == nil || !m.table.holdsDialog) {
 		m.hits = m.hits[:0]
 		d.card.DrawOver(area, d.width, &m.hits)
 	}

@@ -73,7 +73,7 @@ func (m *model) seat(table *node.Table) {
 	default:
 		m.table.follow(table)
 	}
-	if m.dialog != nil && (m.table != previous || m.dialog.midGame && !m.table.playing()) {
+	if m.dialog != nil && (m.table != previous || m.dialog.stands != nil && !m.dialog.stands()) {
 		m.dialog = nil
 	}
 }

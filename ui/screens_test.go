@@ -104,6 +104,16 @@ var screens = map[string]func(*rig){
 		r.sit(protocol.White, gametest.Config{}, opera...).game.Close()
 		r.change(func(t *node.Table) { t.Score = node.Score{Wins: 2, Draws: 1} })
 	},
+	"unsigned": func(r *rig) { r.sit(protocol.White, gametest.Config{}, opera...).keys("<esc>") },
+	"reconnecting": func(r *rig) {
+		r.midGame().change(func(t *node.Table) { t.Link.Responsive, t.Link.GiveUpAt = false, r.clock+30_000 })
+		r.wait(3000)
+	},
+	"trouble": func(r *rig) {
+		r.state.Trouble = "The game can't be saved, so nothing is being sent: the disk is full. It goes on as soon as it can be."
+		r.midGame().game.Act(protocol.Black, protocol.OpDrawOffer)
+		r.sync()
+	},
 	"games": func(r *rig) { r.fillCollection(); r.keys("g") },
 	"review": func(r *rig) {
 		r.fillCollection()
@@ -211,7 +221,7 @@ func TestPictures(t *testing.T) {
 	}
 	for name, show := range screens {
 		t.Run(name, func(t *testing.T) {
-			for _, size := range append(usualSizes, image.Pt(100, 30), image.Pt(120, 50), image.Pt(50, 30)) {
+			for _, size := range append(usualSizes, image.Pt(100, 30), image.Pt(120, 50), image.Pt(50, 30), image.Pt(24, 8)) {
 				r := newRig(t, size.X, size.Y)
 				show(r)
 				save(t, r, name+"-dark", false)

@@ -1,9 +1,12 @@
 package ui
 
 import (
+	"strings"
+
 	"pawnterm/internal/node"
 	"pawnterm/internal/player"
 	"pawnterm/protocol/game"
+	"pawnterm/ui/theme"
 	"pawnterm/ui/widget"
 )
 
@@ -19,6 +22,9 @@ type tableScreen struct {
 
 	warnedOfLow bool
 	chatFits    bool
+	troubleFits bool
+	holdsDialog bool // the model's question was drawn beside the board
+	closing     bool // back to the lobby as soon as the node is done with the game
 }
 
 func newTableScreen(m *model, table *node.Table, previous *tableScreen) *tableScreen {
@@ -36,6 +42,9 @@ func newTableScreen(m *model, table *node.Table, previous *tableScreen) *tableSc
 func (t *tableScreen) playing() bool {
 	return t != nil && !t.Spectating && !t.Done && t.State.Phase != game.Ended
 }
+
+// unsigned reports whether our game has its result, but the node is not done with it.
+func (t *tableScreen) unsigned() bool { return !t.Spectating && !t.Done && t.State.Phase == game.Ended }
 
 func (t *tableScreen) myTurn() bool { return !t.Spectating && t.MyTurn() }
 
@@ -64,6 +73,11 @@ func (t *tableScreen) follow(table *node.Table) {
 	t.noteDeclined(before.State.DrawOffer, table.State.DrawOffer, "draw", before)
 	t.noteDeclined(before.State.TakebackOffer, table.State.TakebackOffer, "takeback", before)
 	t.noteChat(before.Chat)
+	if t.closing && (t.Done || t.playing()) {
+		if t.closing = false; t.Done {
+			t.model.submit(node.CloseTable{})
+		}
+	}
 }
 
 func (t *tableScreen) noteDeclined(was, is game.Offer, what string, before *node.Table) {
@@ -94,6 +108,9 @@ func (t *tableScreen) press(k key) {
 	if t.hand.promoting && t.pickByKey(k) {
 		return
 	}
+	if t.AsksToResume() && k.name == "y" && !strings.HasPrefix(t.prompt.text, "/") {
+		t.prompt.text = "" // half a move must not swallow the answer
+	}
 	typing := t.prompt.text != ""
 	if typing && t.pressWhileTyping(k) {
 		return
@@ -104,6 +121,8 @@ func (t *tableScreen) press(k key) {
 		t.model.showHelp()
 	case t.Spectating && k.name == "q":
 		t.escape()
+	case t.Spectating && k.name == "f":
+		t.view.flipped = !t.view.flipped
 	case t.Spectating || k.name == "space":
 	case k.name == `"`:
 		t.prompt.text = "/say "
@@ -179,9 +198,28 @@ func (t *tableScreen) askToResign() {
 	t.model.confirm("Resign?", t.opponent()+" wins the game.", "resign", func() { t.act(player.Resign) })
 }
 
+// askToLeaveUnsigned needs no answer if the signature arrives meanwhile.
+func (t *tableScreen) askToLeaveUnsigned() {
+	if t.closing = true; t.model.snapshot.Trouble != "" {
+		t.model.tell("The game is not saved yet. The lobby opens as soon as it is.", widget.Warn)
+		return
+	}
+	t.model.dialog = &dialog{
+		width: questionWidth, enterIsYes: true, stands: t.unsigned,
+		yes: func() { t.act(player.Leave) }, no: func() { t.closing = false },
+		card: widget.Card{
+			Title: "Leave now?", Tone: theme.Warn,
+			Lines:   []widget.Line{{Text: t.Ending(), Style: widget.Strong}, {Text: t.opponent() + " has not signed that yet. The game is kept either way."}},
+			Buttons: []widget.Button{{Key: "y", Label: "leave"}, {Key: "n", Label: "wait"}},
+		},
+	}
+}
+
 // escape undoes the latest thing begun, and with nothing begun leaves a finished game.
 func (t *tableScreen) escape() {
 	switch {
+	case t.unsigned():
+		t.askToLeaveUnsigned()
 	case !t.playing():
 		t.model.submit(node.CloseTable{})
 	case t.view.back > 0:

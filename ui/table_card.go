@@ -15,8 +15,6 @@ import (
 func (t *tableScreen) card(now clocks.Millis) *widget.Card {
 	state := &t.State
 	switch {
-	case t.model.snapshot.Trouble != "":
-		return &widget.Card{Title: "Trouble", Tone: theme.Bad, Lines: []widget.Line{{Text: t.model.snapshot.Trouble}}}
 	case state.Phase == game.Ended || t.Done:
 		return t.resultCard()
 	case state.Phase == game.Suspended:
@@ -25,6 +23,10 @@ func (t *tableScreen) card(now clocks.Millis) *widget.Card {
 		return offerCard("Draw?", t.opponent()+" offers a draw.")
 	case t.asks(state.TakebackOffer):
 		return offerCard("Takeback?", t.opponent()+" asks to take a move back.")
+	case t.model.snapshot.Trouble != "": // which is why nothing is confirmed, and has a card of its own
+	case t.link.down && t.Genesis.Terms.Mode == protocol.Online:
+		return &widget.Card{Title: "Reconnecting", Tone: theme.Warn, Lines: append(t.countdown(now),
+			widget.Line{Text: "The arbiter can't be reached. You can still move."})}
 	case t.link.down:
 		return &widget.Card{Title: "Reconnecting", Tone: theme.Warn, Lines: append(t.countdown(now),
 			widget.Line{Text: "The link is down. You can still move."})}
@@ -102,8 +104,11 @@ func (t *tableScreen) resultCard() *widget.Card {
 	default:
 		card.Title = "You lost, " + result.String()
 	}
-	if t.State.Closed {
+	switch {
+	case t.State.Closed:
 		card.Lines = append(card.Lines, widget.Line{Text: "Signed by both players.", Style: widget.Muted})
+	case t.unsigned():
+		card.Lines = append(card.Lines, widget.Line{Text: "Waiting for " + t.opponent() + " to sign.", Style: widget.Muted})
 	}
 	if !t.Spectating {
 		t.offerRematch(card)

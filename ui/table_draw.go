@@ -8,6 +8,8 @@ import (
 	"pawnterm/clocks"
 	"pawnterm/internal/node"
 	"pawnterm/protocol"
+	"pawnterm/protocol/game"
+	"pawnterm/ui/art"
 	"pawnterm/ui/canvas"
 	"pawnterm/ui/theme"
 	"pawnterm/ui/widget"
@@ -21,14 +23,22 @@ func (t *tableScreen) draw(a canvas.Area) {
 	parts := t.view.arrange(a)
 	side := t.view.drawTable(parts, &scene, &t.View, hits)
 
-	card := t.card(now)
-	if card != nil && card.Height(side) <= side.Height() {
-		var place canvas.Area
-		side, place = side.CutBottom(card.Height(side))
-		card.Draw(place, hits)
+	place := func(card *widget.Card) bool {
+		if card.Height(side) > side.Height() {
+			return false
+		}
+		var room canvas.Area
+		side, room = side.CutBottom(card.Height(side))
+		card.Draw(room, hits)
+		return true
+	}
+	card, question := t.card(now), t.model.dialog
+	if t.holdsDialog = question != nil && question.stands != nil && place(&question.card); t.holdsDialog || card != nil && place(card) {
 		card = nil
 	}
-	side = t.drawChat(side)
+	trouble := t.model.snapshot.Trouble
+	t.troubleFits = trouble == "" || place(&widget.Card{Title: "Not saved", Tone: theme.Bad, Lines: []widget.Line{{Text: trouble}}})
+	side = t.drawChat(t.drawHeadline(side))
 	t.view.DrawMoves(side, describeTerms(t.Genesis.Terms), scene.Ply, nil, hits)
 	t.drawFooter(parts.footer, card)
 }
@@ -54,6 +64,23 @@ func (t *tableScreen) scene(now clocks.Millis) widget.Scene {
 		mover.Note = "your move"
 	}
 	return scene
+}
+
+// drawHeadline puts the result in large letters at the bottom of a, if it can spare the rows, and returns the rest.
+func (t *tableScreen) drawHeadline(a canvas.Area) canvas.Area {
+	const rows, leastMoves = 4, 8
+	result := t.State.Outcome.Result
+	if t.State.Phase != game.Ended || result == protocol.NoResult || a.Height() < rows+leastMoves {
+		return a
+	}
+	text := result.String()
+	if result == protocol.Draw {
+		text = "draw"
+	}
+	rest, room := a.CutBottom(rows)
+	letters := art.Capitals(text)
+	widget.Stamp(room.Centre(letters.Width(), rows), 0, 2, letters, canvas.Style{Fg: t.resultCard().Tone})
+	return rest
 }
 
 // noteChat puts a new line in the footer if the screen has no room for the chat.
@@ -132,6 +159,8 @@ func (t *tableScreen) remark(unplaced *widget.Card) (string, canvas.Style) {
 		return t.currentGuess().hint, t.currentGuess().style
 	case message.text != "":
 		return message.text, message.style
+	case !t.troubleFits:
+		return t.model.snapshot.Trouble, widget.Bad
 	case unplaced != nil && len(unplaced.Lines) > 1:
 		return unplaced.Lines[1].Text, unplaced.Lines[1].Style
 	case t.hand.promoting:
@@ -155,6 +184,8 @@ func (t *tableScreen) buttons() []widget.Button {
 		return []widget.Button{{Key: "q", Label: "queen"}, {Key: "n", Label: "knight"}, {Key: "r", Label: "rook"}, {Key: "b", Label: "bishop"}, {Key: "esc", Label: "cancel"}}
 	case !t.playing():
 		return []widget.Button{help, {Key: "esc", Label: "lobby"}, panel, flip, {Key: "ctrl+c", Label: "quit"}}
+	case t.State.Phase == game.Suspended:
+		return []widget.Button{help, panel, flip, {Key: `"`, Label: "chat"}}
 	case t.view.Plies() < 2:
 		return []widget.Button{help, {Key: "ctrl+a", Label: "abort"}, panel, flip, {Key: `"`, Label: "chat"}}
 	}

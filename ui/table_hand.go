@@ -16,6 +16,8 @@ import (
 type hand struct {
 	holding bool
 	from    board.Square
+	either  []board.Square // two pieces picked up on their seam, from among them
+	doubted []board.Square // two squares that a click fell between
 
 	dragging  bool
 	over      board.Square // where the dragged piece is
@@ -55,15 +57,20 @@ func (t *tableScreen) targets(from board.Square) []board.Square {
 	return targets
 }
 
-// moveTo is the move of the held piece to a square, if there is one. The king
-// castles also when put on its rook.
+// moveTo is the move of the held piece to a square, if there is one.
 func (t *tableScreen) moveTo(to board.Square) (board.Move, bool) {
-	position, from := t.State.Position, t.hand.from
+	move, possible := t.moveBetween(t.hand.from, to)
+	return move, possible && t.hand.holding
+}
+
+// moveBetween castles also when the king is put on its rook.
+func (t *tableScreen) moveBetween(from, to board.Square) (board.Move, bool) {
+	position := t.State.Position
 	if distance := to.File() - from.File(); position.At(from).Kind == board.King && to.Rank() == from.Rank() && from.File() == 4 &&
 		position.At(to) == (board.Piece{Side: t.Side, Kind: board.Rook}) && (distance == 3 || distance == -4) {
 		to = board.SquareAt(from.File()+min(max(distance, -2), 2), from.Rank())
 	}
-	return board.Move{From: from, To: to}, t.hand.holding && slices.Contains(t.targets(from), to)
+	return board.Move{From: from, To: to}, slices.Contains(t.targets(from), to)
 }
 
 // touch is a click on a square, or Enter with the cursor on it.
@@ -73,7 +80,7 @@ func (t *tableScreen) touch(square board.Square) {
 	case possible:
 		t.play(move)
 	case t.State.Position.At(square).Is(t.Side):
-		t.hand.holding, t.hand.from = true, square
+		t.hand.holding, t.hand.from, t.hand.either = true, square, nil
 	case t.hand.holding:
 		t.refuse(move)
 	case t.HasPremove:
@@ -150,7 +157,7 @@ func (t *tableScreen) steer(k key) bool {
 		return false
 	}
 	t.hand.cursor, t.hand.cursorShown = widget.SquareFor(bottom, min(max(column, 0), 7), min(max(row, 0), 7)), true
-	t.view.back = 0
+	t.view.back, t.hand.doubted = 0, nil
 	return true
 }
 
@@ -185,10 +192,15 @@ func (t *tableScreen) mark(spots *widget.Spots) {
 		}
 		return
 	case h.holding:
-		spots[h.from].Tint = theme.Selected
-		for _, target := range t.targets(h.from) {
-			spots[target].Target = true
+		for _, from := range append([]board.Square{h.from}, h.either...) {
+			spots[from].Tint = theme.Selected
+			for _, target := range t.targets(from) {
+				spots[target].Target = true
+			}
 		}
+	}
+	for _, square := range h.doubted {
+		spots[square].Cursor = true
 	}
 	if h.dragging && h.over != h.from {
 		spots[h.over].Piece, spots[h.from].Piece = spots[h.from].Piece, board.Piece{}

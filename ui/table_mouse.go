@@ -5,7 +5,6 @@ import (
 
 	"pawnterm/internal/player"
 	"pawnterm/protocol/board"
-	"pawnterm/ui/widget"
 )
 
 func (t *tableScreen) point(p pointer) {
@@ -33,41 +32,19 @@ func (t *tableScreen) point(p pointer) {
 	}
 }
 
-// meant chooses among the squares under the mouse, which are two on the line
-// between two ranks of a small board. Between two possible moves it does not guess.
-func (t *tableScreen) meant(under []board.Square) (square board.Square, sure bool) {
-	moves := slices.DeleteFunc(slices.Clone(under), func(s board.Square) bool {
-		_, possible := t.moveTo(s)
-		return !possible
-	})
-	switch {
-	case t.hand.dragging && slices.Contains(under, t.hand.from):
-		return t.hand.from, true
-	case len(moves) > 0:
-		return moves[0], len(moves) == 1
-	}
-	worth := func(s board.Square) int {
-		if !t.State.Position.At(s).Is(t.Side) {
-			return 0
-		}
-		return 1 + min(1, len(t.targets(s)))
-	}
-	return slices.MaxFunc(under, func(a, b board.Square) int { return worth(a) - worth(b) }), true
-}
-
-func (t *tableScreen) askWhich(under []board.Square) {
-	t.model.tell("That was between "+under[0].String()+" and "+under[1].String()+". Click the middle of one.", widget.Warn)
-}
-
 func (t *tableScreen) grasp(under []board.Square) {
-	t.hand.dragging, t.hand.cursorShown = false, false
+	t.hand.dragging, t.hand.cursorShown, t.hand.doubted = false, false, nil
 	if len(under) == 0 {
 		t.hand.drop()
+		return
+	}
+	if !t.settlePiece(under) {
 		return
 	}
 	square, sure := t.meant(under)
 	if !sure {
 		t.askWhich(under)
+		t.hand.dragging, t.hand.over, t.hand.regrasped = slices.Contains(under, t.hand.from), t.hand.from, false
 		return
 	}
 	regrasped := t.hand.holding && t.hand.from == square
@@ -75,12 +52,18 @@ func (t *tableScreen) grasp(under []board.Square) {
 	t.hand.cursor = square
 	if t.hand.holding {
 		t.hand.dragging, t.hand.over, t.hand.regrasped = true, square, regrasped
+		if movable := t.movable(under); len(movable) > 1 {
+			t.hand.either = movable
+		}
 	}
 }
 
 func (t *tableScreen) letGo(under []board.Square) {
 	if len(under) == 0 {
 		t.hand.drop()
+		return
+	}
+	if !t.settlePiece(under) {
 		return
 	}
 	square, sure := t.meant(under)

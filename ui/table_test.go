@@ -93,7 +93,7 @@ func TestASuspensionTakesOneKeyAndNoMoveCancelsIt(t *testing.T) {
 	r.submitted()
 	r.wait(2000)
 	r.shows("canceled in 25 s")
-	r.keys("y")
+	r.keys("nfy")
 	r.submitted(node.Act{Action: player.Resume})
 }
 
@@ -106,6 +106,37 @@ func TestWithTheLinkDownAPlayerCanStillMove(t *testing.T) {
 	r.shows("reconnecting", "pause 5.0 s", "canceled in 30 s")
 	if r.click("c3", "b5"); r.lastMove() != "c3b5" {
 		t.Fatal(r.lastMove())
+	}
+}
+
+func TestLeavingAResultThatIsNotSignedYet(t *testing.T) {
+	for script, want := range map[string][]node.Command{
+		"":  {node.CloseTable{}},
+		"y": {node.Act{Action: player.Leave}, node.CloseTable{}},
+		"n": nil,
+	} {
+		r := newRig(t, 80, 24).sit(protocol.White, gametest.Config{}, opera...)
+		r.shows("Waiting for bo to sign.")
+		r.keys("<esc>")
+		r.shows("bo has not signed")
+		r.submitted()
+		r.keys(script)
+		r.game.Close()
+		r.sync()
+		r.settle()
+		r.hides("Leave now?")
+		r.submitted(want...)
+	}
+}
+
+func TestAFullDiskHidesNoOfferAndStopsNoMove(t *testing.T) {
+	for _, size := range []image.Point{{80, 24}, {56, 13}, {120, 40}} {
+		r := newRig(t, size.X, size.Y)
+		screens["trouble"](r)
+		r.shows("can't be saved", "bo offers a draw.")
+		if r.click("c3", "b5"); r.lastMove() != "c3b5" {
+			t.Fatal(r.lastMove())
+		}
 	}
 }
 

@@ -11,13 +11,13 @@ import (
 
 // pieces has one block of lines for each size, from MinRows up. A block holds
 // pawn, knight, bishop, rook, queen and king side by side: # is body, + is an
-// engraved line.
+// engraved line. The three smallest have two pixels across each cell, and no lines.
 //
 //go:embed pieces.txt
 var pieces string
 
 // MinRows is the height, in cells, of the smallest square that has art.
-const MinRows = 4
+const MinRows = 3
 
 // Tone is what a pixel of a drawing shows.
 type Tone uint8
@@ -78,7 +78,8 @@ func parseRow(row string) []Tone {
 }
 
 // Piece draws piece number index (pawn 0 to king 5) for a square that is rows
-// cells high and 2*rows+1 wide. Past the largest drawing it enlarges that one.
+// cells high and 2*rows+1 wide, with one or two pixels across each cell. Past the
+// largest drawing it enlarges that one.
 func Piece(index, rows int) Sprite {
 	sets := pieceSets()
 	if size := rows - MinRows; size < len(sets) {

@@ -15,7 +15,7 @@ func TestEveryPieceFitsItsSquareAndIsUnlikeTheOthers(t *testing.T) {
 			}
 			seen[fmt.Sprint(sprite)] = true
 			for y, row := range sprite {
-				if len(row) != 2*rows+1 {
+				if len(row) != sprite.Width() || len(row) != 2*rows+1 && len(row) != 4*rows+2 {
 					t.Fatalf("piece %d at %d rows: row %d is %d wide", index, rows, y, len(row))
 				}
 				for x := range row {

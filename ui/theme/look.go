@@ -49,8 +49,12 @@ func NewLook(t Theme, style PieceStyle, on Terminal) *Look {
 		}
 	}
 	// The digits' colour is sent for each of their rows, every second, so it takes the short form.
-	if look.colors[Digits] = look.colors[Accent]; on.Depth == colorprofile.TrueColor {
-		look.colors[Digits] = nearest(toRGBA(look.colors[Accent]), &[256]bool{})
+	if look.colors[Digits] = look.colors[Accent]; on.Depth > colorprofile.ANSI {
+		digits := toRGBA(look.colors[Accent])
+		if look.Light {
+			digits = withLuma(t.Accent, 115) // they are large, and can be brighter than text
+		}
+		look.colors[Digits] = nearest(digits, &[256]bool{})
 	}
 	return look
 }
@@ -100,12 +104,15 @@ func (l *Look) mixBoard(t Theme) {
 		c[Cursor] = rgb(0xffe030)
 	}
 	for dark, square := range map[bool]color.RGBA{false: t.Light, true: t.Dark} {
+		mark := func(tint Tint, over color.RGBA, percent int) {
+			c[Square(dark, tint)] = mix(square, over, min(percent+t.thicken, 92))
+		}
 		c[Square(dark, Plain)] = square
-		c[Square(dark, LastMove)] = mix(square, t.LastMove, 58)
-		c[Square(dark, Selected)] = mix(square, t.Selected, 70)
-		c[Square(dark, Premove)] = mix(square, t.Premove, 70)
-		c[Square(dark, Check)] = mix(square, t.Check, 80)
-		c[Square(dark, Target)] = mix(square, mix(t.Selected, t.Black, 22), 85)
+		mark(LastMove, t.LastMove, 58)
+		mark(Selected, t.Selected, 70)
+		mark(Premove, t.Premove, 70)
+		mark(Check, t.Check, 80)
+		mark(Target, mix(t.Selected, t.Black, 45), 85)
 	}
 }
 

@@ -37,8 +37,12 @@ func TestPiecesAndMarksStandOutOnEverySquare(t *testing.T) {
 				}
 				seen[toRGBA(square)] = true
 				for _, black := range []bool{false, true} {
+					least := 2.0
+					if tint == Plain && depth == colorprofile.TrueColor {
+						least = 2.9
+					}
 					// Each terminal has its own values for the 16 colours.
-					if c := contrast(square, look.Color(Pieces(black).Body)); c < 1.7 && depth != colorprofile.ANSI {
+					if c := contrast(square, look.Color(Pieces(black).Body)); c < least && depth != colorprofile.ANSI {
 						t.Errorf("%s: a piece (black: %v) on tint %d has a contrast of %.1f", name, black, tint, c)
 					}
 				}

@@ -8,6 +8,7 @@ type Symbols struct {
 	Dot, Ring, Bullet, Tick, Cross string
 	Pointer, Prompt, Ellipsis      string
 	UpDown, LeftRight              string
+	Gauge                          rune
 }
 
 func symbolsFor(style PieceStyle) Symbols {
@@ -15,12 +16,12 @@ func symbolsFor(style PieceStyle) Symbols {
 		return Symbols{
 			Border: lipgloss.NormalBorder(),
 			Dot:    "*", Ring: "o", Bullet: "*", Tick: "ok", Cross: "x",
-			Pointer: ">", Prompt: ">", Ellipsis: "~", UpDown: "Up/Down", LeftRight: "Left/Right",
+			Pointer: ">", Prompt: ">", Ellipsis: "~", UpDown: "Up/Down", LeftRight: "Left/Right", Gauge: '─',
 		}
 	}
 	return Symbols{
 		Border: lipgloss.RoundedBorder(),
 		Dot:    "●", Ring: "○", Bullet: "•", Tick: "✓", Cross: "✗",
-		Pointer: "▸", Prompt: "›", Ellipsis: "…", UpDown: "↑↓", LeftRight: "←→",
+		Pointer: "▸", Prompt: "›", Ellipsis: "…", UpDown: "↑↓", LeftRight: "←→", Gauge: '━',
 	}
 }

@@ -13,6 +13,8 @@ type Theme struct {
 	LastMove, Selected, Premove, Check color.RGBA
 	Accent                             color.RGBA // the running clock, keys, the chosen row
 
+	// thicken is added to the marks' opacity, in percent, where they would turn to mud on the squares.
+	thicken int
 	// cube is the squares and the frame among the 256 colours, where the nearest ones are too garish.
 	cube [3]uint8
 	// basic is the squares and marks among the 16 colours.
@@ -26,29 +28,29 @@ func rgb(hex uint32) color.RGBA {
 // Builtin lists the themes that come with pawnterm. The first is the default.
 func Builtin() []Theme {
 	walnut := Theme{
-		Name: "walnut", Light: rgb(0xc09e74), Dark: rgb(0x916c4a), White: rgb(0xfffaf0), Black: rgb(0x1c1a20),
-		LastMove: rgb(0xb4bc38), Selected: rgb(0x3f8f5c), Premove: rgb(0x5f78c0), Check: rgb(0xe8382c), Accent: rgb(0xe2ac54),
-		cube: [3]uint8{180, 137, 94}, basic: warmBasics,
+		Name: "walnut", Light: rgb(0xb08c62), Dark: rgb(0x866242), White: rgb(0xfffdf8), Black: rgb(0x16141a),
+		LastMove: rgb(0xa4b028), Selected: rgb(0x3f8f5c), Premove: rgb(0x5f78c0), Check: rgb(0xe8382c), Accent: rgb(0xe2ac54),
+		cube: [3]uint8{137, 95, 238}, basic: warmBasics,
 	}
-	slate := walnut.variant("slate", 0x93a9b8, 0x64809a, 0x74b6ea, [3]uint8{110, 67, 60})
-	slate.LastMove, slate.Premove, slate.basic = rgb(0x9cba58), rgb(0xa070c8), coolBasics
+	slate := walnut.variant("slate", 0x7e96a8, 0x536e88, 0x74b6ea, [3]uint8{103, 60, 238})
+	slate.LastMove, slate.Premove, slate.basic = rgb(0x88ac40), rgb(0xa070c8), coolBasics
 
-	moss := walnut.variant("moss", 0xa9b587, 0x66875a, 0x9cc96c, [3]uint8{108, 65, 239})
-	moss.LastMove, moss.Selected = rgb(0xd4b830), rgb(0x2f93a8)
+	moss := walnut.variant("moss", 0x8a9a68, 0x527448, 0x9cc96c, [3]uint8{108, 65, 239})
+	moss.LastMove, moss.Selected = rgb(0xc8a418), rgb(0x2f93a8)
 
-	plum := walnut.variant("plum", 0xb09cc0, 0x7f679c, 0xc9a0ee, [3]uint8{140, 97, 60})
-	plum.LastMove, plum.Premove, plum.basic = rgb(0xd0a060), rgb(0x3c8cd0), coolBasics
+	plum := walnut.variant("plum", 0x9f89b2, 0x745c92, 0xc9a0ee, [3]uint8{140, 97, 60})
+	plum.LastMove, plum.Premove, plum.basic = rgb(0xc8903c), rgb(0x3c8cd0), coolBasics
 
 	// Marks on grey, apart in lightness or along blue-yellow, never only along red-green.
-	colorblind := walnut.variant("colorblind", 0xa8a8a8, 0x787878, 0x56b4e9, [3]uint8{248, 243, 239})
-	colorblind.LastMove, colorblind.Selected = rgb(0xe0b400), rgb(0x0060d0)
+	colorblind := walnut.variant("colorblind", 0x929292, 0x686868, 0x56b4e9, [3]uint8{246, 242, 238})
+	colorblind.LastMove, colorblind.Selected = rgb(0xd0a000), rgb(0x0060d0)
 	colorblind.Premove, colorblind.Check, colorblind.basic = rgb(0x60d0f0), rgb(0x983000), coolBasics
 
 	// A projector washes colours out, so these are saturated, under pure white and black.
-	projector := walnut.variant("projector", 0x62aee0, 0x2c70b8, 0xffc400, [3]uint8{74, 32, 25})
+	projector := walnut.variant("projector", 0x489ad8, 0x2464b0, 0xffc400, [3]uint8{32, 25, 238})
 	projector.White, projector.Black = rgb(0xffffff), rgb(0x000000)
-	projector.LastMove, projector.Selected, projector.Premove = rgb(0xffa400), rgb(0x00b040), rgb(0xd040d0)
-	projector.basic = coolBasics
+	projector.LastMove, projector.Selected, projector.Premove = rgb(0xe89000), rgb(0x00b040), rgb(0xd040d0)
+	projector.basic, projector.thicken = coolBasics, 30
 
 	return []Theme{walnut, slate, moss, plum, colorblind, projector}
 }

@@ -93,7 +93,7 @@ func (b *Board) prepare(look *theme.Look, scale Scale) {
 
 // BannerScale is the largest rank of drawn pieces that fits, or 0.
 func BannerScale(look *theme.Look, width, height int) Scale {
-	if scale := Scale(min(height, (width/8-1)/2, 8)); showsArt(look, scale) {
+	if scale := Scale(min(height, (width/8-1)/2, 8)); scale > art.MinRows && showsArt(look, scale) {
 		return scale
 	}
 	return 0

@@ -66,26 +66,46 @@ func (c Clock) drawChip(a canvas.Area) int {
 	return a.TextRight(0, fmt.Sprintf("%s%6s ", lead, c), style)
 }
 
-func (c Clock) drawDigits(a canvas.Area, font art.Font, top int) {
-	style := Muted
+func (c Clock) style() canvas.Style {
 	switch {
 	case c.Low() && c.Running:
-		style = Bad
+		return Bad
 	case c.Running:
-		style = canvas.Style{Fg: theme.Digits}
+		return canvas.Style{Fg: theme.Digits}
 	}
+	return Muted
+}
+
+func (c Clock) drawDigits(a canvas.Area, font art.Font, top int) {
+	style := c.style()
 	text, x := c.String(), 0
 	if c.Left < tenthsBelow {
 		text = strings.TrimPrefix(text, "0:")
 	}
 	for i := range text {
+		if text[i] == '.' { // small tenths flicker less, and take a third of the bytes
+			font, top = art.Medium, top+font.Height()-art.Medium.Height()
+		}
 		x = Stamp(a, x, top, font.Digit(text[i]), style) + 1
 	}
 }
 
+// drawGauge draws a line that shrinks with the time left.
+func (c Clock) drawGauge(a canvas.Area) {
+	if c.Initial <= 0 || c.Left <= 0 {
+		return
+	}
+	bar, _ := a.CutLeft(int((min(c.Left, c.Initial)*clocks.Millis(a.Width()) + c.Initial - 1) / c.Initial))
+	style := c.style()
+	if !c.Running {
+		style.Fg = theme.Rule
+	}
+	bar.Fill(canvas.NewCell(a.Look().Gauge, style))
+}
+
 // fitFont is the largest font in which the clocks fit all game long.
 func fitFont(width, height int, white, black Clock) (art.Font, bool) {
-	const roomForMoves = 23
+	const roomForMoves = 20
 	longest := Clock{Left: max(white.Initial, white.Left, black.Left, tenthsBelow)}.String()
 	for _, font := range [...]art.Font{art.Large, art.Medium} {
 		if font.Width(longest) <= width && font.Height()+1+roomForMoves <= height {

@@ -106,6 +106,7 @@ type Card struct {
 	Title   string
 	Tone    theme.Role
 	Lines   []Line
+	Keys    bool // the lines' labels are keys
 	Buttons []Button
 }
 
@@ -134,14 +135,17 @@ func (c *Card) Draw(a canvas.Area, hits *Hits) {
 }
 
 func (c *Card) drawLines(a canvas.Area) (rows int) {
-	labels := 0
+	labels, style := 0, Muted
+	if c.Keys {
+		style = Accent
+	}
 	for _, line := range c.Lines {
 		labels = max(labels, canvas.Width(line.Label))
 	}
 	for _, line := range c.Lines {
 		text := a
 		if line.Label != "" {
-			a.Text(0, rows, line.Label, Muted)
+			a.Text(0, rows, line.Label, style)
 			text.Rect.Min.X = min(a.Rect.Min.X+labels+2, a.Rect.Max.X)
 		}
 		rows = max(rows+1, text.Paragraph(rows, line.Text, line.Style))

@@ -59,9 +59,11 @@ func (g Graph) DrawTimes(a canvas.Area, think func(ply int) clocks.Millis, hits 
 	}
 }
 
+const eighths = " ▁▂▃▄▅▆▇█"
+
 // drawBar fills a column from the bottom, to a share from 0 to 1 of its height.
 func drawBar(a canvas.Area, share float64, style canvas.Style) {
-	blocks := []rune(" ▁▂▃▄▅▆▇█")
+	blocks := []rune(eighths)
 	if a.Look().Style == theme.LetterPieces {
 		blocks = []rune(" ▄█")
 	}

@@ -116,6 +116,8 @@ func (t *Table) drawSidebar(a canvas.Area, scene *Scene) canvas.Area {
 	top, rest := a.CutTop(rows)
 	rest, bottom := rest.CutBottom(rows)
 	if large {
+		scene.Seats[scene.Bottom.Other()].Clock.drawGauge(rest.Row(0).Inset(1, 0))
+		scene.Seats[scene.Bottom].Clock.drawGauge(rest.Row(rest.Height()-1).Inset(1, 0))
 		rest = rest.Inset(0, 1)
 	}
 	t.drawSeat(top.Inset(1, 0), scene, scene.Bottom.Other(), font)
