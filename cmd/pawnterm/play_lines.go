@@ -12,9 +12,6 @@ import (
 	"pawnterm/ui/lines"
 )
 
-// lastLinesTimeout lets a stopped session end although nobody reads its output.
-const lastLinesTimeout = 2 * time.Second
-
 // outliveStdout turns a reader that has gone away from a fatal signal into a failed write.
 // Ignoring the signal would do so too, but engines and pipe commands would inherit that.
 func outliveStdout() { signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) }
@@ -30,25 +27,36 @@ func (s *session) lines() (show func() error, err error) {
 	if !s.json {
 		emit = func(e lines.Event) { speak(out, e.Spoken()) }
 	}
-	session, told := lines.New(s.device, emit), make(chan struct{})
+	session := lines.New(s.device, emit)
 	return func() error {
-		go func() {
-			defer close(told)
+		s.tell(func() {
 			session.Run(in)
 			if err := s.outcome(); err != nil && s.json { // a person hears it from stderr
 				emit(lines.Failure(err))
 			}
-		}()
-		select {
-		case <-told:
-		case <-s.ctx.Done():
-			select {
-			case <-told:
-			case <-time.After(lastLinesTimeout):
-			}
-		}
+		})
 		return nil
 	}, nil
+}
+
+// lastWordsTimeout lets a stopped session end although nobody reads its output.
+const lastWordsTimeout = time.Second
+
+// tell waits for write, but not for long once the session has been stopped.
+func (s *session) tell(write func()) {
+	told := make(chan struct{})
+	go func() {
+		defer close(told)
+		write()
+	}()
+	select {
+	case <-told:
+	case <-s.ctx.Done():
+		select {
+		case <-told:
+		case <-time.After(lastWordsTimeout):
+		}
+	}
 }
 
 func speak(out io.Writer, sentence string) {

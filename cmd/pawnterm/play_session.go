@@ -136,7 +136,7 @@ func (s *session) screens() (func() error, error) {
 		if err := ui.Run(s.ctx, options); err != nil {
 			return err
 		}
-		s.partingWords()
+		s.tell(s.partingWords)
 		return nil
 	}, nil
 }

@@ -95,30 +95,22 @@ func (b *seat) think(ctx context.Context, t *node.Table, fail func(error)) (stop
 			}
 			return
 		}
-		b.submit(ctx, turnOf(t), move, paced)
+		select {
+		case <-ctx.Done():
+		case <-paced:
+			b.play(turnOf(t), move)
+		}
 	}()
 	return stop
 }
 
-// submit tries until the turn is over, since a full disk refuses moves for a while.
-func (b *seat) submit(ctx context.Context, on turn, move board.Move, when <-chan time.Time) {
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-when:
-		}
-		if b.play(on, move) {
-			return
-		}
-		when = time.After(time.Second)
-	}
-}
-
-func (b *seat) play(on turn, move board.Move) (over bool) {
+// play can be refused only by the turn's end, which the next snapshot shows.
+func (b *seat) play(on turn, move board.Move) {
 	b.acting.Lock()
 	defer b.acting.Unlock()
-	return turnOf(b.runner.Snapshot().Table) != on || <-b.runner.Submit(node.Play{Move: move}) == nil
+	if turnOf(b.runner.Snapshot().Table) == on {
+		<-b.runner.Submit(node.Play{Move: move})
+	}
 }
 
 // answer may repeat itself on a snapshot that is out of date; the node then refuses, harmlessly.

@@ -15,13 +15,13 @@ const maxWaitingMoves = protocol.MaxRecords
 
 func (s *Session) canMove() bool {
 	t := s.table()
-	return t != nil && !t.Spectating && t.MyTurn() && t.State.TurnStarted && s.narrator.last.Trouble == ""
+	return t != nil && !t.Spectating && t.MyTurn() && t.State.TurnStarted
 }
 
 // move plays a move now, keeps it for a later turn, or has the node say why neither will do.
 func (s *Session) move(line string) {
 	t := s.table()
-	hopeless := t != nil && (t.Spectating || t.Done || t.State.Phase == game.Ended || s.narrator.last.Trouble != "")
+	hopeless := t != nil && (t.Spectating || t.Done || t.State.Phase == game.Ended)
 	if !s.canMove() && !hopeless {
 		s.typeAhead(line)
 	} else if err := s.submit(line); errors.Is(err, player.ErrSuspended) {
