@@ -104,31 +104,32 @@ func (b *seat) think(ctx context.Context, t *node.Table, fail func(error)) (stop
 	return stop
 }
 
-// play can be refused only by the turn's end, which the next snapshot shows.
+// do waits for the node. A refusal means that the game has moved on, which the next snapshot shows.
+func (b *seat) do(command node.Command) { <-b.runner.Submit(command) } //nolint:errcheck // see above
+
 func (b *seat) play(on turn, move board.Move) {
 	b.acting.Lock()
 	defer b.acting.Unlock()
 	if turnOf(b.runner.Snapshot().Table) == on {
-		<-b.runner.Submit(node.Play{Move: move})
+		b.do(node.Play{Move: move})
 	}
 }
 
-// answer may repeat itself on a snapshot that is out of date; the node then refuses, harmlessly.
 func (b *seat) answer(ctx context.Context, s *node.Snapshot) {
 	b.acting.Lock()
 	defer b.acting.Unlock()
-	t, runner := s.Table, b.runner
+	t := s.Table
 	switch {
 	case t != nil && t.AsksToResume():
-		<-runner.Submit(node.Act{Action: player.Resume})
+		b.do(node.Act{Action: player.Resume})
 	case !b.Host:
 	case len(s.Incoming) > 0 && s.Incoming[0].Stage == node.Waiting:
-		<-runner.Submit(node.AcceptChallenge{ID: s.Incoming[0].ID})
+		b.do(node.AcceptChallenge{ID: s.Incoming[0].ID})
 	case t == nil || t.State.Phase != game.Running:
 	case t.State.TakebackOffer.Stands && t.State.TakebackOffer.By != t.Side:
-		<-runner.Submit(node.Act{Action: player.AcceptTakeback})
+		b.do(node.Act{Action: player.AcceptTakeback})
 	case t.State.DrawOffer.Stands && t.State.DrawOffer.By != t.Side:
-		<-runner.Submit(node.Act{Action: b.answerDraw(ctx, &t.View)})
+		b.do(node.Act{Action: b.answerDraw(ctx, &t.View)})
 	}
 }
 
