@@ -113,6 +113,8 @@ func (n *Node) declined(l *link, frame protocol.DeclineFrame) {
 		n.neverStarted(l.seat)
 	case n.outgoing != nil && n.outgoing.link == l && n.acceptedFrom(l) != nil:
 		n.outgoing, n.changed = nil, true // theirs is about to start
+	case n.outgoing != nil && n.outgoing.link == l && frame == protocol.DeclineFrame{Reason: protocol.DeclinedByPlayer}:
+		n.failOutgoing("%s declined the challenge.", name)
 	case n.outgoing != nil && n.outgoing.link == l:
 		n.failOutgoing("%s declined the challenge (%s).", name, why)
 	case n.watching != nil && n.watching.link == l:

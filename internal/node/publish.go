@@ -1,9 +1,12 @@
 package node
 
 import (
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
+	"pawnterm/internal/store"
 	"pawnterm/protocol"
 )
 
@@ -36,12 +39,20 @@ func (n *Node) publish() {
 	if s := n.table; s != nil {
 		snapshot.Table = &Table{View: s.view, Spectators: n.spectators(), Chat: n.match.chat, Muted: n.match.muted, Score: n.match.score}
 		if err := s.outbox.trouble; err != nil && !s.view.Done {
-			snapshot.Trouble = protocol.Printable(fmt.Sprintf("The game can't be saved, so nothing is being sent: %v. It goes on as soon as it can be.", err), noticeCells)
+			snapshot.Trouble = troubleInWords(err)
 		}
 	} else if w := n.watching; w != nil && w.game != nil {
 		snapshot.Table = &Table{View: w.view(), Spectating: true}
 	}
 	n.world.Publish(snapshot)
+}
+
+func troubleInWords(err error) string {
+	if errors.Is(err, store.ErrDiskFull) {
+		return "The game can't be saved: the disk is full. You can still move, but nothing is sent until you free some space."
+	}
+	cause, _, _ := strings.Cut(err.Error(), "\n") // a hint may follow, meant for a command that has stopped
+	return protocol.Printable("The game can't be saved: "+cause+". You can still move, but nothing is sent until that is mended.", noticeCells)
 }
 
 func (n *Node) describeIncoming(in *incoming) Challenge {
