@@ -66,7 +66,7 @@ func (b Board) ShowsPosition(position *board.Position) func(Screen) bool {
 		for square := range board.Square(64) {
 			at, kind := b.Centre(square), position.At(square).Kind
 			centre, edge := s.Cell(at), s.Cell(at.Sub(image.Pt(b.halfSquare(), 0)))
-			drawn := centre.Content == "▀" || centre.Content == "▄" || !sameColor(centre.Style.Bg, edge.Style.Bg)
+			drawn := isBlock(centre.Content) || !sameColor(centre.Style.Bg, edge.Style.Bg)
 			if drawn && kind == board.None || !drawn && !strings.HasPrefix(centre.Content, glyphs[kind]) {
 				return false
 			}
@@ -74,6 +74,8 @@ func (b Board) ShowsPosition(position *board.Position) func(Screen) bool {
 		return !s.MidFrame()
 	}
 }
+
+func isBlock(glyph string) bool { return glyph >= "▀" && glyph <= "▟" }
 
 func sameColor(a, b color.Color) bool {
 	return a == b || a != nil && b != nil && color.RGBAModel.Convert(a) == color.RGBAModel.Convert(b)

@@ -14,18 +14,18 @@ import (
 	"pawnterm/internal/plainverify"
 )
 
-// A game has two records a ply, and four more at its end.
-const (
-	gamePlies   = 40
-	gameRecords = 2*gamePlies + 4
-)
+// The large collections are of short games, to keep a whole run to minutes.
+const usualPlies, shortPlies = 80, 40
+
+// recordsIn counts a move and its ACK for each ply, the resignation and its ACK, and two ENDs.
+func recordsIn(plies int) int { return 2*plies + 4 }
 
 // collection is games as files and, once imported, as a home.
 type collection struct{ reports, compacts, home string }
 
 // collection makes the files the first time that they are asked for.
-func (b *bench) collection(games int) (collection, error) {
-	dir := filepath.Join(b.dir, fmt.Sprint("games", games))
+func (b *bench) collection(games, plies int) (collection, error) {
+	dir := filepath.Join(b.dir, fmt.Sprintf("games%dx%d", games, plies))
 	c := collection{filepath.Join(dir, "reports"), filepath.Join(dir, "compacts"), filepath.Join(dir, "home")}
 	if exists(dir) {
 		return c, nil
@@ -38,7 +38,7 @@ func (b *bench) collection(games int) (collection, error) {
 	for worker := range failures {
 		workers.Go(func() {
 			for i := worker; i < games && failures[worker] == nil; i += len(failures) {
-				failures[worker] = c.write(i)
+				failures[worker] = c.write(i, plies)
 			}
 		})
 	}
@@ -46,8 +46,8 @@ func (b *bench) collection(games int) (collection, error) {
 	return c, errors.Join(failures...)
 }
 
-func (c collection) write(number int) error {
-	game, name := gametest.Random(gametest.Config{Seed: uint64(number)}, gamePlies), fmt.Sprintf("%06d", number)
+func (c collection) write(number, plies int) error {
+	game, name := gametest.Random(gametest.Config{Seed: uint64(number)}, plies), fmt.Sprintf("%06d", number)
 	return errors.Join(
 		os.WriteFile(filepath.Join(c.reports, name+".json"), game.Report().JSON(), 0o600),
 		os.WriteFile(filepath.Join(c.compacts, name+".pawn"), game.Compact(), 0o600))
@@ -55,7 +55,7 @@ func (c collection) write(number int) error {
 
 // imported is a collection whose home holds its games.
 func (b *bench) imported(games int) (collection, error) {
-	c, err := b.collection(games)
+	c, err := b.collection(games, shortPlies)
 	if err == nil && !exists(c.home) {
 		_, err = b.meter(b.pawnterm(c.home, "import", c.reports).Args...)
 	}

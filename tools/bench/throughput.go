@@ -27,8 +27,8 @@ func cores(count int) (list string, ok bool) {
 }
 
 func (b *bench) verify() error {
-	games := max(1, b.games/20)
-	c, err := b.collection(games)
+	games := max(1, b.games/40)
+	c, err := b.collection(games, usualPlies)
 	if err != nil {
 		return err
 	}
@@ -46,7 +46,7 @@ func (b *bench) verify() error {
 	if err != nil {
 		return err
 	}
-	perRecord := func(i int) float64 { return times[i].median().Seconds() * 1e6 / float64(games*gameRecords) }
+	perRecord := func(i int) float64 { return times[i].median().Seconds() * 1e6 / float64(games*recordsIn(usualPlies)) }
 	for i, row := range []struct {
 		what   string
 		factor float64
@@ -62,11 +62,11 @@ func (b *bench) verify() error {
 }
 
 func (b *bench) scale() error {
-	small, err := b.collection(b.games / 10)
+	small, err := b.collection(b.games/10, shortPlies)
 	if err != nil {
 		return err
 	}
-	large, err := b.collection(b.games)
+	large, err := b.collection(b.games, shortPlies)
 	if err != nil {
 		return err
 	}
