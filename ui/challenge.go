@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"pawnterm/internal/arbiter"
 	"pawnterm/internal/node"
 	"pawnterm/protocol"
 	"pawnterm/ui/theme"
@@ -71,7 +72,7 @@ func (m *model) challengeDetails(c *node.Challenge, title, headline string, ours
 	if c.Stage != node.Searching {
 		add(widget.Line{Label: "Fingerprint", Text: c.Peer.Key.Fingerprint()},
 			widget.Line{Label: "Key", Text: describeTrust(c.Trust)},
-			widget.Line{Label: "Round trip", Text: widget.RoundTrip(c.RoundTrip) + "  " + c.Addr})
+			widget.Line{Label: "Round trip", Text: widget.RoundTrip(c.RoundTrip) + "  " + describeAddr(c.Addr)})
 	}
 	if len(c.Differences) == 0 {
 		add(widget.Line{Label: "Rules", Text: protocol.WhitePawnName})
@@ -100,6 +101,13 @@ func describeTerms(terms protocol.Terms) string {
 		text += ", " + terms.Mode.String()
 	}
 	return text
+}
+
+func describeAddr(addr string) string {
+	if strings.HasPrefix(addr, arbiter.AddrPrefix) {
+		return "through the arbiter"
+	}
+	return addr
 }
 
 func colourOf(challengers protocol.ColorChoice, challenger bool) string {

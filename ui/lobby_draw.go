@@ -108,6 +108,9 @@ func (l *lobbyScreen) drawSettings(a canvas.Area, settings []setting) {
 			option, options = options.CutLeft(options.Text(0, 0, " "+s.options[i]+" ", style))
 			l.model.hits.Add(option, widget.Hit{Kind: widget.OptionHit, Key: s.key, Index: i})
 		}
+		if canvas.Width(s.hint) < options.Width() {
+			options.TextRight(0, s.hint, widget.Muted)
+		}
 	}
 }
 

@@ -13,6 +13,7 @@ type setting struct {
 	key, label string
 	options    []string
 	chosen     int
+	hint       string // what the chosen one means
 	choose     func(option int)
 }
 
@@ -53,6 +54,7 @@ func (l *lobbyScreen) settings() []setting {
 	}
 	return append(settings, setting{
 		key: "m", label: "Mode", options: []string{"offline", "hybrid", "online"},
+		hint:   [...]string{"no referee", "the arbiter is a witness", "the arbiter keeps the clocks"}[choice.Mode],
 		chosen: int(choice.Mode), choose: func(i int) { choice.Mode = protocol.Mode(i) },
 	}, setting{
 		key: "r", label: "Stakes", options: []string{"casual", "rated"},

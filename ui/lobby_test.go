@@ -56,6 +56,7 @@ func TestTermsAreTypedOrClicked(t *testing.T) {
 	r.shows("30s+1")
 	r.clickOn("black")
 	r.clickOn("online")
+	r.shows("the arbiter keeps the clocks")
 	r.keys("r")
 	r.do(tea.PasteMsg{Content: " host:1\n"})
 	r.keys("<enter>")

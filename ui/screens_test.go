@@ -84,6 +84,10 @@ var screens = map[string]func(*rig){
 	},
 	"start": func(r *rig) { r.sit(protocol.Black, gametest.Config{}, "e4").keys("n") },
 	"game":  func(r *rig) { r.midGame().click("c3") },
+	"seam": func(r *rig) {
+		r.midGame().click("b3")
+		r.do(click(r.cellOf("a4").Add(image.Pt(0, 1)))...)
+	},
 	"offer": func(r *rig) {
 		r.sit(protocol.White, gametest.Config{}, opera[:21]...).game.Act(protocol.Black, protocol.OpDrawOffer)
 		r.change(func(t *node.Table) {
@@ -221,7 +225,7 @@ func TestPictures(t *testing.T) {
 	}
 	for name, show := range screens {
 		t.Run(name, func(t *testing.T) {
-			for _, size := range append(usualSizes, image.Pt(100, 30), image.Pt(120, 50), image.Pt(50, 30), image.Pt(24, 8)) {
+			for _, size := range append(usualSizes, image.Pt(100, 30), image.Pt(120, 50), image.Pt(50, 30), image.Pt(24, 8), image.Pt(300, 90)) {
 				r := newRig(t, size.X, size.Y)
 				show(r)
 				save(t, r, name+"-dark", false)
@@ -234,11 +238,15 @@ func TestPictures(t *testing.T) {
 			for _, size := range usualSizes {
 				r := newRig(t, size.X, size.Y)
 				r.send(tea.ColorProfileMsg{Profile: depth})
-				screens["game"](r)
+				screens["offer"](r) // with every mark
+				r.click("b3")
 				for _, chosen := range r.Themes {
 					save(t, r, chosen.Name+"-"+name, false)
 					r.keys("<^p>")
 				}
+				save(t, r, name+"-light", true)
+				r.Pieces = theme.LetterPieces
+				save(t, r, "letters-"+name, false)
 			}
 		}
 	})

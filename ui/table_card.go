@@ -77,7 +77,9 @@ func (t *tableScreen) suspensionCard(now clocks.Millis) *widget.Card {
 	switch {
 	case t.Spectating:
 	case t.AsksToResume():
-		card.Lines = []widget.Line{{Text: "An outage used up the pause budget. Play on?"}}
+		if t.State.EndedBy.Seq == 0 { // else the longer text says what a yes would let stand
+			card.Lines = []widget.Line{{Text: "An outage used up the pause budget. Play on?"}}
+		}
 		card.Buttons = []widget.Button{{Key: "y", Label: "resume"}, {Key: "ctrl+n", Label: "end it"}}
 	case t.State.Resumed[t.Side]:
 		card.Lines = []widget.Line{{Text: "Waiting for " + t.opponent() + " to resume."}}

@@ -171,6 +171,8 @@ func (t *tableScreen) remark(unplaced *widget.Card) (string, canvas.Style) {
 		return tooSmall, widget.Warn
 	case t.HasPremove:
 		return "Premove " + t.Premove.UCI() + ". Esc drops it.", widget.Muted
+	case t.myTurn() && !t.view.hasBoard():
+		return "Type your move.", widget.Muted
 	case t.myTurn() && t.view.Plies() < 2:
 		return "Type a move, click or drag a piece, or use the arrow keys.", widget.Muted
 	}

@@ -26,6 +26,11 @@ func capital(char rune) Sprite {
 	return capital('?')
 }
 
+// HasCapitals reports whether Capitals can draw all of text.
+func HasCapitals(text string) bool {
+	return strings.Trim(strings.ToUpper(text), capitalOrder+"0123456789:.") == ""
+}
+
 // Capitals draws one line of text in large capitals, with a pixel after each.
 func Capitals(text string) Sprite {
 	line := make(Sprite, Medium.Height())

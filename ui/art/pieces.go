@@ -100,7 +100,7 @@ func (s Sprite) enlarge(width, height int) Sprite {
 				(float64(y)+0.5)*float64(len(s))/float64(height)-0.5)
 			switch {
 			case body+line < enough:
-			case line > body:
+			case 3*line > 2*body: // under a half too, or an eye would vanish
 				large[y][x] = Line
 			default:
 				large[y][x] = Body

@@ -123,6 +123,8 @@ func (c *Canvas) resolve(s Style) uv.Style {
 		style.Attrs = uv.AttrBold
 	}
 	switch {
+	case s.Bg == theme.LowTime:
+		style = uv.Style{Fg: style.Bg, Attrs: uv.AttrReverse}
 	case c.look.Inks(s.Bg):
 		style.Attrs |= uv.AttrReverse
 	case style.Fg == nil && (s.Fg == theme.Muted || s.Fg == theme.Rule):

@@ -7,28 +7,31 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
-// reduceToCube moves every colour to one of the 256. Simply taking the nearest
-// would merge some marks with the squares under them.
+// reduceToCube moves every colour to one of the 256. The cube has no soft
+// colours, so a mark mixed with its square would turn to mud: marks are opaque,
+// and each takes a colour that no square or other mark has.
 func (l *Look) reduceToCube(t Theme) {
 	var taken [256]bool
+	take := func(want color.RGBA) ansi.IndexedColor {
+		index := nearest(want, &taken)
+		taken[index] = true
+		return index
+	}
 	for i, role := range [...]Role{Square(false, Plain), Square(true, Plain), Frame} {
 		if t.cube[i] != 0 {
 			l.colors[role] = ansi.IndexedColor(t.cube[i])
 		}
+		l.colors[role] = take(toRGBA(l.colors[role]))
 	}
-	for _, dark := range []bool{false, true} { // the cube has no dark, soft colours: they would turn grey
-		l.colors[Square(dark, Selected)], l.colors[Square(dark, Target)] = t.Selected, withLuma(t.Selected, 70)
+	const lightestMark = 150 // White's pieces must show on it
+	for i, mark := range [...]color.RGBA{t.LastMove, t.Selected, t.Premove, t.Check, withLuma(t.Selected, 55)} {
+		tint, index := LastMove+Tint(i), take(withLuma(mark, min(luma(mark), lightestMark)))
+		l.colors[Square(false, tint)], l.colors[Square(true, tint)] = index, index
 	}
-	for role, c := range l.colors {
-		if c == nil {
-			continue
-		}
-		if Role(role) < squares {
+	for role, c := range l.colors[:squares] {
+		if c != nil {
 			l.colors[role] = nearest(toRGBA(c), &[256]bool{})
-			continue
 		}
-		index := nearest(toRGBA(c), &taken)
-		l.colors[role], taken[index] = index, true
 	}
 }
 
@@ -66,7 +69,7 @@ func (b basicColors) palette(lightTerminal bool) (c [roleCount]color.Color) {
 	if lightTerminal {
 		c[Accent], c[Warn] = ansi.Blue, ansi.Magenta
 	}
-	c[AccentFill], c[OnAccent], c[BadFill], c[OnBad] = b.accent, ansi.Black, ansi.Red, ansi.BrightWhite
+	c[AccentFill], c[OnAccent] = b.accent, ansi.Black
 	c[whitePiece], c[whiteShade], c[whiteLine] = ansi.BrightWhite, ansi.BrightWhite, ansi.White
 	c[blackPiece], c[blackShade], c[blackLine] = ansi.Black, ansi.Black, ansi.BrightBlack
 	c[Frame], c[Cursor] = b.dark, ansi.Red

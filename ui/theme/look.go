@@ -4,6 +4,7 @@ import (
 	"image/color"
 
 	"github.com/charmbracelet/colorprofile"
+	"github.com/charmbracelet/x/ansi"
 )
 
 // Terminal is what is known of where a theme is shown.
@@ -56,6 +57,13 @@ func NewLook(t Theme, style PieceStyle, on Terminal) *Look {
 		}
 		look.colors[Digits] = nearest(digits, &[256]bool{})
 	}
+	switch { // low time is sent ten times a second, and the terminal's own red is shorter still
+	case look.Mono:
+	case look.Light:
+		look.colors[LowTime] = ansi.Red
+	default:
+		look.colors[LowTime] = ansi.BrightRed
+	}
 	return look
 }
 
@@ -66,7 +74,7 @@ func (l *Look) Color(r Role) color.Color { return l.colors[r] }
 // filled text, and the squares that are the opposite of its background.
 func (l *Look) Inks(r Role) bool {
 	dark := r >= squares && (r-squares)%2 == 1
-	return l.Mono && (r == AccentFill || r == BadFill || r >= squares && dark == l.Light)
+	return l.Mono && (r == AccentFill || r >= squares && dark == l.Light)
 }
 
 func (l *Look) mixText(t Theme, background color.Color) {
@@ -76,7 +84,6 @@ func (l *Look) mixText(t Theme, background color.Color) {
 	if luma(t.Accent) < 110 {
 		c[OnAccent] = white
 	}
-	c[BadFill], c[OnBad] = rgb(0xd0342c), white
 	switch {
 	case background == nil: // mid-tones, which can be read on anything
 		c[Muted], c[Rule], c[Accent] = rgb(0x82858f), rgb(0x70737c), withLuma(t.Accent, 130)
@@ -112,7 +119,7 @@ func (l *Look) mixBoard(t Theme) {
 		mark(Selected, t.Selected, 70)
 		mark(Premove, t.Premove, 70)
 		mark(Check, t.Check, 80)
-		mark(Target, mix(t.Selected, t.Black, 45), 85)
+		mark(Target, mix(t.Selected, t.Black, 60), 88)
 	}
 }
 

@@ -17,8 +17,7 @@ const (
 	OnSurface
 	AccentFill
 	OnAccent
-	BadFill
-	OnBad
+	LowTime // as a background it is shown in reverse video, which suits any terminal's red
 
 	whitePiece
 	whiteShade

@@ -29,14 +29,14 @@ func rgb(hex uint32) color.RGBA {
 func Builtin() []Theme {
 	walnut := Theme{
 		Name: "walnut", Light: rgb(0xb08c62), Dark: rgb(0x866242), White: rgb(0xfffdf8), Black: rgb(0x16141a),
-		LastMove: rgb(0xa4b028), Selected: rgb(0x3f8f5c), Premove: rgb(0x5f78c0), Check: rgb(0xe8382c), Accent: rgb(0xe2ac54),
+		LastMove: rgb(0xa4b028), Selected: rgb(0x3f8f5c), Premove: rgb(0x5f78c0), Check: rgb(0xf0241c), Accent: rgb(0xe2ac54),
 		cube: [3]uint8{137, 95, 238}, basic: warmBasics,
 	}
 	slate := walnut.variant("slate", 0x7e96a8, 0x536e88, 0x74b6ea, [3]uint8{103, 60, 238})
 	slate.LastMove, slate.Premove, slate.basic = rgb(0x88ac40), rgb(0xa070c8), coolBasics
 
 	moss := walnut.variant("moss", 0x8a9a68, 0x527448, 0x9cc96c, [3]uint8{108, 65, 239})
-	moss.LastMove, moss.Selected = rgb(0xc8a418), rgb(0x2f93a8)
+	moss.LastMove, moss.Selected, moss.Premove = rgb(0xc8a418), rgb(0x1088b0), rgb(0xa070c8)
 
 	plum := walnut.variant("plum", 0x9f89b2, 0x745c92, 0xc9a0ee, [3]uint8{140, 97, 60})
 	plum.LastMove, plum.Premove, plum.basic = rgb(0xc8903c), rgb(0x3c8cd0), coolBasics

@@ -30,6 +30,8 @@ func (c Clock) LowAt() clocks.Millis {
 // Low reports whether time is short.
 func (c Clock) Low() bool { return c.Left < c.LowAt() }
 
+func (c Clock) alarming() bool { return c.Low() && (c.Running || c.Left <= 0) }
+
 // String rounds down, so that a clock never shows time that is not there.
 func (c Clock) String() string {
 	left := max(0, c.Left)
@@ -58,7 +60,7 @@ func (c Clock) ChangesIn() clocks.Millis {
 func (c Clock) drawChip(a canvas.Area) int {
 	style, lead := Resting, " "
 	switch {
-	case c.Low() && c.Running:
+	case c.alarming():
 		style, lead = Alarm, "!"
 	case c.Running:
 		style = Chosen
@@ -68,8 +70,8 @@ func (c Clock) drawChip(a canvas.Area) int {
 
 func (c Clock) style() canvas.Style {
 	switch {
-	case c.Low() && c.Running:
-		return Bad
+	case c.alarming():
+		return canvas.Style{Fg: theme.LowTime}
 	case c.Running:
 		return canvas.Style{Fg: theme.Digits}
 	}

@@ -59,15 +59,18 @@ func (p picture) dotReach(x int) int {
 
 // dotCell draws in eighths, as a dot of so few pixels would be a box.
 func (p picture) dotCell(x, y int, ground theme.Role) canvas.Cell {
-	dot, reach, middle := theme.Square(p.dark, theme.Target), p.dotReach(x), p.height/2
-	blocks := []rune(eighths)
-	if y+1 == middle { // the dot's middle is this cell's
+	dot, middle := theme.Square(p.dark, theme.Target), p.height/2
+	gap := max(y-middle, middle-y-2) // pixels between the cell and the middle; -1 if that is inside it
+	switch filled := p.dotReach(x) - gap*eighthsPerPixel; {
+	case filled <= 0:
+		return canvas.Halves(ground, ground, ground)
+	case filled >= 8 || gap < 0:
 		return canvas.Halves(dot, dot, ground)
+	case y < middle:
+		return canvas.NewCell([]rune(eighths)[filled], canvas.Style{Fg: dot, Bg: ground})
+	default:
+		return canvas.NewCell([]rune(eighths)[8-filled], canvas.Style{Fg: ground, Bg: dot})
 	}
-	if y < middle {
-		return canvas.NewCell(blocks[min(max(reach-(middle-y-2)*eighthsPerPixel, 0), 8)], canvas.Style{Fg: dot, Bg: ground})
-	}
-	return canvas.NewCell(blocks[8-min(max(reach-(y-middle)*eighthsPerPixel, 0), 8)], canvas.Style{Fg: ground, Bg: dot})
 }
 
 func (p picture) color(x, y int) theme.Role {

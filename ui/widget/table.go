@@ -113,7 +113,7 @@ func (t *Table) drawSidebar(a canvas.Area, scene *Scene) canvas.Area {
 	if large {
 		rows += (font.Height() + 1) / 2
 	}
-	top, rest := a.CutTop(rows)
+	top, rest := drawLargeNames(a, scene).CutTop(rows)
 	rest, bottom := rest.CutBottom(rows)
 	if large {
 		scene.Seats[scene.Bottom.Other()].Clock.drawGauge(rest.Row(0).Inset(1, 0))
@@ -123,6 +123,22 @@ func (t *Table) drawSidebar(a canvas.Area, scene *Scene) canvas.Area {
 	t.drawSeat(top.Inset(1, 0), scene, scene.Bottom.Other(), font)
 	t.drawSeat(bottom.Inset(1, 0), scene, scene.Bottom, font)
 	return rest
+}
+
+// drawLargeNames repeats the names for the back row, in a tall sidebar, and returns the room between them.
+func drawLargeNames(a canvas.Area, scene *Scene) canvas.Area {
+	const rows, leastSidebarRows = 3, 48
+	far, near := scene.Seats[scene.Bottom.Other()].Name, scene.Seats[scene.Bottom].Name
+	if a.Height() < leastSidebarRows || !art.HasCapitals(far+near) {
+		return a
+	}
+	top, bottom := art.Capitals(far), art.Capitals(near)
+	if max(top.Width(), bottom.Width()) >= a.Width() {
+		return a
+	}
+	Stamp(a, 1, 0, top, Plain)
+	Stamp(a, 1, 2*(a.Height()-rows)+1, bottom, Plain)
+	return a.Inset(0, rows)
 }
 
 // drawSeat puts the name on the outer row and the clock, if there are rows for digits, on the inner ones.

@@ -60,7 +60,7 @@ func (t tile) renderBehindGlyph(look *theme.Look, scale Scale) []canvas.Cell {
 		flank(t.texture(), t.texture(), theme.Default)
 	}
 	if t.Target && !t.occupied() {
-		cells[middle] = canvas.NewCell([]rune(look.Dot)[0], canvas.Style{Fg: theme.Square(t.dark, theme.Target), Bg: ground})
+		cells[middle] = canvas.NewCell([]rune(look.Dot)[0], canvas.Style{Fg: theme.Square(t.dark, theme.Target), Bg: ground, Bold: look.Style == theme.LetterPieces})
 	}
 	return cells
 }

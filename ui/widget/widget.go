@@ -18,7 +18,7 @@ var (
 	Warn    = canvas.Style{Fg: theme.Warn}
 	Bad     = canvas.Style{Fg: theme.Bad}
 	Chosen  = canvas.Style{Fg: theme.OnAccent, Bg: theme.AccentFill}
-	Alarm   = canvas.Style{Fg: theme.OnBad, Bg: theme.BadFill}
+	Alarm   = canvas.Style{Bg: theme.LowTime}
 	Resting = canvas.Style{Fg: theme.OnSurface, Bg: theme.Surface}
 )
 
