@@ -92,15 +92,16 @@ func (c Clock) drawDigits(a canvas.Area, font art.Font, top int) {
 	}
 }
 
-// drawGauge draws a line that shrinks with the time left.
+// drawGauge draws a line that shrinks with the time left. Its colour does not
+// follow the turn, as each row that a move changes delays its frame.
 func (c Clock) drawGauge(a canvas.Area) {
 	if c.Initial <= 0 || c.Left <= 0 {
 		return
 	}
 	bar, _ := a.CutLeft(int((min(c.Left, c.Initial)*clocks.Millis(a.Width()) + c.Initial - 1) / c.Initial))
-	style := c.style()
-	if !c.Running {
-		style.Fg = theme.Rule
+	style := canvas.Style{Fg: theme.Rule}
+	if c.Low() {
+		style.Fg = theme.LowTime
 	}
 	bar.Fill(canvas.NewCell(a.Look().Gauge, style))
 }

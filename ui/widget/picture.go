@@ -53,7 +53,8 @@ const eighthsPerPixel = 4
 
 // dotReach is how far a target's dot goes above and below the middle in column x, in eighths of a cell.
 func (p picture) dotReach(x int) int {
-	radius, dx := max(1.4, float64(p.height)/6), float64(x-p.width/2)
+	const overhang = 0.3 // past the middle of its last column, which keeps it round
+	radius, dx := float64(p.height/6)+overhang, float64(x-p.width/2)
 	return int(math.Round(eighthsPerPixel * math.Sqrt(max(0, radius*radius-dx*dx))))
 }
 
