@@ -19,8 +19,6 @@ func drillCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "drill",
 		Short: "Run attacks on the protocol, here or against your own app",
-		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.AddCommand(drillListCommand(a), drillRunCommand(a))
 	return cmd

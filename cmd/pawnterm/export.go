@@ -30,11 +30,11 @@ func exportCommand(a *app) *cobra.Command {
 			"pgn is for other chess programs. A report is a line of JSON with every signature.\n" +
 			"A compact game is binary and much smaller, and proves the same verdict.",
 		Example: "  pawnterm export last > game.pgn\n  pawnterm export --all --format report > games.jsonl",
-		Args: func(_ *cobra.Command, names []string) error {
-			if all == (len(names) > 0) {
-				return errors.New("name a game, such as last, or give --all, but not both")
+		Args: func(cmd *cobra.Command, names []string) error {
+			if all {
+				return cobra.NoArgs(cmd, names)
 			}
-			return nil
+			return cobra.MinimumNArgs(1)(cmd, names)
 		},
 	}
 	issuers := a.addTrustFlag(cmd)

@@ -8,11 +8,15 @@ import (
 	"strings"
 
 	"pawnterm/protocol"
+	"pawnterm/ui/term"
 )
 
 func main() {
 	a := newApp()
-	err := newRoot(a).Execute()
+	root := newRoot(a)
+	root.InitDefaultCompletionCmd()
+	explainArguments(root)
+	err := root.Execute()
 	if err = errors.Join(err, a.close()); err != nil {
 		a.warn(err)
 		os.Exit(int(exitCodeOf(err)))
@@ -23,7 +27,7 @@ type exitCode int
 
 const (
 	exitFailed   exitCode = 1 // the command could not do its job, or something did not verify
-	exitBadInput exitCode = 2 // an argument, a setting or a file could not be read
+	exitBadInput exitCode = 2 // an argument, a setting, a file or the terminal could not be read
 )
 
 // An exitError is an error with its exit code. Any other error exits with exitFailed.
@@ -44,6 +48,9 @@ func (e exitError) Unwrap() error { return e.cause }
 func exitCodeOf(err error) exitCode {
 	if exit, ok := errors.AsType[exitError](err); ok {
 		return exit.code
+	}
+	if errors.Is(err, term.ErrNoTerminal) {
+		return exitBadInput
 	}
 	return exitFailed
 }

@@ -30,7 +30,8 @@ func playCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "play [PEER]",
 		Short: "Challenge a player, or wait for a challenge",
-		Long:  "Challenge PEER, a name on the LAN or host[:port]. With no PEER, wait for a challenge.",
+		Long: "Challenge PEER, a name on the LAN or host[:port]. With no PEER, wait for a challenge.\n" +
+			"The challenger sets the terms: --time, --color, --mode and --rated don't limit what --accept takes.",
 		Example: "  pawnterm play bo --time 3+2\n  pawnterm play 192.168.1.20:7296 --color white\n" +
 			"  pawnterm play --accept --engine stockfish --json\n  pawnterm play --resume",
 		Args: cobra.MaximumNArgs(1),

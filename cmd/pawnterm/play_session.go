@@ -45,7 +45,11 @@ func (f *face) check(cmd *cobra.Command) error {
 		return nil
 	}
 	if err := term.Check(); err != nil {
-		return badInput(withHint(err, "Without a terminal, use `pawnterm play --plain` (sentences) or `pawnterm play --json` (for scripts)."))
+		command := "pawnterm play" // the lobby has no form in lines
+		if cmd.HasParent() {
+			command = cmd.CommandPath()
+		}
+		return withHint(err, fmt.Sprintf("Without a terminal, use `%s --plain` (sentences) or `%[1]s --json` (for scripts).", command))
 	}
 	return nil
 }

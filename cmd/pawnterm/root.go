@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"os/signal"
 	"runtime/debug"
@@ -35,17 +34,16 @@ func newRoot(a *app) *cobra.Command {
 		Short: "Signed, timed chess in the terminal",
 		Long: "Signed, timed chess in the terminal, on PawnTown's Pawnshake protocol.\n\n" +
 			"With no command, pawnterm opens the lobby, which lists the players on your LAN.",
-		Version:                    versionText(),
-		Args:                       refuseUnknownCommand,
-		SuggestionsMinimumDistance: 2,
-		SilenceErrors:              true,
-		SilenceUsage:               true,
-		RunE:                       func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
-		PersistentPreRun:           func(cmd *cobra.Command, _ []string) { a.flags = cmd.Flags() },
+		Example: "  pawnterm                     # find an opponent\n  pawnterm solo                # play the built-in one\n" +
+			"  pawnterm play bo --time 3+2  # challenge a name or an address",
+		Version:          versionText(),
+		SilenceErrors:    true,
+		SilenceUsage:     true,
+		PersistentPreRun: func(cmd *cobra.Command, _ []string) { a.flags = cmd.Flags() },
 	}
 	// Started from Explorer, the lobby is as useful as it is from a console.
 	cobra.MousetrapHelpText = ""
-	root.SetFlagErrorFunc(usageError)
+	root.SetFlagErrorFunc(explainFlag)
 
 	flags := root.PersistentFlags()
 	flags.StringVar(&a.homeFlag, "home", "", "keep the key, the games and config.toml in `DIR` (or set PAWNTERM_HOME)")
@@ -56,7 +54,6 @@ func newRoot(a *app) *cobra.Command {
 	for _, extend := range rootExtensions {
 		extend(a, root)
 	}
-	explainArguments(root)
 	return root
 }
 
@@ -92,41 +89,6 @@ func addSettingFlags(flags *pflag.FlagSet, names ...string) {
 			flags.String(name, "", usage[name])
 		}
 		flags.Lookup(name).Annotations = map[string][]string{settingAnnotation: {strings.ReplaceAll(name, "-", "_")}}
-	}
-}
-
-func usageError(cmd *cobra.Command, err error) error {
-	return badInput(withHint(err, fmt.Sprintf("See `%s --help`.", cmd.CommandPath())))
-}
-
-func refuseUnknownCommand(cmd *cobra.Command, args []string) error {
-	if len(args) == 0 {
-		return nil
-	}
-	if similar := cmd.SuggestionsFor(args[0]); len(similar) > 0 {
-		return fmt.Errorf("unknown command %q; did you mean %s?", args[0], strings.Join(similar, " or "))
-	}
-	return fmt.Errorf("unknown command %q", args[0])
-}
-
-// explainArguments makes wrong arguments a usage error in every command. Left
-// alone, cobra would answer a mistyped subcommand with help and exit code 0.
-func explainArguments(cmd *cobra.Command) {
-	if !cmd.Runnable() {
-		cmd.Args, cmd.SuggestionsMinimumDistance = refuseUnknownCommand, 2
-		cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
-	}
-	if check := cmd.Args; check != nil {
-		cmd.Args = func(cmd *cobra.Command, args []string) error {
-			err := check(cmd, args)
-			if err == nil {
-				return nil
-			}
-			return usageError(cmd, withHint(err, "Usage: "+cmd.UseLine()))
-		}
-	}
-	for _, sub := range cmd.Commands() {
-		explainArguments(sub)
 	}
 }
 

@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io/fs"
 	"runtime/debug"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -103,6 +105,9 @@ func (v verification) check(item gamefile.Item) checkedGame {
 		if errors.Is(err, protocol.ErrSignature) {
 			checked.code = exitFailed
 		}
+		if errors.Is(err, fs.ErrNotExist) && looksLikeGame(item.File) {
+			checked.err = withHint(err, "For a stored game: pawnterm export "+item.File+" --format report | pawnterm verify -")
+		}
 		return checked
 	}
 	line := verdictLine{Verdict: g.Verdict()}
@@ -120,4 +125,10 @@ func (v verification) check(item gamefile.Item) checkedGame {
 	}
 	checked.output = out.Bytes()
 	return checked
+}
+
+// looksLikeGame reports whether a FILE was more likely meant as a GAME.
+func looksLikeGame(path string) bool {
+	path = strings.ToLower(path)
+	return path == "last" || path != "" && strings.Trim(path, "0123456789abcdef") == ""
 }

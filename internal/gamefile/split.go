@@ -14,7 +14,7 @@ import (
 
 const (
 	bufferSize = 64 << 10
-	exportHint = "Make one with `pawnterm export GAME --format report`."
+	exportHint = "Only those hold the signatures. Make one with `pawnterm export GAME --format report`."
 )
 
 var (

@@ -101,6 +101,10 @@ func (s *Store) Find(name string) (Listed, error) {
 		return matches[0], nil
 	case len(matches) > 1:
 		return Listed{}, fmt.Errorf("%q begins the ids of several games, such as %s and %s; give more digits", name, matches[0].Game, matches[1].Game)
+	case name == "last":
+		return Listed{}, fmt.Errorf("%w: none is stored yet; play one, or add one with `pawnterm import FILE`", ErrNoGame)
+	case strings.ContainsAny(name, `./\`):
+		return Listed{}, fmt.Errorf("%w: %.40q; if that is a file, add it with `pawnterm import FILE` first", ErrNoGame, name)
 	}
 	return Listed{}, fmt.Errorf("%w: %.40q; give \"last\", or the start of an id that `pawnterm games` lists", ErrNoGame, name)
 }
