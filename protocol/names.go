@@ -75,28 +75,12 @@ func (d DeclineReason) String() string { return nameOf(declineNames, d) }
 // minds neither letter case nor surrounding space.
 func ParseSide(s string) (Side, error) { return named[Side](sideNames, "signer", s) }
 
-// ParseResult is the inverse of Result.String.
-func ParseResult(s string) (Result, error) { return named[Result](resultNames, "result", s) }
-
 // ParseMode is the inverse of Mode.String.
 func ParseMode(s string) (Mode, error) { return named[Mode](modeNames, "mode", s) }
 
 // ParseColorChoice is the inverse of ColorChoice.String.
 func ParseColorChoice(s string) (ColorChoice, error) {
 	return named[ColorChoice](colorNames, "color", s)
-}
-
-// ParseLeaveRule is the inverse of LeaveRule.String.
-func ParseLeaveRule(s string) (LeaveRule, error) {
-	return named[LeaveRule](leaveNames, "rule for leaving", s)
-}
-
-// ParseTermination is the inverse of Termination.String.
-func ParseTermination(s string) (Termination, error) {
-	if s == "" {
-		return 0, nil
-	}
-	return named[Termination](terminationNames, "termination", s)
 }
 
 func nameOf[T ~uint8](names []string, v T) string {
