@@ -30,8 +30,29 @@ func Rule(g *game.Game) Ruling {
 			chain := g.Chain(by.Signer.Other())
 			r.OpenClaim = len(chain) == 0 || chain[len(chain)-1].Seen < by.Seq
 		}
+		if by.Op == protocol.OpVerdictAbandon && endedOtherwise(g) {
+			r.Status, r.Outcome = game.Disputed, protocol.Outcome{Termination: protocol.Disputed}
+		}
 	}
 	return r
+}
+
+// endedOtherwise reports whether the players' own records give an online game
+// another result. It may have been finished while the arbiter was down, and its
+// loser have come back alone with only the first part.
+func endedOtherwise(g *game.Game) bool {
+	if g.Genesis().Terms.Mode != protocol.Online {
+		return false
+	}
+	records := g.Report().Records
+	records[protocol.Arbiter] = nil
+	played, err := game.Replay(protocol.Report{Genesis: g.Genesis().Bytes, Records: records}, game.Options{})
+	if err != nil {
+		return false
+	}
+	// With no arbiter, leaving may have a milder rule.
+	own := played.State()
+	return own.Status() == game.Final && own.Outcome.Termination != protocol.Abandoned && own.Outcome.Result != g.State().Outcome.Result
 }
 
 // Filing is one step of one game on its way to the ledger.
