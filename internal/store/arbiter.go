@@ -65,9 +65,10 @@ CREATE INDEX cases_rated ON cases (game) WHERE rated AND status = 'final'`
 
 // Why a device can't join, or an account can't be found.
 var (
-	ErrNameTaken = errors.New("that name belongs to another device")
+	ErrNameTaken = errors.New("that name, or one that looks the same, belongs to another device")
 	ErrBadCode   = errors.New("the code is wrong, used or expired")
 	ErrNoAccount = errors.New("no such account")
+	ErrRevoked   = errors.New("the device was revoked")
 	ErrFull      = errors.New("the limit is reached")
 )
 

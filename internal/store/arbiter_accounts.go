@@ -2,9 +2,6 @@ package store
 
 import (
 	"fmt"
-	"strings"
-
-	"golang.org/x/text/unicode/norm"
 
 	"pawnterm/clocks"
 	"pawnterm/keys"
@@ -28,9 +25,6 @@ type Device struct {
 const selectDevices = `SELECT key, account, joined, revoked FROM devices `
 
 func (d *Device) columns() into { return into{fixed(d.Key[:]), &d.Account, &d.Joined, &d.Revoked} }
-
-// fold makes one name of those that differ only in case or in compatibility forms.
-func fold(name string) string { return strings.ToLower(norm.NFKC.String(strings.TrimSpace(name))) }
 
 // Device looks up a key.
 func (l *Ledger) Device(key keys.Public) (device Device, err error) {
@@ -62,7 +56,7 @@ func (l *Ledger) listDevices(query string, args ...any) (devices []Device, err e
 // AccountNamed returns the name as its owner wrote it, or ErrNoAccount.
 func (l *Ledger) AccountNamed(name string) (account string, err error) {
 	err = l.read(func(tx *transaction) error {
-		found, err := tx.row(into{&account}, `SELECT name FROM accounts WHERE folded = ?`, fold(name))
+		found, err := tx.row(into{&account}, `SELECT name FROM accounts WHERE folded IN (?1, ?2) ORDER BY folded != ?1`, fold(name), shape(name))
 		if err == nil && !found {
 			err = ErrNoAccount
 		}
@@ -73,6 +67,9 @@ func (l *Ledger) AccountNamed(name string) (account string, err error) {
 
 // NewAccount gives a name to its first device.
 func (l *Ledger) NewAccount(name string, key keys.Public, now clocks.Millis) error {
+	if mixesScripts(name) {
+		return ErrMixedName
+	}
 	return l.write(func(tx *transaction) error {
 		var count int
 		if _, err := tx.row(into{&count}, `SELECT count(*) FROM accounts`); err != nil {
@@ -81,7 +78,8 @@ func (l *Ledger) NewAccount(name string, key keys.Public, now clocks.Millis) err
 		if count >= MaxAccounts {
 			return fmt.Errorf("%w: %d accounts", ErrFull, MaxAccounts)
 		}
-		added, err := tx.exec(`INSERT INTO accounts VALUES (?, ?) ON CONFLICT DO NOTHING`, name, fold(name))
+		added, err := tx.exec(`INSERT INTO accounts SELECT ?1, ?2 WHERE NOT EXISTS (SELECT 1 FROM accounts WHERE folded IN (?2, ?3))`,
+			name, shape(name), fold(name))
 		if err != nil {
 			return err
 		}
@@ -101,9 +99,27 @@ func (tx *transaction) addDevice(account string, key keys.Public, now clocks.Mil
 	return err
 }
 
-// SetCode replaces an account's one-time code. Only its hash is kept.
-func (l *Ledger) SetCode(account string, hash protocol.Hash, expires clocks.Millis) error {
+// checkAsker runs in the transaction that does what a device asks, since a
+// revocation may have overtaken the request. nil is the operator.
+func (tx *transaction) checkAsker(asker *keys.Public) error {
+	if asker == nil {
+		return nil
+	}
+	var device Device
+	_, err := tx.row(device.columns(), selectDevices+`WHERE key = ?`, asker[:])
+	if err == nil && device.Revoked != 0 {
+		err = ErrRevoked
+	}
+	return err
+}
+
+// SetCode replaces an account's one-time code, for one of its devices or, with
+// a nil asker, for the operator. Only its hash is kept.
+func (l *Ledger) SetCode(asker *keys.Public, account string, hash protocol.Hash, expires clocks.Millis) error {
 	return l.write(func(tx *transaction) error {
+		if err := tx.checkAsker(asker); err != nil {
+			return err
+		}
 		_, err := tx.exec(`INSERT OR REPLACE INTO codes VALUES (?, ?, ?)`, account, hash[:], expires)
 		return err
 	})
@@ -126,8 +142,21 @@ func (l *Ledger) Redeem(hash protocol.Hash, key keys.Public, now clocks.Millis) 
 
 // Revoke revokes those of an account's devices that chosen picks, and the
 // account's code, which one of them may have made.
-func (l *Ledger) Revoke(account string, chosen func(keys.Public) bool, now clocks.Millis) (revoked []Device, err error) {
+func (l *Ledger) Revoke(account string, chosen func(keys.Public) bool, now clocks.Millis) ([]Device, error) {
+	return l.revoke(nil, account, chosen, now)
+}
+
+// SignOut revokes all of an account's devices but the one that asks: with none
+// left, the name would be lost.
+func (l *Ledger) SignOut(asker Device, now clocks.Millis) ([]Device, error) {
+	return l.revoke(&asker.Key, asker.Account, func(key keys.Public) bool { return key != asker.Key }, now)
+}
+
+func (l *Ledger) revoke(asker *keys.Public, account string, chosen func(keys.Public) bool, now clocks.Millis) (revoked []Device, err error) {
 	err = l.write(func(tx *transaction) error {
+		if err := tx.checkAsker(asker); err != nil {
+			return err
+		}
 		devices, err := list(tx, (*Device).columns, selectDevices+`WHERE account = ? AND revoked = 0`, account)
 		if err != nil {
 			return err

@@ -11,7 +11,9 @@ import (
 // Case is what the ledger knows of a game without replaying it. Arrays are by side.
 type Case struct {
 	Ruling
-	Devices   [2]Device // with an empty Account for a key that has not joined
+	Devices [2]Device // with an empty Account for a key that has not joined
+	// SignedOut is a revoked device whose account kept another.
+	SignedOut [2]bool
 	Certified bool
 	Public    bool
 	// Added, Decided and Reported are when the arbiter first held the game, its
@@ -22,14 +24,17 @@ type Case struct {
 
 const selectCases = `SELECT ` + summaryColumns + `, fen, ended_by, open_claim, certified, white_public AND black_public,
 	added, decided, white_reported, black_reported,
-	white_key, ifnull(w.account, ''), ifnull(w.revoked, 0), black_key, ifnull(b.account, ''), ifnull(b.revoked, 0)
+	white_key, ifnull(w.account, ''), ifnull(w.revoked, 0), black_key, ifnull(b.account, ''), ifnull(b.revoked, 0),
+	w.revoked > 0 AND EXISTS (SELECT 1 FROM devices WHERE account = w.account AND joined <= w.revoked AND revoked NOT BETWEEN 1 AND w.revoked),
+	b.revoked > 0 AND EXISTS (SELECT 1 FROM devices WHERE account = b.account AND joined <= b.revoked AND revoked NOT BETWEEN 1 AND b.revoked)
 	FROM cases JOIN games ON number = game LEFT JOIN devices w ON w.key = white_key LEFT JOIN devices b ON b.key = black_key `
 
 func (c *Case) columns() into {
 	white, black := &c.Devices[protocol.White], &c.Devices[protocol.Black]
 	return append(c.Summary.columns(), &c.FEN, &c.EndedBy, &c.OpenClaim, &c.Certified, &c.Public,
 		&c.Added, &c.Decided, &c.Reported[protocol.White], &c.Reported[protocol.Black],
-		fixed(white.Key[:]), &white.Account, &white.Revoked, fixed(black.Key[:]), &black.Account, &black.Revoked)
+		fixed(white.Key[:]), &white.Account, &white.Revoked, fixed(black.Key[:]), &black.Account, &black.Revoked,
+		&c.SignedOut[protocol.White], &c.SignedOut[protocol.Black])
 }
 
 // Case returns ErrNoGame if there is none.

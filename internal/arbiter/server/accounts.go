@@ -49,6 +49,8 @@ func (s *Server) join(c caller) error {
 		return refuse(http.StatusForbidden, "%v; make another with `pawnterm join --new-code` on a device of the account", err)
 	case errors.Is(err, store.ErrNameTaken):
 		return refuse(http.StatusConflict, "%v; choose another with --name or, if it is yours, join with --code from `pawnterm join --new-code` there", err)
+	case errors.Is(err, store.ErrMixedName):
+		return refuse(http.StatusBadRequest, "%v; choose another with --name", err)
 	case errors.Is(err, store.ErrFull):
 		return refuse(http.StatusForbidden, "%v", err)
 	case err != nil:
@@ -79,7 +81,7 @@ func (s *Server) certify(c caller) error {
 }
 
 func (s *Server) newCode(c caller) error {
-	code, err := NewCode(s.ledger, c.device.Account)
+	code, err := codeFor(&c.device.Key, s.ledger, c.device.Account)
 	if err != nil {
 		return err
 	}
@@ -88,9 +90,13 @@ func (s *Server) newCode(c caller) error {
 
 // NewCode makes an account's one-time code, of 60 bits, in place of any other.
 func NewCode(ledger *store.Ledger, account string) (arbiter.Code, error) {
+	return codeFor(nil, ledger, account)
+}
+
+func codeFor(asker *keys.Public, ledger *store.Ledger, account string) (arbiter.Code, error) {
 	letters := rand.Text()
 	code := arbiter.Code{Code: letters[:4] + "-" + letters[4:8] + "-" + letters[8:12], Expires: time.Now().Add(codeLifetime).Truncate(time.Second)}
-	return code, ledger.SetCode(account, hashOfCode(code.Code), clocks.Millis(code.Expires.UnixMilli()))
+	return code, ledger.SetCode(asker, account, hashOfCode(code.Code), clocks.Millis(code.Expires.UnixMilli()))
 }
 
 // hashOfCode minds neither case nor separators. Codes are base 32, so a 0, a 1
@@ -109,9 +115,8 @@ func hashOfInvite(invite string) protocol.Hash {
 	return protocol.Sum([]byte(strings.TrimSpace(invite)))
 }
 
-// signOut spares the device that asks: with none left, the name would be lost.
 func (s *Server) signOut(c caller) error {
-	revoked, err := s.ledger.Revoke(c.device.Account, func(key keys.Public) bool { return key != c.device.Key }, wallNow())
+	revoked, err := s.ledger.SignOut(c.device, wallNow())
 	if err != nil {
 		return err
 	}

@@ -93,6 +93,9 @@ func (s *Server) refusalFor(err error) *arbiter.Refusal {
 	if refusal, ok := errors.AsType[*arbiter.Refusal](err); ok {
 		return refusal
 	}
+	if errors.Is(err, store.ErrRevoked) {
+		return errRevoked
+	}
 	if errors.Is(err, errStopping) {
 		return refuse(http.StatusServiceUnavailable, "%v", err)
 	}
@@ -127,7 +130,6 @@ func (c caller) body(limit int64) ([]byte, error) {
 	if c.ContentLength > limit {
 		return nil, tooLarge
 	}
-	_ = http.NewResponseController(c.w).SetReadDeadline(time.Now().Add(requestTimeout)) // else the read fails too
 	data, err := io.ReadAll(http.MaxBytesReader(c.w, c.Body, limit))
 	if _, over := errors.AsType[*http.MaxBytesError](err); over {
 		return nil, tooLarge

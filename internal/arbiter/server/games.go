@@ -53,12 +53,18 @@ func (s *Server) upload(c caller) error {
 	var reply *protocol.FromArbiter
 	err = s.floor.visit(c.Context(), v, func(t *table) {
 		// Whoever stole a key must not go on to fork the games that its owner finished.
-		if c.device.Revoked != 0 && t.referee.Game().State().Status() != game.Pending {
+		if c.device.Revoked != 0 && !awaits(t.referee.Game(), v.side) {
 			report = protocol.Report{}
 		}
 		reply = t.step(referee.Upload{Side: v.side, Report: report}).Reply
 	})
 	return s.answerWhenDurable(c, reply, err)
+}
+
+// awaits reports whether a game's result still needs side's report.
+func awaits(g *game.Game, side protocol.Side) bool {
+	ruling := store.Rule(g)
+	return ruling.Status == game.Pending || ruling.OpenClaim && ruling.EndedBy != side
 }
 
 func (s *Server) answerWhenDurable(c caller, reply *protocol.FromArbiter, err error) error {

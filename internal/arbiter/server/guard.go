@@ -1,7 +1,8 @@
 package server
 
 import (
-	"fmt"
+	"context"
+	"crypto/tls"
 	"maps"
 	stdnet "net"
 	"net/http"
@@ -116,6 +117,10 @@ func hostOf(address string) netip.Addr {
 
 func (g *guard) byAddress(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Context().Value(surplusKey{}) != nil {
+			writeRefusal(w, tooMany("too many connections"))
+			return
+		}
 		if host := hostOf(r.RemoteAddr); !host.IsLoopback() && !g.addresses.allow(host) {
 			writeRefusal(w, tooMany("more than %g requests a second from one address", g.limits.RequestsPerAddress.PerSecond))
 			return
@@ -124,17 +129,16 @@ func (g *guard) byAddress(next http.Handler) http.Handler {
 	})
 }
 
-// listener turns away connections past the limits. Behind TLS it can only hang
-// up: the handshake is the very cost to be spared.
-func (g *guard) listener(inner stdnet.Listener, limit int, plain bool) stdnet.Listener {
-	return &limitedListener{Listener: inner, limit: limit, perAddress: g.limits.ConnectionsPerAddress, plain: plain}
+// listener lets a few connections past the limits, only to be told so. It hangs
+// up on the others: a handshake is the very cost to be spared.
+func (g *guard) listener(inner stdnet.Listener, limit int) stdnet.Listener {
+	return &limitedListener{Listener: inner, limit: limit, perAddress: g.limits.ConnectionsPerAddress}
 }
 
 type limitedListener struct {
 	stdnet.Listener
 	limit, perAddress int
-	plain             bool
-	open              tally[netip.Addr]
+	open, surplus     tally[netip.Addr]
 }
 
 func (l *limitedListener) Accept() (stdnet.Conn, error) {
@@ -148,10 +152,10 @@ func (l *limitedListener) Accept() (stdnet.Conn, error) {
 			each = l.limit
 		}
 		if release := l.open.take(host, l.limit, each); release != nil {
-			return &countedConn{conn, release}, nil
+			return &countedConn{Conn: conn, release: release}, nil
 		}
-		if l.plain {
-			fmt.Fprint(conn, "HTTP/1.1 429 Too Many Requests\r\nContent-Length: 0\r\nConnection: close\r\n\r\n")
+		if release := l.surplus.take(host, maxSurplus, maxSurplusPerAddress); release != nil {
+			return &countedConn{Conn: conn, release: release, surplus: true}, nil
 		}
 		_ = conn.Close()
 	}
@@ -160,6 +164,20 @@ func (l *limitedListener) Accept() (stdnet.Conn, error) {
 type countedConn struct {
 	stdnet.Conn
 	release func()
+	surplus bool
+}
+
+type surplusKey struct{}
+
+// markSurplus tells byAddress of a connection that is past the limits.
+func markSurplus(ctx context.Context, conn stdnet.Conn) context.Context {
+	if sealed, ok := conn.(*tls.Conn); ok {
+		conn = sealed.NetConn()
+	}
+	if counted, ok := conn.(*countedConn); ok && counted.surplus {
+		return context.WithValue(ctx, surplusKey{}, true)
+	}
+	return ctx
 }
 
 func (c *countedConn) Close() error {

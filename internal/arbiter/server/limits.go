@@ -12,6 +12,8 @@ const (
 	maxHeaderBytes = 8 << 10
 	maxSmallBody   = 4 << 10
 	codeLifetime   = 10 * time.Minute
+	// So many connections past the limits may wait for their 429.
+	maxSurplus, maxSurplusPerAddress = 256, 16
 )
 
 // Rate allows Burst at once, and PerSecond in the long run.
@@ -27,6 +29,8 @@ type Limits struct {
 	// Bodies is how many anchors and reports may be read at once.
 	Bodies, BodiesPerDevice int
 	BodyBytes               int64
+	// RequestTime is how long a request may take to arrive, body and all.
+	RequestTime time.Duration
 
 	RequestsPerAddress, RequestsPerDevice Rate
 	NewAccounts, FailedJoins              Rate // by address
@@ -41,7 +45,7 @@ func DefaultLimits() Limits {
 		Connections: 16384, PageConnections: 2048, ConnectionsPerAddress: 1024,
 		SessionsPerDevice: 16, RelaysPerDevice: 64,
 		Games: 20000, GamesPerAccount: 32,
-		Bodies: 256, BodiesPerDevice: 4, BodyBytes: arbiter.MaxToArbiter,
+		Bodies: 256, BodiesPerDevice: 4, BodyBytes: arbiter.MaxToArbiter, RequestTime: requestTimeout,
 		RequestsPerAddress: Rate{500, 2000},
 		RequestsPerDevice:  Rate{20, 200},
 		NewAccounts:        Rate{0.5, 500},

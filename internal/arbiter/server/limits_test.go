@@ -1,9 +1,7 @@
 package server
 
 import (
-	"bytes"
 	"fmt"
-	"io"
 	stdnet "net"
 	"net/http"
 	"net/http/httptest"
@@ -86,11 +84,10 @@ func TestConnectionsAreLimited(t *testing.T) {
 	if status, body := v.request(ada.Key, http.MethodGet, arbiter.LivePath, ""); status != http.StatusTooManyRequests {
 		t.Errorf("a second live connection: %d %s", status, body)
 	}
-	first, second := ok(stdnet.Dial("tcp", v.cfg.Page.Addr().String())), ok(stdnet.Dial("tcp", v.cfg.Page.Addr().String()))
+	first := ok(stdnet.Dial("tcp", v.cfg.Page.Addr().String()))
 	defer first.Close()
-	defer second.Close()
-	if answer := ok(io.ReadAll(second)); !bytes.HasPrefix(answer, []byte("HTTP/1.1 429")) {
-		t.Errorf("a second connection to the page: %q", answer)
+	if status, body := v.fetch(""); status != http.StatusTooManyRequests {
+		t.Errorf("a second connection to the page: %d %s", status, body)
 	}
 }
 

@@ -34,8 +34,7 @@ const (
 	AwaitingReport Counting = "awaiting_report"
 )
 
-// CountingOf also says since when a game counts. A revocation strikes only the
-// games that did not count yet, or to sign out would wipe a record of losses.
+// CountingOf also says since when a game counts.
 func CountingOf(c store.Case, now clocks.Millis) (Counting, clocks.Millis) {
 	white, black := c.Devices[protocol.White], c.Devices[protocol.Black]
 	since := c.Decided
@@ -54,12 +53,24 @@ func CountingOf(c store.Case, now clocks.Millis) (Counting, clocks.Millis) {
 		return Uncertified, 0
 	case white.Account == black.Account:
 		return SelfPlay, 0
-	case white.Revoked != 0 && white.Revoked <= since || black.Revoked != 0 && black.Revoked <= since:
+	case struck(c, protocol.White, since) || struck(c, protocol.Black, since):
 		return RevokedDevice, 0
 	case c.OpenClaim && since > now:
 		return AwaitingReport, 0
 	}
 	return Counts, since
+}
+
+// struck reports whether side's revocation keeps a game from the ratings. So that
+// to sign out is no way to shed losses, it spares the games that counted before,
+// and the loss of one that the arbiter already held.
+func struck(c store.Case, side protocol.Side, since clocks.Millis) bool {
+	revoked := c.Devices[side].Revoked
+	if revoked == 0 || revoked > since {
+		return false
+	}
+	loss := [2]protocol.Result{protocol.White: protocol.BlackWins, protocol.Black: protocol.WhiteWins}[side]
+	return !c.SignedOut[side] || c.Added >= revoked || c.Outcome.Result != loss
 }
 
 // Record is an account's rated games.

@@ -120,7 +120,7 @@ func (s *Server) Serve(ctx context.Context) error {
 	if s.cfg.Page != nil {
 		page := s.httpServer(ctx, s.guard.byAddress(hall.Handler(newPageSource(s))))
 		page.WriteTimeout, servers = requestTimeout, append(servers, page)
-		go func() { failure <- page.Serve(s.guard.listener(s.cfg.Page, s.cfg.Limits.PageConnections, true)) }()
+		go func() { failure <- page.Serve(s.guard.listener(s.cfg.Page, s.cfg.Limits.PageConnections)) }()
 	}
 
 	var err error
@@ -146,14 +146,16 @@ func (s *Server) serveAPI(server *http.Server) error {
 	}
 	// Anyone may read the keys; every other path asks for the device's.
 	tlsConfig.ClientAuth, tlsConfig.VerifyConnection = tls.RequestClientCert, nil
-	return server.Serve(tls.NewListener(s.guard.listener(s.cfg.API, s.cfg.Limits.Connections, false), tlsConfig))
+	return server.Serve(tls.NewListener(s.guard.listener(s.cfg.API, s.cfg.Limits.Connections), tlsConfig))
 }
 
 func (s *Server) httpServer(ctx context.Context, handler http.Handler) *http.Server {
 	return &http.Server{
 		Handler:           handler,
 		BaseContext:       func(stdnet.Listener) context.Context { return ctx },
+		ConnContext:       markSurplus,
 		ReadHeaderTimeout: headerTimeout,
+		ReadTimeout:       s.cfg.Limits.RequestTime,
 		IdleTimeout:       headerTimeout,
 		MaxHeaderBytes:    maxHeaderBytes,
 		ErrorLog:          slog.NewLogLogger(s.log.Handler(), slog.LevelDebug),

@@ -112,7 +112,8 @@ func (t *table) newRuling(exact bool) *store.Ruling {
 		return nil
 	}
 	ruling := store.Rule(g)
-	if changed && next.status != game.Pending {
+	// The operator's terminal may be on the projector.
+	if changed && next.status != game.Pending && t.referee.Public() {
 		t.floor.log.Info("a game ended", "game", t.id, "white", ruling.Names[protocol.White], "black", ruling.Names[protocol.Black],
 			"state", next.status, "result", next.outcome.Result, "termination", next.outcome.Termination)
 	}
