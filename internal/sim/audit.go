@@ -13,8 +13,6 @@ import (
 
 // ledger is everything signed that ever left a device, kept apart from the code under test.
 type ledger struct {
-	begun      bool
-	game       protocol.GameID
 	records    [2]map[protocol.Seq]protocol.Record
 	heartbeats []protocol.Heartbeat
 	err        error
@@ -22,10 +20,6 @@ type ledger struct {
 
 func (l *ledger) note(raw []byte) {
 	switch frame, _ := protocol.ParseFrame(raw); frame := frame.(type) {
-	case protocol.HaveFrame:
-		if !l.begun {
-			l.begun, l.game, l.records = true, frame.Game, [2]map[protocol.Seq]protocol.Record{{}, {}}
-		}
 	case protocol.HeartbeatFrame:
 		l.heartbeats = append(l.heartbeats, frame.Heartbeat)
 	case protocol.RecordFrame:
@@ -47,7 +41,7 @@ func (t *trial) audit() error {
 	}
 	var reports []protocol.Report
 	for _, h := range t.world.Hosts {
-		if report, err := h.Disk.Load(t.ledger.game); err == nil {
+		if report, err := h.Disk.Load(t.game); err == nil {
 			reports = append(reports, report)
 			if err := t.auditDisk(h, report); err != nil {
 				return err
@@ -71,7 +65,7 @@ func (t *trial) audit() error {
 // auditDisk finds on a device's disk all that it sent, and all that it acknowledged.
 func (t *trial) auditDisk(h *Host, report protocol.Report) error {
 	for side, sent := range t.ledger.records {
-		if _, ours, _ := h.Disk.Seat(t.ledger.game, protocol.Side(side)); !ours {
+		if _, ours, _ := h.Disk.Seat(t.game, protocol.Side(side)); !ours {
 			continue
 		}
 		own, theirs := report.Records[side], report.Records[protocol.Side(side).Other()]

@@ -44,6 +44,7 @@ type trial struct {
 	Trial
 	world    *World
 	terms    protocol.Terms
+	game     protocol.GameID
 	ledger   ledger
 	calmAt   time.Duration // all trouble is over
 	span     time.Duration // in which faults strike
@@ -52,7 +53,7 @@ type trial struct {
 
 // RunTrial plays one game between two honest devices.
 func RunTrial(seed uint64, options TrialOptions) Trial {
-	t := &trial{Trial: Trial{Seed: seed}, world: NewWorld(seed)}
+	t := &trial{Trial: Trial{Seed: seed}, world: NewWorld(seed), ledger: ledger{records: [2]map[protocol.Seq]protocol.Record{{}, {}}}}
 	t.world.Trace = options.Trace
 	t.setUp()
 	for _, h := range t.world.Hosts {
@@ -150,7 +151,13 @@ func (t *trial) play() error {
 	ada, bo := w.Hosts[0], w.Hosts[1]
 	ada.Start()
 	bo.Start()
-	begun := func() bool { return t.ledger.begun }
+	// The game exists once the challenger has stored it, even if START never gets out.
+	begun := func() bool {
+		if open, _ := ada.Disk.Unfinished(); len(open) > 0 {
+			t.game = open[0].Seat.Game
+		}
+		return t.game != protocol.GameID{}
+	}
 	for range attempts {
 		target := bo.Addrs[0]
 		if len(bo.Addrs) > 1 {
