@@ -176,9 +176,17 @@ func (m *model) wakeAfter(wait clocks.Millis) {
 	}
 }
 
+// sendingTime is about how long a move takes to reach an opponent on the same machine,
+// whose screen would otherwise compete with ours for a core.
+const sendingTime = 3 * time.Millisecond
+
 // Draw draws the whole screen, and gives frame the cells that changed.
 func (m *model) Draw(frame *term.Frame) {
-	if m.justSubmitted || m.Node != nil && m.snapshot.Me.Name == "" { // or the node has yet to speak
+	if m.justSubmitted {
+		frame.Rest(sendingTime)
+		return
+	}
+	if m.Node != nil && m.snapshot.Me.Name == "" { // the node has yet to speak
 		return
 	}
 	if m.look == nil {

@@ -74,10 +74,9 @@ func (r *Runner) Run(ctx context.Context, cfg Config, games Store, network Netwo
 			wake = player.Never
 			_ = n.Step(Tick{})
 		}
-		if next := n.Deadline(); next < wake {
-			now := r.Now()
-			wake = min(next, now+longestSleep)
-			timer.Reset((wake - now).Duration())
+		if next := n.Deadline(); next != wake {
+			wake = next
+			timer.Reset(min(wake-r.Now(), longestSleep).Duration())
 		}
 	}
 }

@@ -2,6 +2,7 @@ package node
 
 import (
 	"context"
+	"runtime"
 	"time"
 
 	"pawnterm/clocks"
@@ -59,7 +60,12 @@ func (w *realWorld) ToArbiter(message protocol.ToArbiter) {
 	}
 }
 
+// Publish yields twice, so that what was just sent leaves before the screen is
+// drawn, and the screen is drawn before the disk is waited for. Running them
+// here is quicker than waking another core.
 func (w *realWorld) Publish(snapshot *Snapshot) {
+	runtime.Gosched()
+	defer runtime.Gosched()
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.latest = snapshot

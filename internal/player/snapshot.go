@@ -65,10 +65,13 @@ func (p *Player) explanation() string {
 	return p.memo.Explanation
 }
 
+// linkShownEvery is how often the round trip and the checks are shown anew. Each time costs a frame.
+const linkShownEvery = 3 * clocks.Second
+
 // noteLink reports whether the link's state is worth showing again.
 func (s *stage) noteLink(p *Player) bool {
 	responsive := p.Responsive()
-	if responsive == s.responsive && p.now-s.linkShown < clocks.Second {
+	if responsive == s.responsive && p.now-s.linkShown < linkShownEvery {
 		return false
 	}
 	s.responsive, s.linkShown = responsive, p.now

@@ -2,6 +2,7 @@ package term
 
 import (
 	"image"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 	uv "github.com/charmbracelet/ultraviolet"
@@ -30,6 +31,7 @@ type Frame struct {
 
 	cells *uv.RenderBuffer
 	bell  bool
+	rest  time.Duration
 }
 
 // NewFrame is a blank frame. Tests draw on one to see a model without a terminal.
@@ -58,3 +60,6 @@ func (f *Frame) TakeBell() bool {
 	f.bell = false
 	return rung
 }
+
+// Rest keeps the next frame from being drawn for a moment.
+func (f *Frame) Rest(length time.Duration) { f.rest = length }

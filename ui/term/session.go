@@ -178,7 +178,15 @@ func (s *session) paintOnChange() {
 		}
 		time.Sleep(pace.wait(time.Now()))
 		s.console.write(s.render())
+		time.Sleep(s.takeRest())
 	}
+}
+
+func (s *session) takeRest() (rest time.Duration) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	rest, s.painter.frame.rest = s.painter.frame.rest, 0
+	return rest
 }
 
 func (s *session) render() []byte {
