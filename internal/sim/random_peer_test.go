@@ -57,7 +57,6 @@ type watchful struct {
 	Actor
 	host  *Host
 	spins int
-	last  time.Duration
 }
 
 func (a *watchful) Step(e node.Event) error {
