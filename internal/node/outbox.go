@@ -87,6 +87,9 @@ func (n *Node) show(s *seat) {
 		n.match.count(s)
 	}
 	n.audienceAt = min(n.audienceAt, n.now+audienceDelay)
+	if s.view.Done {
+		n.audienceAt = n.now // before a rematch takes the table
+	}
 }
 
 // flush stores, and only then sends.
