@@ -86,7 +86,7 @@ func (n *Node) attendIncoming() {
 			continue
 		}
 		name := in.link.identity().Name
-		switch terms := in.challenge.Terms; {
+		switch {
 		case in.accept != nil:
 			if n.due(in.startBy) {
 				n.removeIncoming(in)
@@ -94,18 +94,25 @@ func (n *Node) attendIncoming() {
 			}
 		case n.busy():
 			n.refuse(in, protocol.DeclinedBusy, "")
-		case n.mustBeFree() != nil || n.waitsForArbiter(terms, in.arrived):
-		case n.checkTerms(terms, &in.challenge.Cert) != nil:
-			err := n.checkTerms(terms, &in.challenge.Cert)
-			n.refuse(in, protocol.DeclinedTerms, err.Error())
-			n.notify(NoticeInfo, "A challenge from %s was declined: %v.", name, err)
-		case n.mirrorsOurs(in):
-			if !n.oursComesFirst(in) {
-				n.accept(in)
-			}
-		case n.cfg.AutoAccept:
-			n.acceptUnasked(in, name)
+		case n.mustBeFree() != nil || n.waitsForArbiter(in.challenge.Terms, in.arrived):
+		default:
+			n.answerUnasked(in, name)
 		}
+	}
+}
+
+// answerUnasked answers a challenge that needs no word from the user, and leaves any other open.
+func (n *Node) answerUnasked(in *incoming, name string) {
+	switch err := n.checkTerms(in.challenge.Terms, &in.challenge.Cert); {
+	case err != nil:
+		n.refuse(in, protocol.DeclinedTerms, err.Error())
+		n.notify(NoticeInfo, "A challenge from %s was declined: %v.", name, err)
+	case n.mirrorsOurs(in):
+		if !n.oursComesFirst(in) {
+			n.accept(in)
+		}
+	case n.cfg.AutoAccept:
+		n.acceptUnasked(in, name)
 	}
 }
 
