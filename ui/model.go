@@ -30,8 +30,7 @@ type model struct {
 	ctx context.Context
 
 	snapshot *node.Snapshot
-	alarm    *time.Timer   // rings when something on the screen is due to change
-	wakeIn   clocks.Millis // gathered while drawing; 0 is never
+	wakeIn   clocks.Millis // until something on the screen is due to change; 0 is never
 
 	lobby  *lobbyScreen
 	table  *tableScreen // nil unless the node has a game
@@ -58,16 +57,11 @@ type model struct {
 	hits     widget.Hits
 }
 
-type (
-	// wakeMsg says that the alarm rang.
-	wakeMsg struct{}
-	// resultMsg finishes, on the loop, work that was done off it.
-	resultMsg func()
-)
+// resultMsg finishes, on the loop, work that was done off it.
+type resultMsg func()
 
 func newModel(ctx context.Context, options Options) *model {
-	m := &model{Options: options, ctx: ctx, snapshot: &node.Snapshot{}, alarm: time.NewTimer(time.Hour)}
-	m.alarm.Stop()
+	m := &model{Options: options, ctx: ctx, snapshot: &node.Snapshot{}}
 	if m.Themes == nil {
 		m.Themes = theme.Builtin()
 	}
@@ -81,24 +75,21 @@ func newModel(ctx context.Context, options Options) *model {
 	return m
 }
 
-func (m *model) await() tea.Msg {
+func (m *model) awaitEnd() tea.Msg {
 	var done <-chan struct{}
 	if m.Node != nil {
 		done = m.Node.Done()
 	}
 	select {
-	case <-m.alarm.C:
 	case <-done:
-		return tea.QuitMsg{}
 	case <-m.ctx.Done():
-		return tea.QuitMsg{}
 	}
-	return wakeMsg{}
+	return tea.QuitMsg{}
 }
 
 // Init starts waiting for the node.
 func (m *model) Init() tea.Cmd {
-	m.commands = append(m.commands, m.await)
+	m.commands = append(m.commands, m.awaitEnd)
 	return m.takeCommands()
 }
 
@@ -108,8 +99,6 @@ func (m *model) Update(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case *node.Snapshot:
 		m.follow(msg)
-	case wakeMsg:
-		m.commands = append(m.commands, m.await)
 	case resultMsg:
 		msg()
 	case tea.ColorProfileMsg:
@@ -210,9 +199,5 @@ func (m *model) Draw(frame *term.Frame) {
 		frame.Ring()
 	}
 	m.ring = false
-	if m.wakeIn > 0 {
-		m.alarm.Reset(m.wakeIn.Duration())
-	} else {
-		m.alarm.Stop()
-	}
+	frame.Lasts = m.wakeIn.Duration()
 }

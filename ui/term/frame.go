@@ -28,6 +28,8 @@ type Frame struct {
 	Title      string
 	Cursor     image.Point
 	ShowCursor bool
+	// Lasts, unless 0, is how soon Draw is called again if no Update comes first.
+	Lasts time.Duration
 
 	cells *uv.RenderBuffer
 	bell  bool

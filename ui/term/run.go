@@ -64,13 +64,17 @@ func Run(ctx context.Context, model Model, options Options) error {
 	return err
 }
 
-// forward turns what happens outside the program into its messages.
+// forward turns what happens outside the program into its messages. Mail goes
+// straight to the model, which saves a move one goroutine on its way to the screen.
 func (s *session) forward(ctx context.Context, changes <-chan os.Signal) {
+	defer RestoreOnPanic()
 	quit := ctx.Done()
 	for {
 		select {
 		case <-s.mailbox.posted:
-			s.program.Send(mailMsg{})
+			if cmd := s.deliver(); cmd != nil {
+				s.program.Send(mailedMsg{cmd})
+			}
 		case change := <-changes:
 			s.program.Send(changeMsg(change))
 		case <-quit:

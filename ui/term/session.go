@@ -10,7 +10,7 @@ import (
 )
 
 type (
-	mailMsg    struct{}
+	mailedMsg  struct{ cmd tea.Cmd } // what the model wants done after its mail
 	resizedMsg struct{}
 	resumedMsg struct{}
 	depthMsg   colorprofile.Profile
@@ -21,7 +21,7 @@ type (
 const answerWait = 300 * time.Millisecond
 
 // session is the tea.Model that Bubble Tea runs. It updates the real model on
-// Bubble Tea's goroutine and draws it on the painter's.
+// Bubble Tea's goroutine, or with mail on forward's, and draws it on the painter's.
 type session struct {
 	program *tea.Program
 	console *console
@@ -37,16 +37,19 @@ type session struct {
 	depth    colorprofile.Profile
 	size     tea.WindowSizeMsg
 	painter  *painter
-	outdated bool      // the model has changed since it was drawn
-	asked    time.Time // when the first frame asked for the background
+	outdated bool        // the model has changed since it was drawn
+	expiry   *time.Timer // of the frame
+	asked    time.Time   // when the first frame asked for the background
 }
 
 func newSession(model Model, mailbox *Mailbox, console *console) *session {
 	depth := envDepth()
-	return &session{
+	s := &session{
 		model: model, mailbox: mailbox, console: console, depth: depth, painter: newPainter(depth),
-		changed: newSignal(), ended: make(chan struct{}),
+		changed: newSignal(), ended: make(chan struct{}), expiry: time.NewTimer(time.Hour),
 	}
+	s.expiry.Stop()
+	return s
 }
 
 // start readies the first frame, so that it is painted while Bubble Tea sets up.
@@ -80,8 +83,8 @@ func (s *session) handle(msg tea.Msg) tea.Cmd {
 	case uv.PrimaryDeviceAttributesEvent:
 		s.answered = true
 		return nil
-	case mailMsg:
-		return s.deliver()
+	case mailedMsg:
+		return msg.cmd
 	case depthMsg:
 		return s.deliver(tea.ColorProfileMsg{Profile: colorprofile.Profile(msg)})
 	case tea.WindowSizeMsg: // from Windows, or Bubble Tea's 0x0 at the start
@@ -133,6 +136,9 @@ func (s *session) repaint() tea.Cmd {
 func (s *session) deliver(msgs ...tea.Msg) tea.Cmd {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if s.model == nil {
+		return nil
+	}
 	var cmd tea.Cmd
 	if mail := s.mailbox.latest.Swap(nil); mail != nil {
 		cmd = s.update(*mail)
@@ -156,49 +162,4 @@ func (s *session) update(msg tea.Msg) tea.Cmd {
 	s.outdated = true
 	s.changed.raise()
 	return cmd
-}
-
-func (s *session) draw() {
-	if s.outdated {
-		s.outdated = false
-		s.model.Draw(s.painter.frameOf(s.size.Width, s.size.Height))
-	}
-}
-
-// paintOnChange is the only goroutine that waits for the terminal. Changes
-// that come meanwhile make one frame.
-func (s *session) paintOnChange() {
-	defer RestoreOnPanic()
-	var pace pacer
-	for {
-		select {
-		case <-s.changed:
-		case <-s.ended:
-			return
-		}
-		time.Sleep(pace.wait(time.Now()))
-		s.console.write(s.render())
-		time.Sleep(s.takeRest())
-	}
-}
-
-func (s *session) takeRest() (rest time.Duration) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	rest, s.painter.frame.rest = s.painter.frame.rest, 0
-	return rest
-}
-
-func (s *session) render() []byte {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.model == nil {
-		return nil
-	}
-	if s.asked.IsZero() {
-		s.asked = time.Now()
-		s.painter.askBackground()
-	}
-	s.draw()
-	return s.painter.render()
 }
