@@ -129,7 +129,9 @@ func (r *rig) send(msgs ...tea.Msg) {
 		if cmd := r.Update(msg); cmd != nil {
 			r.work = append(r.work, cmd)
 		}
-		r.Draw(r.frame)
+		for r.Draw(r.frame); r.frame.TakePostponed() > 0; {
+			r.Draw(r.frame)
+		}
 	}
 }
 

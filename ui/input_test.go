@@ -102,10 +102,13 @@ func TestACommandIsSubmittedBeforeAnythingIsDrawn(t *testing.T) {
 	r := newRig(t, 80, 24).sit(protocol.White, gametest.Config{})
 	r.keys("e4")
 	before := r.text()
-	r.send(keys("<enter>")...)
+	r.Update(keys("<enter>")[0])
 	r.submitted(node.Line{Text: "e4"})
-	if r.text() != before {
+	if r.Draw(r.frame); r.text() != before || r.frame.TakePostponed() == 0 {
 		t.Error("a frame was drawn while the node was sending the move")
+	}
+	if r.Draw(r.frame); r.text() == before {
+		t.Error("the screen stands still while the node is slow")
 	}
 }
 

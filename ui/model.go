@@ -3,14 +3,12 @@ package ui
 import (
 	"context"
 	"sync"
-	"time"
 
 	tea "charm.land/bubbletea/v2"
 
 	"pawnterm/clocks"
 	"pawnterm/internal/node"
 	"pawnterm/ui/canvas"
-	"pawnterm/ui/term"
 	"pawnterm/ui/theme"
 	"pawnterm/ui/widget"
 )
@@ -43,6 +41,7 @@ type model struct {
 	held     []tea.Msg // input that waits for those answers
 	// justSubmitted skips a frame, so that the processor goes to sending the move.
 	justSubmitted bool
+	sentBoardOnly bool // in the last frame
 
 	quitting bool
 	failure  error
@@ -156,48 +155,4 @@ func (m *model) now() clocks.Millis {
 		return 0
 	}
 	return m.Node.Now()
-}
-
-// wakeAfter asks for another frame. A wait of 0 or less asks for nothing.
-func (m *model) wakeAfter(wait clocks.Millis) {
-	if wait > 0 && (m.wakeIn == 0 || wait < m.wakeIn) {
-		m.wakeIn = wait
-	}
-}
-
-// sendingTime is about how long a move takes to reach an opponent on the same machine,
-// whose screen would otherwise compete with ours for a core.
-const sendingTime = 3 * time.Millisecond
-
-// Draw draws the whole screen, and gives frame the cells that changed.
-func (m *model) Draw(frame *term.Frame) {
-	if m.justSubmitted {
-		frame.Rest(sendingTime)
-		return
-	}
-	if m.Node != nil && m.snapshot.Me.Name == "" { // the node has yet to speak
-		return
-	}
-	if m.look == nil {
-		m.look = theme.NewLook(m.Themes[m.theme], m.Pieces, m.terminal)
-	}
-	m.hits, m.wakeIn = m.hits[:0], 0
-	area := m.canvas.Begin(frame.Width(), frame.Height(), m.look)
-	d := m.frontDialog()
-	if d == nil || m.table != nil { // a game stays in sight, as its clocks run on
-		m.front().draw(area)
-	} else if m.toast.text != "" {
-		area = m.drawFooter(area.Centre(detailsWidth, area.Height()), nil)
-	}
-	if d != nil && (m.table == nil || !m.table.holdsDialog) {
-		m.hits = m.hits[:0]
-		d.card.DrawOver(area, d.width, &m.hits)
-	}
-	m.canvas.Flush(frame)
-	frame.Title = m.front().title() + " - pawnterm"
-	if m.ring && !m.NoBell {
-		frame.Ring()
-	}
-	m.ring = false
-	frame.Lasts = m.wakeIn.Duration()
 }

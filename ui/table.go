@@ -20,6 +20,7 @@ type tableScreen struct {
 	guess  guess
 	link   linkGauge
 
+	moved       bool // since the last frame
 	warnedOfLow bool
 	chatFits    bool
 	troubleFits bool
@@ -56,7 +57,8 @@ func (t *tableScreen) showsRematch(c *node.Challenge) bool {
 func (t *tableScreen) follow(table *node.Table) {
 	before, shown := t.Table, t.view.shownPly()
 	t.Table = table
-	if moved := before.State.Position != table.State.Position; moved {
+	if before.State.Position != table.State.Position {
+		t.moved = true
 		t.view.Follow(table.State.Position)
 		// A spectator may go on browsing. A player must see the move: the clock is running.
 		if t.view.back > 0 && t.Spectating {
@@ -78,6 +80,11 @@ func (t *tableScreen) follow(table *node.Table) {
 			t.model.submit(node.CloseTable{})
 		}
 	}
+}
+
+func (t *tableScreen) takeMoved() (moved bool) {
+	moved, t.moved = t.moved, false
+	return moved
 }
 
 func (t *tableScreen) noteDeclined(was, is game.Offer, what string, before *node.Table) {

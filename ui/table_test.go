@@ -194,7 +194,7 @@ func TestTheScreenWakesExactlyWhenADigitChanges(t *testing.T) {
 	for ; r.wakeIn > 0; wakes++ {
 		before, wait := r.text(), r.wakeIn
 		if r.wait(wait - 1); r.text() != before {
-			t.Fatalf("changed before the alarm:\n%s", r.text())
+			t.Fatalf("changed too early:\n%s", r.text())
 		}
 		if r.wait(1); r.text() == before {
 			t.Fatalf("woken for nothing:\n%s", before)
@@ -203,6 +203,29 @@ func TestTheScreenWakesExactlyWhenADigitChanges(t *testing.T) {
 	if r.shows("0:00.0"); wakes != 3+100 {
 		t.Errorf("%d wake-ups", wakes)
 	}
+}
+
+func TestAMoveReachesTheBoardFirstAndTheRestOneFrameLater(t *testing.T) {
+	r := newRig(t, 80, 24).sit(protocol.White, gametest.Config{})
+	drawAfter := func(move string) (postponed bool) {
+		table := *r.state.Table
+		table.State = r.game.Move(move).State()
+		r.Update(&node.Snapshot{Me: r.state.Me, Table: &table})
+		r.Draw(r.frame)
+		return r.frame.TakePostponed() > 0
+	}
+	knightOn := func(square string) bool {
+		at := r.cellOf(square)
+		return r.frame.Cells().CellAt(at.X, at.Y).Content == "♞"
+	}
+	if !drawAfter("Nf3") || !knightOn("f3") || strings.Contains(r.text(), "Nf3") {
+		t.Fatalf("the first frame is not the board alone:\n%s", r.text())
+	}
+	// A move in every frame must not keep the clocks from being painted.
+	if drawAfter("Nc6") || !knightOn("c6") {
+		t.Fatalf("the second frame is not whole:\n%s", r.text())
+	}
+	r.shows("Nf3", "Nc6")
 }
 
 func TestThePanelStepsThroughRecords(t *testing.T) {

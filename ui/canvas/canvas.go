@@ -68,10 +68,13 @@ func (c *Canvas) Begin(width, height int, look *theme.Look) Area {
 func (c *Canvas) row(y int) []Cell { return c.next[y*c.width : (y+1)*c.width] }
 
 // Flush sends the cells that differ from the last frame's.
-func (c *Canvas) Flush(screen Screen) {
-	for y := range c.height {
-		next, shown := c.row(y), c.shown[y*c.width:(y+1)*c.width]
-		for x := firstChange(next, shown, 0); x < len(next); x = firstChange(next, shown, x+1) {
+func (c *Canvas) Flush(screen Screen) { c.FlushPart(screen, image.Rect(0, 0, c.width, c.height)) }
+
+// FlushPart is Flush for a rectangle of the canvas. The other changes wait.
+func (c *Canvas) FlushPart(screen Screen, part image.Rectangle) {
+	for y := part.Min.Y; y < part.Max.Y; y++ {
+		next, shown := c.row(y)[:part.Max.X], c.shown[y*c.width:(y+1)*c.width]
+		for x := firstChange(next, shown, part.Min.X); x < len(next); x = firstChange(next, shown, x+1) {
 			shown[x] = next[x]
 			if next[x].width > 0 {
 				c.scratch = uv.Cell{Content: c.text(next[x].glyph), Width: int(next[x].width), Style: c.resolve(next[x].Style)}

@@ -31,9 +31,9 @@ type Frame struct {
 	// Lasts, unless 0, is how soon Draw is called again if no Update comes first.
 	Lasts time.Duration
 
-	cells *uv.RenderBuffer
-	bell  bool
-	rest  time.Duration
+	cells     *uv.RenderBuffer
+	bell      bool
+	postponed time.Duration
 }
 
 // NewFrame is a blank frame. Tests draw on one to see a model without a terminal.
@@ -63,5 +63,12 @@ func (f *Frame) TakeBell() bool {
 	return rung
 }
 
-// Rest keeps the next frame from being drawn for a moment.
-func (f *Frame) Rest(length time.Duration) { f.rest = length }
+// Postpone says that the frame is unfinished: it is painted as it is, and Draw
+// is called again after the pause, and no sooner.
+func (f *Frame) Postpone(pause time.Duration) { f.postponed = pause }
+
+// TakePostponed is the pause that Postpone asked for since the last time, or 0.
+func (f *Frame) TakePostponed() (pause time.Duration) {
+	pause, f.postponed = f.postponed, 0
+	return pause
+}

@@ -8,33 +8,38 @@ func (s *session) paintOnChange() {
 	defer RestoreOnPanic()
 	var pace pacer
 	for {
-		expired := false
 		select {
 		case <-s.changed:
 		case <-s.expiry.C:
-			expired = true
+			s.mu.Lock()
+			s.outdated = true
+			s.mu.Unlock()
 		case <-s.ended:
 			return
 		}
 		time.Sleep(pace.wait(time.Now()))
-		s.console.write(s.render(expired))
-		time.Sleep(s.takeRest())
+		frame, pause := s.render()
+		s.console.write(frame)
+		time.Sleep(pause)
 	}
 }
 
-func (s *session) render(expired bool) []byte {
+func (s *session) render() (frame []byte, pause time.Duration) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.model == nil {
-		return nil
+		return nil, 0
 	}
 	if s.asked.IsZero() {
 		s.asked = time.Now()
 		s.painter.askBackground()
 	}
-	s.outdated = s.outdated || expired
 	s.draw()
-	return s.painter.render()
+	if pause = s.painter.frame.TakePostponed(); pause > 0 {
+		s.outdated = true
+		s.changed.raise()
+	}
+	return s.painter.render(), pause
 }
 
 func (s *session) draw() {
@@ -49,11 +54,4 @@ func (s *session) draw() {
 	} else {
 		s.expiry.Stop()
 	}
-}
-
-func (s *session) takeRest() (rest time.Duration) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	rest, s.painter.frame.rest = s.painter.frame.rest, 0
-	return rest
 }

@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 	uv "github.com/charmbracelet/ultraviolet"
@@ -54,14 +55,15 @@ type count int
 
 // probe shows what it was told, and misbehaves on request.
 type probe struct {
-	mailbox       *term.Mailbox
-	count         count
-	draws, clicks int
-	staleClicks   int // those that came before the last one was drawn
-	drawnClicks   int
-	depth, shade  string
-	last          string
-	ring, broken  bool
+	mailbox              *term.Mailbox
+	count                count
+	draws, clicks        int
+	staleClicks          int // those that came before the last one was drawn
+	drawnClicks          int
+	depth, shade         string
+	last                 string
+	ring, broken         bool
+	expiring, postponing int // frames still to ask for
 }
 
 func (p *probe) Init() tea.Cmd { return nil }
@@ -94,6 +96,10 @@ func (p *probe) press(key string) tea.Cmd {
 		return tea.Quit
 	case "b":
 		p.ring = true
+	case "e":
+		p.expiring = 3
+	case "p":
+		p.postponing = 3
 	case "f":
 		go p.flood()
 	case "w":
@@ -126,6 +132,15 @@ func (p *probe) Draw(f *term.Frame) {
 	}
 	p.draws++
 	p.drawnClicks = p.clicks
+	if f.Lasts = 0; p.expiring > 0 {
+		p.expiring--
+		f.Lasts, p.count = time.Millisecond, p.count+1
+	}
+	if p.postponing > 0 {
+		p.postponing--
+		p.count++
+		f.Postpone(time.Millisecond)
+	}
 	lines := []string{
 		fmt.Sprintf("count=%d; size=%dx%d; depth=%s; %s", p.count, f.Width(), f.Height(), p.depth, p.shade),
 		fmt.Sprintf("clicks=%d; stale=%d; %s;", p.clicks, p.staleClicks, p.last),

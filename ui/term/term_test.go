@@ -106,6 +106,14 @@ func TestKeyRepaintsOnlyItsCells(t *testing.T) {
 	})
 }
 
+func TestAFrameIsDrawnAgainWithNoEvent(t *testing.T) {
+	s := startProbe(t, ptytest.Options{Silent: true})
+	s.Type("e")
+	s.WaitFor("count=10;")
+	s.Type("p")
+	s.WaitFor("count=13;")
+}
+
 func waitForFile(t *testing.T, s *ptytest.Session, name string) {
 	t.Helper()
 	s.Wait("the file "+name, func(ptytest.Screen) bool {

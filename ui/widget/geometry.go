@@ -58,6 +58,11 @@ type Geometry struct {
 	bottom protocol.Side
 }
 
+// Squares is all of them together. It is empty if there is no board.
+func (g Geometry) Squares() image.Rectangle {
+	return image.Rect(0, 0, 8*g.scale.Columns(), g.scale.Size().Y-1).Add(g.origin)
+}
+
 // SquareFor is the square shown in a column and a row, both from 0 to 7, with
 // the given side at the bottom.
 func SquareFor(bottom protocol.Side, column, row int) board.Square {

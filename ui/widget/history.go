@@ -105,7 +105,7 @@ func (h *History) DrawMoves(a canvas.Area, title string, shown int, notes func(p
 		_, list = list.CutTop(1)
 	}
 	rows, shownRow := (h.Plies()+1)/2, (shown-1)/2
-	first := max(0, min(shownRow-list.Height()/2, lastPage(rows, list.Height())))
+	first := max(0, min(shownRow-list.Height()/2, rows-list.Height()))
 	numberWidth := max(2, len(strconv.Itoa(rows))) + 1
 	column := min((list.Width()-numberWidth)/2, 16)
 	for ply := 2*first + 1; ply <= min(h.Plies(), 2*(first+list.Height())); ply++ {
@@ -126,11 +126,4 @@ func (h *History) DrawMoves(a canvas.Area, title string, shown int, notes func(p
 		}
 		hits.Add(cell, Hit{Kind: PlyHit, Index: ply})
 	}
-}
-
-// lastPage is the first row shown when the list is at its end. A tall list scrolls
-// several rows at a time, since scrolling redraws all of it and so delays the move.
-func lastPage(rows, height int) int {
-	step := max(1, height/4)
-	return (max(0, rows-height) + step - 1) / step * step
 }
