@@ -19,6 +19,8 @@ import (
 	"github.com/quic-go/quic-go"
 
 	"pawnterm/internal/netns"
+
+	"pawnterm/protocol"
 )
 
 func TestAnAcceptedLinkCanBeDialedBack(t *testing.T) {
@@ -92,6 +94,17 @@ func TestCopiesComeTwiceAndInOrder(t *testing.T) {
 		if strings.Count(got, frame) != 2 || first("z") != 0 || first("a") > first("b") || first("b") > first("c") {
 			t.Fatalf("got %q", got)
 		}
+	}
+}
+
+func TestThePacketBehindAPongIsNoFrame(t *testing.T) {
+	b := newRecorder()
+	link := dial(t, listen(t, ada, echo), listen(t, bo, b))
+	pong := protocol.EncodeFrame(protocol.PongFrame{ID: 1})
+	link.Send(pong)
+	link.SendUnordered([]byte("z"))
+	if b.expect(t, string(pong)); string(next(t, b.unordered)) != "z" {
+		t.Error("the empty datagram was handed on")
 	}
 }
 

@@ -7,39 +7,56 @@ import "time"
 func (s *session) paintOnChange() {
 	defer RestoreOnPanic()
 	var pace pacer
+	all := allCores()
+	defer all.use()
 	for {
+		expired := false
 		select {
 		case <-s.changed:
 		case <-s.expiry.C:
-			s.mu.Lock()
-			s.outdated = true
-			s.mu.Unlock()
+			expired = true
 		case <-s.ended:
 			return
 		}
 		time.Sleep(pace.wait(time.Now()))
-		frame, pause := s.render()
-		s.console.write(frame)
-		time.Sleep(pause)
+		next := s.render(expired)
+		switch s.console.write(next.output); {
+		case len(next.output) == 0:
+		case next.updated:
+			all.use()
+		default:
+			quietCores.use()
+		}
+		time.Sleep(next.pause)
 	}
 }
 
-func (s *session) render() (frame []byte, pause time.Duration) {
+// rendered is a frame that is ready for the terminal.
+type rendered struct {
+	output  []byte
+	updated bool          // more than the time has changed
+	pause   time.Duration // before the next frame
+}
+
+func (s *session) render(expired bool) rendered {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.model == nil {
-		return nil, 0
+		return rendered{}
 	}
 	if s.asked.IsZero() {
 		s.asked = time.Now()
 		s.painter.askBackground()
 	}
+	updated := s.outdated
+	s.outdated = updated || expired
 	s.draw()
-	if pause = s.painter.frame.TakePostponed(); pause > 0 {
+	pause := s.painter.frame.TakePostponed()
+	if pause > 0 {
 		s.outdated = true
 		s.changed.raise()
 	}
-	return s.painter.render(), pause
+	return rendered{s.painter.render(), updated, pause}
 }
 
 func (s *session) draw() {

@@ -9,6 +9,7 @@ import (
 	"image/color"
 	"os"
 	"os/exec"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -144,7 +145,7 @@ func (p *probe) Draw(f *term.Frame) {
 	lines := []string{
 		fmt.Sprintf("count=%d; size=%dx%d; depth=%s; %s", p.count, f.Width(), f.Height(), p.depth, p.shade),
 		fmt.Sprintf("clicks=%d; stale=%d; %s;", p.clicks, p.staleClicks, p.last),
-		fmt.Sprintf("draws=%d;", p.draws),
+		fmt.Sprintf("draws=%d; cores=%d;", p.draws, runtime.GOMAXPROCS(0)),
 	}
 	for y := range f.Height() {
 		// Below the text every cell changes colour with the count, which makes large frames.
