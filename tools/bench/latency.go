@@ -25,10 +25,15 @@ func (b *bench) move() error {
 	if err != nil {
 		return err
 	}
-	times, err := interleave(b.samples, baseline, t.timeMove)
+	whole, err := b.newTable(usualScreen, b.samples, ampleTime)
 	if err != nil {
 		return err
 	}
+	times, err := interleave(b.samples, baseline, t.timeMove, whole.timeWholeScreen)
+	if err != nil {
+		return err
+	}
+	b.other("Enter to the opponent's clocks and list of moves, which follow the board", times[2])
 	stock, median, p95 := times[0].median(), times[1].median(), times[1].percentile(95)
 	b.goal("Enter to the opponent's screen, 120x50", "median at most 0.5 of the baseline", 2*median <= stock,
 		"%s, %.2f of the baseline's %s", ms(median), ratio(median, stock), ms(stock))
