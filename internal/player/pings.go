@@ -67,31 +67,3 @@ func (p *Player) ponged(l *link, pong protocol.PongFrame) {
 		p.out.Changed = p.stage.noteLink(p)
 	}
 }
-
-// heard keeps the opponent's newest heartbeat. One that counts records which we
-// lack is no evidence yet, and must not displace one that is.
-func (p *Player) heard(l *link, beat protocol.Heartbeat) {
-	if beat.Signer != p.opponent || !beat.Verify(p.theirKey, p.game.Genesis().Hash) {
-		p.closeLink(l, "a heartbeat's signature does not verify")
-		return
-	}
-	if newest, ok := p.newestHeartbeat(); beat.Seq <= p.held(p.opponent) && (!ok || beat.At > newest.At) {
-		p.memo.Heartbeat = beat.Bytes()
-	}
-}
-
-func (p *Player) newestHeartbeat() (protocol.Heartbeat, bool) {
-	if p.memo.Heartbeat == nil {
-		return protocol.Heartbeat{}, false
-	}
-	beat, err := protocol.ParseHeartbeat(p.memo.Heartbeat)
-	return beat, err == nil
-}
-
-// keepHeartbeat puts the opponent's newest heartbeat into the game's evidence.
-func (p *Player) keepHeartbeat() {
-	if beat, ok := p.newestHeartbeat(); ok && p.game.AddHeartbeat(beat) == nil {
-		p.out.Store.Heartbeats = append(p.out.Store.Heartbeats, beat.Bytes())
-		p.refresh()
-	}
-}

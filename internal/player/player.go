@@ -50,6 +50,7 @@ type Player struct {
 	links     []*link
 	monitor   *clocks.Monitor
 	nextPing  clocks.Millis
+	unchecked []uncheckedBeat
 	slowWrite clocks.Millis
 	chatter   Bucket
 
@@ -109,6 +110,9 @@ func (p *Player) Step(now Instant, event Event) (Output, error) {
 	}
 	p.out = Output{}
 	err := event.apply(p)
+	if p.now >= p.memo.Lease { // the memo is about to be stored
+		p.checkHeartbeats()
+	}
 	p.attend()
 	p.ping()
 	p.anchor()

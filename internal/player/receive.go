@@ -121,7 +121,7 @@ func (p *Player) arrived(e *game.Entry, path *clocks.Path, before *game.State) {
 	p.theirSeen = max(p.theirSeen, e.Seen)
 	movedOn := p.state.Position.Ply() != before.Position.Ply() || e.Op == protocol.OpAck && acknowledges
 	p.stage.flooded = !movedOn && !p.chatter.Take(p.now)
-	if beat, ok := p.newestHeartbeat(); ok && e.Seq > beat.Seq && e.At < beat.At {
+	if p.contradictsHeartbeat(e) {
 		p.keepHeartbeat()
 	}
 	if !p.peerClocks() || p.state.Forked {
