@@ -20,7 +20,7 @@ const (
 	// whose screen would otherwise compete with ours for a core.
 	sendingTime = 3 * time.Millisecond
 	// showingTime leaves the core to the terminal while it reads a move.
-	showingTime = time.Millisecond
+	showingTime = 150 * time.Microsecond
 )
 
 // Draw draws the whole screen, and gives frame the cells that changed.
