@@ -48,7 +48,7 @@ func weakenings() []weakening {
 		atStartOf("settle", "clocks/transit_settle.go", "func (t *Transit) OpenSettle(", "t.first = t.next; return"),
 		atStartOf("quota", "clocks/quota.go", "func (g LagGain) Charge(", "return think, quota"),
 
-		atStartOf("heartbeats", "internal/player/pings.go", "func (p *Player) keepHeartbeat(", "return"),
+		atStartOf("heartbeats", "internal/player/heartbeats.go", "func (p *Player) keepHeartbeat(", "return"),
 		atStartOf("own-clock", "internal/player/guards.go", "func (p *Player) checkClaim(", "return"),
 		atStartOf("undone-suspension", "internal/player/guards.go", "func (p *Player) checkSuspensionUndone(", "return"),
 		atStartOf("slow-link", "internal/player/guards.go", "func (p *Player) checkSlowLink(", "return"),

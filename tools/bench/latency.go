@@ -21,7 +21,8 @@ func (b *bench) move() error {
 	if err != nil {
 		return err
 	}
-	t, err := b.newTable(usualScreen, b.samples, ampleTime)
+	slowMoves := max(1, b.samples/4)
+	t, err := b.newTable(usualScreen, b.samples+slowMoves, ampleTime)
 	if err != nil {
 		return err
 	}
@@ -34,10 +35,20 @@ func (b *bench) move() error {
 		return err
 	}
 	b.other("Enter to the opponent's clocks and list of moves, which follow the board", times[2])
-	stock, median, p95 := times[0].median(), times[1].median(), times[1].percentile(95)
-	b.goal("Enter to the opponent's screen, 120x50", "median at most 0.5 of the baseline", 2*median <= stock,
-		"%s, %.2f of the baseline's %s", ms(median), ratio(median, stock), ms(stock))
+	slow, err := interleave(slowMoves, func() (time.Duration, error) {
+		time.Sleep(1100 * time.Millisecond) // past a tick of the clock, which leaves the opponent on one core
+		return t.timeMove()
+	})
+	if err != nil {
+		return err
+	}
+	stock, p95 := times[0].median(), times[1].percentile(95)
+	againstStock := func(what string, median time.Duration) {
+		b.goal(what, "median at most 0.5 of the baseline", 2*median <= stock, "%s, %.2f of the baseline's %s", ms(median), ratio(median, stock), ms(stock))
+	}
+	againstStock("Enter to the opponent's screen, 120x50", times[1].median())
 	b.goal("The same, p95", "under the baseline's median", p95 < stock, "%s", ms(p95))
+	againstStock("After a second's thought", slow[0].median())
 	return nil
 }
 

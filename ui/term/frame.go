@@ -19,6 +19,7 @@ type Model interface {
 	Update(tea.Msg) tea.Cmd
 	// Draw is called soon after one or more Updates, and always between an
 	// Update and the next click, so that a click meets the newest layout.
+	// A frame may ask for another call, with Lasts or Postpone.
 	Draw(*Frame)
 }
 

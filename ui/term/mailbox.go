@@ -22,7 +22,7 @@ func (m *Mailbox) Post(msg tea.Msg) {
 	m.latest.Store(&msg)
 	m.posted.raise()
 	// The poster's next step is often a write to disk, which would keep this
-	// processor from the goroutines just woken. Yielding lets another take the poster.
+	// processor from the goroutines just woken. Yielding lets them run first.
 	runtime.Gosched()
 }
 
