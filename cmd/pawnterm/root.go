@@ -80,7 +80,7 @@ func addSettingFlags(flags *pflag.FlagSet, names ...string) {
 		"color":     "play as `SIDE`: white, black or random (the default)",
 		"public":    "let others watch, if the opponent agrees",
 		"engine":    "use the UCI engine that `CMD` starts, or builtin",
-		"move-time": "give the engine `TIME` for each move, such as 100ms",
+		"move-time": "give the engine at most `TIME` for each move, such as 100ms",
 	}
 	for _, name := range names {
 		if name == "public" {
