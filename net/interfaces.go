@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"pawnterm/internal/periodic"
 )
 
 // An Interface is a network interface of this machine.
@@ -115,14 +117,5 @@ func reachOf(all []Interface, config DiscoveryConfig) reach {
 
 // pollInterfaces stands in where the system does not report changes.
 func pollInterfaces(ctx context.Context, changed func()) {
-	ticker := time.NewTicker(2 * time.Second)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-			changed()
-		}
-	}
+	periodic.Run(ctx, 2*time.Second, changed)
 }

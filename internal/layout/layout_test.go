@@ -15,7 +15,7 @@ import (
 // rows lists the packages from the bottom up. A folder stands for all below it.
 var rows = []string{
 	"keys", "clocks", "protocol", "protocol/board", "protocol/game", "internal/player", "internal/referee",
-	"internal/pgn", "internal/gamefile", "internal/conformance", "internal/store", "internal/config", "internal/engine", "net",
+	"internal/pgn", "internal/gamefile", "internal/conformance", "internal/store", "internal/config", "internal/engine", "internal/periodic", "net",
 	"internal/node", "internal/bot", "internal/doctor", "internal/arbiter", "internal/sim", "internal/drill", "ui", "cmd/pawnterm",
 }
 

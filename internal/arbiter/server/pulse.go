@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"pawnterm/clocks"
+	"pawnterm/internal/periodic"
 )
 
 const (
@@ -32,20 +33,13 @@ func newPulse() *pulse {
 	return p
 }
 
-func (p *pulse) run(ctx context.Context) {
-	ticker := time.NewTicker(beatInterval)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-		}
-		p.mu.Lock()
-		if now := p.look(); p.writingSince == 0 || now-p.writingSince < clocks.MillisOf(beatInterval) {
-			p.lastBeat = now
-		}
-		p.mu.Unlock()
+func (p *pulse) run(ctx context.Context) { periodic.Run(ctx, beatInterval, p.beat) }
+
+func (p *pulse) beat() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if now := p.look(); p.writingSince == 0 || now-p.writingSince < clocks.MillisOf(beatInterval) {
+		p.lastBeat = now
 	}
 }
 

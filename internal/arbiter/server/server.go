@@ -19,6 +19,7 @@ import (
 
 	"pawnterm/internal/arbiter/hall"
 	"pawnterm/internal/config"
+	"pawnterm/internal/periodic"
 	"pawnterm/internal/referee"
 	"pawnterm/internal/store"
 	"pawnterm/keys"
@@ -111,7 +112,7 @@ func (s *Server) Serve(ctx context.Context) error {
 	failure := make(chan error, 3)
 	var background sync.WaitGroup
 	background.Go(func() { s.pulse.run(ctx) })
-	background.Go(func() { s.sweep(ctx) })
+	background.Go(func() { periodic.Run(ctx, sweepInterval, s.sweep) })
 	go s.clerk.run(func(err error) { failure <- err })
 
 	api := s.httpServer(ctx, s.api())
@@ -171,22 +172,13 @@ func shutDown(server *http.Server) {
 }
 
 // sweep does all that is periodic, so that a connection needs no timer of its own.
-func (s *Server) sweep(ctx context.Context) {
-	ticker := time.NewTicker(sweepInterval)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-		}
-		if lost := s.pulse.newlyLost(); lost > 0 {
-			s.log.Warn("the arbiter stalled; no player is charged for it", "ms", lost)
-		}
-		s.sessions.sweep(s.pulse.awake())
-		s.floor.sweep()
-		s.lobby.publish()
-		s.guard.sweep()
-		s.dropRevoked()
+func (s *Server) sweep() {
+	if lost := s.pulse.newlyLost(); lost > 0 {
+		s.log.Warn("the arbiter stalled; no player is charged for it", "ms", lost)
 	}
+	s.sessions.sweep(s.pulse.awake())
+	s.floor.sweep()
+	s.lobby.publish()
+	s.guard.sweep()
+	s.dropRevoked()
 }
