@@ -39,15 +39,16 @@ func (p *Player) checkHeartbeats() {
 		return
 	}
 	genesis := p.game.Genesis()
+	theirKey := genesis.Players[p.opponent].Device
 	var batch keys.Batch
 	for _, beat := range p.unchecked {
-		batch.Add(genesis.Players[p.opponent].Device, beat.Signed(genesis.Hash), beat.Sig)
+		batch.Add(theirKey, beat.Signed(genesis.Hash), beat.Sig)
 	}
 	allGood := batch.Verify()
 	for _, beat := range p.unchecked {
 		newest, ok := p.newestHeartbeat()
 		switch {
-		case !allGood && !beat.Verify(p.theirKey, genesis.Hash):
+		case !allGood && !beat.Verify(theirKey, genesis.Hash):
 			if slices.Contains(p.links, beat.from) {
 				p.closeLink(beat.from, badHeartbeat)
 			}

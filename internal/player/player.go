@@ -31,7 +31,6 @@ type Config struct {
 type Player struct {
 	Config
 	opponent protocol.Side
-	theirKey keys.Checker
 	game     *game.Game
 	state    game.State // always that of game
 	terms    protocol.Terms
@@ -66,11 +65,6 @@ type Player struct {
 // New takes up side cfg.Side of g. memo is NewMemo's, or the last one stored.
 func New(g *game.Game, cfg Config, memo Memo, now Instant) *Player {
 	p := &Player{Config: cfg, opponent: cfg.Side.Other(), game: g, state: g.State(), terms: g.Genesis().Terms, memo: memo, leaveBy: Never, next: Never}
-	device := g.Genesis().Players[p.opponent].Device
-	p.theirKey = device
-	if expanded, err := keys.NewVerifier(device); err == nil {
-		p.theirKey = expanded
-	}
 	p.now = memo.gameTime(now)
 	for _, e := range g.Chain(p.Side) {
 		p.now = max(p.now, e.At)
