@@ -47,7 +47,7 @@ func arbiterGamesCommand(a *app) *cobra.Command {
 			out, write := bufio.NewWriter(a.stdout), writeCaseJSON
 			if !asJSON {
 				write = writeCaseRow
-				fmt.Fprintf(out, gameRowFormat, "GAME", "ADDED", nameColumn("WHITE"), nameColumn("BLACK"), "TIME", "MOVES", "RESULT")
+				writeGameHeading(out)
 			}
 			return errors.Join(ledger.Cases(func(c store.Case) error { return write(out, c) }), out.Flush())
 		},
@@ -71,9 +71,7 @@ func writeCaseRow(out io.Writer, c store.Case) error {
 	if c.Rated && !l.Rated {
 		words += ", not rated: " + strings.ReplaceAll(string(counting), "_", " ")
 	}
-	_, err := fmt.Fprintf(out, gameRowFormat, shortID(l.Game), l.Added.Format(time.DateOnly),
-		nameColumn(l.Names[protocol.White]), nameColumn(l.Names[protocol.Black]), l.Time, fmt.Sprint((l.Plies+1)/2), words)
-	return err
+	return writeRowWithResult(out, l, words)
 }
 
 type caseLine struct {

@@ -55,7 +55,7 @@ func (a *app) listGames(asJSON bool, last int) error {
 		fmt.Fprintln(a.stderr, "No games yet. Play one with `pawnterm`, or with `pawnterm solo`.")
 	default:
 		write = writeGameRow
-		fmt.Fprintf(out, gameRowFormat, "GAME", "ADDED", nameColumn("WHITE"), nameColumn("BLACK"), "TIME", "MOVES", "RESULT")
+		writeGameHeading(out)
 	}
 	defer bar.clear()
 	now := time.Now()
@@ -75,9 +75,17 @@ func (a *app) listGames(asJSON bool, last int) error {
 
 const gameRowFormat = "%-8s  %-10s  %s  %s  %-7s %5s  %s\n"
 
+func writeGameHeading(out io.Writer) {
+	fmt.Fprintf(out, gameRowFormat, "GAME", "ADDED", nameColumn("WHITE"), nameColumn("BLACK"), "TIME", "MOVES", "RESULT")
+}
+
 func writeGameRow(out io.Writer, l store.Listed) error {
+	return writeRowWithResult(out, l, standing(l))
+}
+
+func writeRowWithResult(out io.Writer, l store.Listed, result string) error {
 	_, err := fmt.Fprintf(out, gameRowFormat, shortID(l.Game), l.Added.Format(time.DateOnly),
-		nameColumn(l.Names[protocol.White]), nameColumn(l.Names[protocol.Black]), l.Time, fmt.Sprint((l.Plies+1)/2), standing(l))
+		nameColumn(l.Names[protocol.White]), nameColumn(l.Names[protocol.Black]), l.Time, fmt.Sprint((l.Plies+1)/2), result)
 	return err
 }
 
