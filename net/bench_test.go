@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"pawnterm/internal/netns"
+	"pawnterm/internal/testkit/netns"
 )
 
 const recordSize = 80

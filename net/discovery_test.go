@@ -15,7 +15,7 @@ import (
 
 	"github.com/grandcat/zeroconf"
 
-	"pawnterm/internal/netns"
+	"pawnterm/internal/testkit/netns"
 	"pawnterm/protocol"
 )
 

@@ -18,7 +18,7 @@ import (
 
 	"github.com/quic-go/quic-go"
 
-	"pawnterm/internal/netns"
+	"pawnterm/internal/testkit/netns"
 
 	"pawnterm/protocol"
 )

@@ -15,8 +15,8 @@ import (
 	"testing"
 	"time"
 
-	"pawnterm/internal/netns"
-	"pawnterm/internal/testenv"
+	"pawnterm/internal/testkit/netns"
+	"pawnterm/internal/testkit/testenv"
 )
 
 // startPeer runs the "peer" role on a host, and fails the test if it ever writes to stderr.

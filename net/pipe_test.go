@@ -15,7 +15,7 @@ import (
 	"testing"
 	"time"
 
-	"pawnterm/internal/testenv"
+	"pawnterm/internal/testkit/testenv"
 	"pawnterm/protocol"
 )
 

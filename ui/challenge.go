@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"pawnterm/internal/arbiter"
-	"pawnterm/internal/node"
+	"pawnterm/internal/device/node"
 	"pawnterm/protocol"
 	"pawnterm/ui/theme"
 	"pawnterm/ui/widget"

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"pawnterm/internal/player"
+	"pawnterm/internal/device/player"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 	"pawnterm/ui/canvas"

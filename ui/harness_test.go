@@ -14,9 +14,9 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/gametest"
-	"pawnterm/internal/node"
-	"pawnterm/internal/player"
+	"pawnterm/internal/device/node"
+	"pawnterm/internal/device/player"
+	"pawnterm/internal/testkit/gametest"
 	"pawnterm/protocol"
 	"pawnterm/protocol/board"
 	"pawnterm/protocol/game"

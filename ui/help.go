@@ -3,7 +3,7 @@ package ui
 import (
 	"strings"
 
-	"pawnterm/internal/node"
+	"pawnterm/internal/device/node"
 	"pawnterm/ui/theme"
 	"pawnterm/ui/widget"
 )

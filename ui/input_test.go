@@ -8,9 +8,9 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"pawnterm/internal/gametest"
-	"pawnterm/internal/node"
-	"pawnterm/internal/player"
+	"pawnterm/internal/device/node"
+	"pawnterm/internal/device/player"
+	"pawnterm/internal/testkit/gametest"
 	"pawnterm/protocol"
 	"pawnterm/protocol/board"
 	"pawnterm/ui/widget"

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"pawnterm/internal/node"
+	"pawnterm/internal/device/node"
 	"pawnterm/protocol"
 	"pawnterm/ui/canvas"
 	"pawnterm/ui/widget"

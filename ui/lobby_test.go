@@ -10,9 +10,9 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"pawnterm/clocks"
+	"pawnterm/internal/device/node"
 	"pawnterm/internal/engine"
-	"pawnterm/internal/gametest"
-	"pawnterm/internal/node"
+	"pawnterm/internal/testkit/gametest"
 	"pawnterm/protocol"
 )
 

@@ -7,7 +7,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/node"
+	"pawnterm/internal/device/node"
 	"pawnterm/ui/canvas"
 	"pawnterm/ui/theme"
 	"pawnterm/ui/widget"

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/node"
+	"pawnterm/internal/device/node"
 	"pawnterm/protocol"
 	"pawnterm/ui/canvas"
 	"pawnterm/ui/widget"

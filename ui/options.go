@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"pawnterm/clocks"
+	"pawnterm/internal/device/node"
 	"pawnterm/internal/engine"
-	"pawnterm/internal/node"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 	"pawnterm/ui/theme"

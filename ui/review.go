@@ -6,8 +6,8 @@ import (
 	"fmt"
 
 	"pawnterm/clocks"
+	"pawnterm/internal/device/player"
 	"pawnterm/internal/engine"
-	"pawnterm/internal/player"
 	"pawnterm/protocol"
 	"pawnterm/protocol/board"
 	"pawnterm/protocol/game"

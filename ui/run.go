@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"pawnterm/internal/node"
+	"pawnterm/internal/device/node"
 	"pawnterm/ui/term"
 )
 

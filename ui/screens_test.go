@@ -14,9 +14,9 @@ import (
 	"github.com/charmbracelet/colorprofile"
 
 	"pawnterm/clocks"
+	"pawnterm/internal/device/node"
 	"pawnterm/internal/engine"
-	"pawnterm/internal/gametest"
-	"pawnterm/internal/node"
+	"pawnterm/internal/testkit/gametest"
 	"pawnterm/protocol"
 	"pawnterm/protocol/board"
 	"pawnterm/protocol/game"

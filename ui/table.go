@@ -3,8 +3,8 @@ package ui
 import (
 	"strings"
 
-	"pawnterm/internal/node"
-	"pawnterm/internal/player"
+	"pawnterm/internal/device/node"
+	"pawnterm/internal/device/player"
 	"pawnterm/protocol/game"
 	"pawnterm/ui/theme"
 	"pawnterm/ui/widget"

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/node"
+	"pawnterm/internal/device/node"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 	"pawnterm/ui/theme"

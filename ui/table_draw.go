@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/node"
+	"pawnterm/internal/device/node"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 	"pawnterm/ui/art"

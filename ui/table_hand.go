@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"pawnterm/internal/node"
-	"pawnterm/internal/player"
+	"pawnterm/internal/device/node"
+	"pawnterm/internal/device/player"
 	"pawnterm/protocol/board"
 	"pawnterm/ui/theme"
 	"pawnterm/ui/widget"

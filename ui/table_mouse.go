@@ -3,7 +3,7 @@ package ui
 import (
 	"slices"
 
-	"pawnterm/internal/player"
+	"pawnterm/internal/device/player"
 	"pawnterm/protocol/board"
 )
 

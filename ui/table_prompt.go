@@ -4,8 +4,8 @@ import (
 	"errors"
 	"strings"
 
-	"pawnterm/internal/node"
-	"pawnterm/internal/player"
+	"pawnterm/internal/device/node"
+	"pawnterm/internal/device/player"
 	"pawnterm/protocol/board"
 	"pawnterm/ui/canvas"
 	"pawnterm/ui/widget"

@@ -10,9 +10,9 @@ import (
 	uv "github.com/charmbracelet/ultraviolet"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/gametest"
-	"pawnterm/internal/node"
-	"pawnterm/internal/player"
+	"pawnterm/internal/device/node"
+	"pawnterm/internal/device/player"
+	"pawnterm/internal/testkit/gametest"
 	"pawnterm/protocol"
 )
 

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"image"
 
-	"pawnterm/internal/player"
+	"pawnterm/internal/device/player"
 	"pawnterm/protocol"
 	"pawnterm/ui/canvas"
 	"pawnterm/ui/widget"

@@ -7,8 +7,8 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"pawnterm/internal/config"
-	"pawnterm/internal/gametest"
 	"pawnterm/internal/store"
+	"pawnterm/internal/testkit/gametest"
 	"pawnterm/keys"
 	"pawnterm/protocol"
 )

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"pawnterm/internal/conformance"
+	"pawnterm/internal/lab/conformance"
 	"pawnterm/protocol"
 )
 

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"pawnterm/internal/config"
-	"pawnterm/internal/drill"
+	"pawnterm/internal/lab/drill"
 	"pawnterm/ui/demo"
 	"pawnterm/ui/term"
 )

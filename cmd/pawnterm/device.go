@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"pawnterm/internal/config"
-	"pawnterm/internal/node"
+	"pawnterm/internal/device/node"
 	"pawnterm/internal/store"
 	"pawnterm/keys"
 	"pawnterm/net"

@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"pawnterm/internal/arbiter"
-	"pawnterm/internal/node"
+	"pawnterm/internal/device/node"
 	"pawnterm/net"
 	"pawnterm/protocol"
 )

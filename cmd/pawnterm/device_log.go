@@ -6,8 +6,8 @@ import (
 	"os"
 	"time"
 
-	"pawnterm/internal/node"
-	"pawnterm/internal/player"
+	"pawnterm/internal/device/node"
+	"pawnterm/internal/device/player"
 	"pawnterm/protocol"
 )
 

@@ -10,10 +10,10 @@ import (
 	"time"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/bot"
+	"pawnterm/internal/device/bot"
+	"pawnterm/internal/device/node"
+	"pawnterm/internal/device/player"
 	"pawnterm/internal/engine"
-	"pawnterm/internal/node"
-	"pawnterm/internal/player"
 	"pawnterm/internal/store"
 	"pawnterm/keys"
 	"pawnterm/net"

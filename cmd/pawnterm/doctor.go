@@ -10,7 +10,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 
-	"pawnterm/internal/doctor"
+	"pawnterm/internal/device/doctor"
 	"pawnterm/protocol"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"pawnterm/internal/drill"
+	"pawnterm/internal/lab/drill"
 )
 
 func init() { register(drillCommand) }

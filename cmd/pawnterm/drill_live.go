@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/drill"
+	"pawnterm/internal/lab/drill"
 	"pawnterm/net"
 )
 

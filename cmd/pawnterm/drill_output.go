@@ -13,7 +13,7 @@ import (
 	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
 
-	"pawnterm/internal/drill"
+	"pawnterm/internal/lab/drill"
 	"pawnterm/protocol"
 )
 

@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"pawnterm/internal/gamefile"
-	"pawnterm/internal/pgn"
+	"pawnterm/internal/files/gamefile"
+	"pawnterm/internal/files/pgn"
 	"pawnterm/internal/store"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"

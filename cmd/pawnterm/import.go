@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"pawnterm/internal/gamefile"
+	"pawnterm/internal/files/gamefile"
 	"pawnterm/internal/store"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"pawnterm/internal/netns"
+	"pawnterm/internal/testkit/netns"
 	"pawnterm/keys"
 	"pawnterm/net"
 )

@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/bot"
+	"pawnterm/internal/device/bot"
+	"pawnterm/internal/device/node"
 	"pawnterm/internal/engine"
-	"pawnterm/internal/node"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 	"pawnterm/ui/term"

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"slices"
 
-	"pawnterm/internal/node"
+	"pawnterm/internal/device/node"
 	"pawnterm/internal/store"
 	"pawnterm/keys"
 	"pawnterm/protocol"

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"pawnterm/internal/node"
+	"pawnterm/internal/device/node"
 	"pawnterm/protocol"
 	"pawnterm/ui"
 	"pawnterm/ui/term"

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"pawnterm/internal/gamefile"
+	"pawnterm/internal/files/gamefile"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 )

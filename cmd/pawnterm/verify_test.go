@@ -6,7 +6,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"pawnterm/internal/gametest"
+	"pawnterm/internal/testkit/gametest"
 	"pawnterm/protocol"
 )
 

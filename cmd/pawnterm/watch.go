@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"pawnterm/internal/node"
+	"pawnterm/internal/device/node"
 )
 
 func init() { register(watchCommand) }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/coder/websocket"
 
-	"pawnterm/internal/referee"
+	"pawnterm/internal/arbiter/referee"
 	"pawnterm/protocol"
 )
 

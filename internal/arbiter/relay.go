@@ -10,7 +10,7 @@ import (
 
 	"github.com/coder/websocket"
 
-	"pawnterm/internal/referee"
+	"pawnterm/internal/arbiter/referee"
 	"pawnterm/keys"
 	"pawnterm/net"
 )

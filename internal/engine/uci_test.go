@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/testenv"
+	"pawnterm/internal/testkit/testenv"
 	"pawnterm/protocol"
 	"pawnterm/protocol/board"
 )

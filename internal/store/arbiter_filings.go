@@ -5,7 +5,7 @@ import (
 	"database/sql"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/referee"
+	"pawnterm/internal/arbiter/referee"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 )

@@ -16,7 +16,7 @@ import (
 	"sync"
 	"testing"
 
-	"pawnterm/internal/gametest"
+	"pawnterm/internal/testkit/gametest"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 )

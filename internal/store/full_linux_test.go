@@ -9,8 +9,8 @@ import (
 	"syscall"
 	"testing"
 
-	"pawnterm/internal/gametest"
-	"pawnterm/internal/testenv"
+	"pawnterm/internal/testkit/gametest"
+	"pawnterm/internal/testkit/testenv"
 )
 
 func TestFullDiskLosesNothing(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"testing"
 
-	"pawnterm/internal/gametest"
+	"pawnterm/internal/testkit/gametest"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 )

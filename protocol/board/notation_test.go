@@ -10,7 +10,7 @@ import (
 	"sync"
 	"testing"
 
-	"pawnterm/internal/testenv"
+	"pawnterm/internal/testkit/testenv"
 	"pawnterm/protocol"
 )
 

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/gametest"
+	"pawnterm/internal/testkit/gametest"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 )

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"testing"
 
-	"pawnterm/internal/gametest"
+	"pawnterm/internal/testkit/gametest"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 )

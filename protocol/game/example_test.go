@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"log"
 
-	"pawnterm/internal/gametest"
+	"pawnterm/internal/testkit/gametest"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 )

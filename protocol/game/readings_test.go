@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/gametest"
+	"pawnterm/internal/testkit/gametest"
 	"pawnterm/protocol"
 )
 

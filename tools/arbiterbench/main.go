@@ -18,7 +18,7 @@ import (
 	"strings"
 	"time"
 
-	"pawnterm/internal/arbiter/crowd"
+	"pawnterm/internal/testkit/crowd"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"pawnterm/internal/ptytest"
+	"pawnterm/internal/testkit/ptytest"
 )
 
 // keyCounter is the least that a stock Bubble Tea program can do: it shows that a key was pressed.

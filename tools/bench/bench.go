@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"pawnterm/internal/netns"
-	"pawnterm/internal/ptytest"
+	"pawnterm/internal/testkit/netns"
+	"pawnterm/internal/testkit/ptytest"
 )
 
 // bench is one run.

@@ -10,8 +10,8 @@ import (
 	"runtime"
 	"sync"
 
-	"pawnterm/internal/gametest"
-	"pawnterm/internal/plainverify"
+	"pawnterm/internal/testkit/gametest"
+	"pawnterm/internal/testkit/plainverify"
 )
 
 // The large collections are of short games, to keep a whole run to minutes.

@@ -10,7 +10,7 @@ import (
 	"syscall"
 	"time"
 
-	"pawnterm/internal/ptytest"
+	"pawnterm/internal/testkit/ptytest"
 	"pawnterm/protocol"
 )
 

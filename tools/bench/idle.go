@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"pawnterm/internal/ptytest"
+	"pawnterm/internal/testkit/ptytest"
 )
 
 type megabytes float64

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"pawnterm/internal/ptytest"
+	"pawnterm/internal/testkit/ptytest"
 )
 
 // ampleTime keeps a flag from ending a benchmark.

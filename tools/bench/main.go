@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"pawnterm/internal/netns"
+	"pawnterm/internal/testkit/netns"
 )
 
 // group is measurements that are made together.

@@ -12,7 +12,7 @@ import (
 	"syscall"
 	"time"
 
-	"pawnterm/internal/ptytest"
+	"pawnterm/internal/testkit/ptytest"
 )
 
 // reading is what one run of a command took.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"pawnterm/internal/ptytest"
+	"pawnterm/internal/testkit/ptytest"
 	"pawnterm/protocol/board"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"pawnterm/internal/ptytest"
+	"pawnterm/internal/testkit/ptytest"
 )
 
 func showsBoard(s ptytest.Screen) bool {

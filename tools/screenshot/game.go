@@ -11,7 +11,7 @@ import (
 
 	uv "github.com/charmbracelet/ultraviolet"
 
-	"pawnterm/internal/ptytest"
+	"pawnterm/internal/testkit/ptytest"
 	"pawnterm/protocol"
 	"pawnterm/tools/screenshot/picture"
 )

@@ -9,7 +9,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
 
-	"pawnterm/internal/drill"
+	"pawnterm/internal/lab/drill"
 	"pawnterm/ui/art"
 	"pawnterm/ui/term"
 	"pawnterm/ui/theme"

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/player"
+	"pawnterm/internal/device/player"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 )

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"pawnterm/internal/drill"
+	"pawnterm/internal/lab/drill"
 	"pawnterm/ui/canvas"
 	"pawnterm/ui/theme"
 	"pawnterm/ui/widget"

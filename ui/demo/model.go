@@ -11,7 +11,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/drill"
+	"pawnterm/internal/lab/drill"
 	"pawnterm/ui/canvas"
 	"pawnterm/ui/term"
 	"pawnterm/ui/theme"

@@ -2,7 +2,7 @@ package demo
 
 import (
 	"pawnterm/clocks"
-	"pawnterm/internal/drill"
+	"pawnterm/internal/lab/drill"
 	"pawnterm/protocol"
 )
 

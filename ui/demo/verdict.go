@@ -3,7 +3,7 @@ package demo
 import (
 	"strings"
 
-	"pawnterm/internal/drill"
+	"pawnterm/internal/lab/drill"
 	"pawnterm/ui/canvas"
 	"pawnterm/ui/theme"
 )

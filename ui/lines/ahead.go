@@ -4,8 +4,8 @@ import (
 	"errors"
 	"fmt"
 
-	"pawnterm/internal/node"
-	"pawnterm/internal/player"
+	"pawnterm/internal/device/node"
+	"pawnterm/internal/device/player"
 	"pawnterm/protocol"
 	"pawnterm/protocol/board"
 	"pawnterm/protocol/game"

@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/node"
+	"pawnterm/internal/device/node"
 	"pawnterm/protocol"
 )
 

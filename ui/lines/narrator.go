@@ -3,7 +3,7 @@ package lines
 import (
 	"fmt"
 
-	"pawnterm/internal/node"
+	"pawnterm/internal/device/node"
 	"pawnterm/protocol"
 	"pawnterm/protocol/board"
 	"pawnterm/protocol/game"

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"pawnterm/internal/gametest"
-	"pawnterm/internal/node"
-	"pawnterm/internal/player"
+	"pawnterm/internal/device/node"
+	"pawnterm/internal/device/player"
+	"pawnterm/internal/testkit/gametest"
 	"pawnterm/protocol"
 )
 

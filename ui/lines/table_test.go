@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"pawnterm/internal/gametest"
-	"pawnterm/internal/node"
+	"pawnterm/internal/device/node"
+	"pawnterm/internal/testkit/gametest"
 	"pawnterm/keys"
 	"pawnterm/net"
 	"pawnterm/protocol"

@@ -9,8 +9,8 @@ import (
 	"syscall"
 	"testing"
 
-	"pawnterm/internal/ptytest"
-	"pawnterm/internal/testenv"
+	"pawnterm/internal/testkit/ptytest"
+	"pawnterm/internal/testkit/testenv"
 )
 
 func TestRestoredAfterKeys(t *testing.T) {

@@ -14,7 +14,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"pawnterm/internal/ptytest"
+	"pawnterm/internal/testkit/ptytest"
 )
 
 func TestFirstFrameNeedsNoAnswer(t *testing.T) {

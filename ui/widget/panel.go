@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/player"
+	"pawnterm/internal/device/player"
 	"pawnterm/keys"
 	"pawnterm/protocol"
 	"pawnterm/protocol/board"

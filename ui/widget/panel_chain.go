@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/player"
+	"pawnterm/internal/device/player"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 	"pawnterm/ui/canvas"

@@ -4,7 +4,7 @@ import (
 	"image"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/player"
+	"pawnterm/internal/device/player"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 	"pawnterm/ui/art"

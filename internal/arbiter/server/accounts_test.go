@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"pawnterm/internal/arbiter"
-	"pawnterm/internal/arbiter/crowd"
 	"pawnterm/internal/store"
+	"pawnterm/internal/testkit/crowd"
 	"pawnterm/keys"
 	"pawnterm/net"
 	"pawnterm/protocol"

@@ -10,8 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"pawnterm/internal/arbiter/crowd"
-	"pawnterm/internal/testenv"
+	"pawnterm/internal/testkit/crowd"
+	"pawnterm/internal/testkit/testenv"
 	"pawnterm/protocol"
 )
 

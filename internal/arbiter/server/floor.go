@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"pawnterm/internal/referee"
+	"pawnterm/internal/arbiter/referee"
 	"pawnterm/internal/store"
 	"pawnterm/protocol"
 )

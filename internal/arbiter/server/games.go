@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"slices"
 
-	"pawnterm/internal/referee"
+	"pawnterm/internal/arbiter/referee"
 	"pawnterm/internal/store"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"

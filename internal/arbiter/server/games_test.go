@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"pawnterm/internal/arbiter"
-	"pawnterm/internal/arbiter/crowd"
 	"pawnterm/internal/arbiter/hall"
 	"pawnterm/internal/config"
+	"pawnterm/internal/testkit/crowd"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 )

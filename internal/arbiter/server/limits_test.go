@@ -12,7 +12,7 @@ import (
 	"github.com/coder/websocket"
 
 	"pawnterm/internal/arbiter"
-	"pawnterm/internal/arbiter/crowd"
+	"pawnterm/internal/testkit/crowd"
 	"pawnterm/keys"
 	"pawnterm/protocol"
 )

@@ -13,8 +13,8 @@ import (
 
 	"pawnterm/clocks"
 	"pawnterm/internal/arbiter"
-	"pawnterm/internal/arbiter/crowd"
-	"pawnterm/internal/gametest"
+	"pawnterm/internal/testkit/crowd"
+	"pawnterm/internal/testkit/gametest"
 	"pawnterm/keys"
 	"pawnterm/protocol"
 )

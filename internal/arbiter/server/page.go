@@ -12,7 +12,7 @@ import (
 
 	"pawnterm/clocks"
 	"pawnterm/internal/arbiter/hall"
-	"pawnterm/internal/pgn"
+	"pawnterm/internal/files/pgn"
 	"pawnterm/internal/store"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"

@@ -6,7 +6,7 @@ import (
 
 	"pawnterm/clocks"
 	"pawnterm/internal/engine"
-	"pawnterm/internal/gametest"
+	"pawnterm/internal/testkit/gametest"
 	"pawnterm/keys"
 	"pawnterm/protocol"
 )

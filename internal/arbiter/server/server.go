@@ -18,9 +18,9 @@ import (
 	"github.com/gofrs/flock"
 
 	"pawnterm/internal/arbiter/hall"
+	"pawnterm/internal/arbiter/referee"
 	"pawnterm/internal/config"
 	"pawnterm/internal/periodic"
-	"pawnterm/internal/referee"
 	"pawnterm/internal/store"
 	"pawnterm/keys"
 	"pawnterm/net"

@@ -7,7 +7,7 @@ import (
 
 	"pawnterm/clocks"
 	"pawnterm/internal/arbiter"
-	"pawnterm/internal/referee"
+	"pawnterm/internal/arbiter/referee"
 	"pawnterm/internal/store"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"

@@ -4,7 +4,7 @@ import (
 	"image/color"
 	"testing"
 
-	"pawnterm/internal/testenv"
+	"pawnterm/internal/testkit/testenv"
 )
 
 func TestHalfBlocksAndGlyphsLandInTheirCells(t *testing.T) {

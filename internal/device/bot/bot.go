@@ -1,0 +1,145 @@
+// Package bot lets an engine sit at a node's table, as a user would.
+package bot
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"pawnterm/clocks"
+	"pawnterm/internal/device/node"
+	"pawnterm/internal/device/player"
+	"pawnterm/internal/engine"
+	"pawnterm/protocol"
+	"pawnterm/protocol/board"
+	"pawnterm/protocol/game"
+)
+
+const (
+	// A host agrees to a draw from this ply on, unless it stands better than drawMargin.
+	drawFromPly                    = 40
+	drawMargin   engine.Centipawns = 30
+	drawThinking clocks.Millis     = 50
+)
+
+// Bot plays every game at one node.
+type Bot struct {
+	Engine   engine.Engine
+	MoveTime clocks.Millis
+	// Host makes it a whole opponent, which also answers challenges and offers.
+	Host bool
+	// Pace is the least time that a move takes, while the clock allows it.
+	Pace clocks.Millis
+}
+
+// seat is a Bot at work.
+type seat struct {
+	Bot
+	runner *node.Runner
+	// acting keeps a move from following a takeback, which would make it a premove.
+	acting sync.Mutex
+}
+
+// Run returns nil when ctx or the node ends, and an error if the engine fails.
+func (b Bot) Run(ctx context.Context, runner *node.Runner) error {
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	at := &seat{Bot: b, runner: runner}
+	var thinkingOn turn
+	stopThinking := func() {}
+	for s := range runner.Latest(ctx) {
+		at.answer(ctx, s)
+		if now := turnOf(s.Table); now != thinkingOn {
+			stopThinking()
+			if thinkingOn = now; now != (turn{}) {
+				stopThinking = at.think(ctx, s.Table, func(err error) { fail(engineError{err}) })
+			}
+		}
+	}
+	if failed, ok := errors.AsType[engineError](context.Cause(ctx)); ok {
+		return failed.error
+	}
+	return nil
+}
+
+type engineError struct{ error }
+
+// turn tells one turn of ours from any other, also after a takeback or a suspension.
+type turn struct {
+	game  protocol.GameID
+	given game.Ref
+	start clocks.Millis
+}
+
+func turnOf(t *node.Table) turn {
+	if t == nil || t.Spectating || !t.MyTurn() || !t.State.TurnStarted {
+		return turn{}
+	}
+	return turn{t.Genesis.ID, t.State.TurnGivenBy, t.State.TurnStart}
+}
+
+func (b *seat) think(ctx context.Context, t *node.Table, fail func(error)) (stop func()) {
+	ctx, stop = context.WithCancel(ctx)
+	now := b.runner.Now()
+	request := engine.Request{
+		Position: t.State.Position, Increment: t.Genesis.Terms.Time.Increment, MoveTime: b.MoveTime,
+		Clocks: [2]clocks.Millis{max(1, t.Clock(protocol.White, now)), max(1, t.Clock(protocol.Black, now))},
+	}
+	paced := time.After(min(b.Pace, request.Clocks[t.Side]/100).Duration())
+	go func() {
+		move, err := b.Engine.Move(ctx, request)
+		if err != nil {
+			if ctx.Err() == nil {
+				fail(err)
+			}
+			return
+		}
+		select {
+		case <-ctx.Done():
+		case <-paced:
+			b.play(turnOf(t), move)
+		}
+	}()
+	return stop
+}
+
+// do waits for the node. A refusal means that the game has moved on, which the next snapshot shows.
+func (b *seat) do(command node.Command) { <-b.runner.Submit(command) } //nolint:errcheck // see above
+
+func (b *seat) play(on turn, move board.Move) {
+	b.acting.Lock()
+	defer b.acting.Unlock()
+	if turnOf(b.runner.Snapshot().Table) == on {
+		b.do(node.Play{Move: move})
+	}
+}
+
+func (b *seat) answer(ctx context.Context, s *node.Snapshot) {
+	b.acting.Lock()
+	defer b.acting.Unlock()
+	t := s.Table
+	switch {
+	case t != nil && t.AsksToResume():
+		b.do(node.Act{Action: player.Resume})
+	case !b.Host:
+	case len(s.Incoming) > 0 && s.Incoming[0].Stage == node.Waiting:
+		b.do(node.AcceptChallenge{ID: s.Incoming[0].ID})
+	case t == nil || t.State.Phase != game.Running:
+	case t.State.TakebackOffer.Stands && t.State.TakebackOffer.By != t.Side:
+		b.do(node.Act{Action: player.AcceptTakeback})
+	case t.State.DrawOffer.Stands && t.State.DrawOffer.By != t.Side:
+		b.do(node.Act{Action: b.answerDraw(ctx, &t.View)})
+	}
+}
+
+func (b Bot) answerDraw(ctx context.Context, view *player.View) player.Action {
+	score, err := engine.Builtin(0).Evaluate(ctx, view.State.Position, drawThinking)
+	if view.Side == protocol.Black {
+		score.Centipawns = -score.Centipawns
+	}
+	if err == nil && (score.Centipawns < -10*drawMargin || view.State.Position.Ply() >= drawFromPly && score.Centipawns <= drawMargin) {
+		return player.Accept
+	}
+	return player.Decline
+}

@@ -1,0 +1,119 @@
+package node
+
+import (
+	"slices"
+
+	"pawnterm/internal/device/player"
+	"pawnterm/net"
+	"pawnterm/protocol"
+)
+
+// Event is something that happened to the device. A Command is one too.
+type Event interface {
+	apply(n *Node) error
+}
+
+var _ = []Event{CarrierLost{}, Renewed{}, Notify{}, ArbiterConnected{}, ArbiterSaid{}, Quit{}}
+
+// Tick says that the deadline has come.
+type Tick struct{}
+
+// Opened is a new link, dialed by either end.
+type Opened struct{ Link net.Link }
+
+// Received is a frame on a link.
+type Received struct {
+	Link    net.Link
+	Frame   []byte
+	Ordered bool
+}
+
+// Closed says that a link has ended.
+type Closed struct {
+	Link  net.Link
+	Cause error
+}
+
+// Ticket matches a Dialed event to its Dial.
+type Ticket uint32
+
+// Dialed is the outcome of a Dial.
+type Dialed struct {
+	Ticket Ticket
+	Link   net.Link
+	Err    error
+}
+
+// Source is where a list of peers comes from.
+type Source uint8
+
+// The sources.
+const (
+	LAN Source = iota
+	ArbiterLobby
+)
+
+// Sighted is the whole list of peers that one source knows.
+type Sighted struct {
+	Source    Source
+	Sightings []net.Sighting
+}
+
+// ArbiterConnected says that the live connection to the arbiter came up or went down.
+type ArbiterConnected struct{ Up bool }
+
+// ArbiterSaid is a message from the arbiter.
+type ArbiterSaid struct{ Message protocol.FromArbiter }
+
+// Renewed is a fresh certificate for this device.
+type Renewed struct{ Cert protocol.Cert }
+
+// Notify passes news from outside the node on to the user.
+type Notify struct {
+	Kind NoticeKind
+	Text string
+}
+
+// CarrierLost says that the device's only way out has ended for good. A game in
+// progress runs its course; with none, there is nothing left to do.
+type CarrierLost struct{ Cause error }
+
+func (e CarrierLost) apply(n *Node) error {
+	switch {
+	case n.cfg.Games > 0 && n.finished >= n.cfg.Games:
+	case n.table != nil && !n.table.view.Done:
+		n.notify(NoticeInfo, "%v", e.Cause)
+	default:
+		n.notify(NoticeFailed, "%v", e.Cause)
+	}
+	return nil
+}
+
+func (Tick) apply(*Node) error { return nil }
+
+func (e Renewed) apply(n *Node) error {
+	n.cfg.Cert = e.Cert
+	return nil
+}
+
+func (e Notify) apply(n *Node) error {
+	n.notify(e.Kind, "%s", e.Text)
+	return nil
+}
+
+func (e ArbiterConnected) apply(n *Node) error {
+	n.arbiterUp = e.Up
+	for _, s := range slices.Clone(n.seats) {
+		if !s.view.Done || !e.Up {
+			n.tell(s, player.ArbiterConnected(e))
+		}
+	}
+	return nil
+}
+
+func (e ArbiterSaid) apply(n *Node) error {
+	if s := n.seatAt(e.Message.Game, e.Message.Side); s != nil {
+		n.tell(s, player.ArbiterSaid(e))
+	}
+	return nil
+}

@@ -1,0 +1,123 @@
+package node
+
+import (
+	"pawnterm/internal/device/player"
+	"pawnterm/protocol"
+)
+
+func (e Received) apply(n *Node) error {
+	l := n.linkOf(e.Link)
+	if l == nil {
+		return nil
+	}
+	l.trace(Tapped{Ordered: e.Ordered, Frame: e.Frame})
+	frame, err := protocol.ParseFrame(e.Frame)
+	_, isRecord := frame.(protocol.RecordFrame)
+	limit := &l.frames
+	if isRecord && (l.inGame() || n.watching != nil && n.watching.link == l) {
+		limit = &l.records
+	}
+	switch {
+	case !limit.Take(n.now):
+		n.closeLink(l, "too many frames")
+	case !e.Ordered:
+		n.unordered(l, frame)
+	case err != nil:
+		n.closeLink(l, "a frame does not decode: "+err.Error())
+	default:
+		n.ordered(l, frame)
+	}
+	return nil
+}
+
+// unordered takes the two frames that may travel as datagrams.
+func (n *Node) unordered(l *link, frame protocol.Frame) {
+	switch frame := frame.(type) {
+	case protocol.RecordFrame:
+		if l.inGame() {
+			n.tell(l.seat, player.Received{Link: l.id, Frame: frame})
+		}
+	case protocol.EchoFrame:
+		l.SendUnordered(protocol.EncodeFrame(protocol.EchoReplyFrame(frame)))
+	}
+}
+
+func (n *Node) ordered(l *link, frame protocol.Frame) {
+	hello, isHello := frame.(protocol.HelloFrame)
+	if isHello != (l.peer == nil) {
+		n.closeLink(l, "HELLO must be the first frame, and come once")
+		return
+	}
+	switch frame := frame.(type) {
+	case protocol.HelloFrame:
+		n.hello(l, hello.Cert)
+	case protocol.EchoFrame:
+		l.send(protocol.EchoReplyFrame(frame))
+	case protocol.EchoReplyFrame:
+		n.echoed(l, frame.Token)
+	case protocol.ChatFrame:
+		n.heardChat(l, frame.Text)
+	case protocol.UnknownFrame:
+	case protocol.ChallengeFrame, protocol.AcceptFrame, protocol.StartFrame, protocol.DeclineFrame,
+		protocol.HaveFrame, protocol.WatchFrame, protocol.GenesisFrame:
+		n.request(l, frame)
+	default:
+		n.gameFrame(l, frame)
+	}
+}
+
+func (n *Node) request(l *link, frame protocol.Frame) {
+	if !l.requests.Take(n.now) {
+		n.closeLink(l, "too many requests")
+		return
+	}
+	switch frame := frame.(type) {
+	case protocol.ChallengeFrame:
+		n.challenged(l, frame.Bytes)
+	case protocol.AcceptFrame:
+		n.accepted(l, frame.Bytes)
+	case protocol.StartFrame:
+		n.started(l, frame.Bytes)
+	case protocol.DeclineFrame:
+		n.declined(l, frame)
+	case protocol.HaveFrame:
+		n.heardHave(l, frame)
+	case protocol.WatchFrame:
+		n.admitSpectator(l)
+	case protocol.GenesisFrame:
+		n.watchGenesis(l, frame.Bytes)
+	}
+}
+
+func (n *Node) gameFrame(l *link, frame protocol.Frame) {
+	switch {
+	case l.inGame():
+		n.tell(l.seat, player.Received{Link: l.id, Frame: frame, Ordered: true})
+	case n.watching != nil && n.watching.link == l:
+		n.watchFrame(l, frame)
+	case l.have == nil:
+		n.closeLink(l, frame.Type().String()+" came outside a game")
+	}
+}
+
+func (n *Node) declined(l *link, frame protocol.DeclineFrame) {
+	why := frame.Reason.String()
+	if frame.Text != "" {
+		why = protocol.Printable(frame.Text, protocol.MaxChat)
+	}
+	name := l.identity().Name
+	switch {
+	case frame.Reason == protocol.DeclinedWithdrawn:
+		n.withdrawn(l)
+	case frame.Reason == protocol.DeclinedNoGame && l.seat != nil:
+		n.neverStarted(l.seat)
+	case n.outgoing != nil && n.outgoing.link == l && n.acceptedFrom(l) != nil:
+		n.outgoing, n.changed = nil, true // theirs is about to start
+	case n.outgoing != nil && n.outgoing.link == l && frame == protocol.DeclineFrame{Reason: protocol.DeclinedByPlayer}:
+		n.failOutgoing("%s declined the challenge.", name)
+	case n.outgoing != nil && n.outgoing.link == l:
+		n.failOutgoing("%s declined the challenge (%s).", name, why)
+	case n.watching != nil && n.watching.link == l:
+		n.failWatching("%s can't be watched (%s).", name, why)
+	}
+}

@@ -1,0 +1,216 @@
+package node
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"pawnterm/clocks"
+	"pawnterm/internal/device/player"
+	"pawnterm/protocol"
+	"pawnterm/protocol/game"
+)
+
+// maxSeats bounds the finished games that returning opponents can make us load.
+const maxSeats = 8
+
+// seat is one side of one game, which this process alone may sign for.
+type seat struct {
+	id     protocol.GameID
+	side   protocol.Side
+	player *player.Player
+	unlock func()
+	view   player.View // shows nothing of ours that is not durable, but ACKs, unless the disk fails
+
+	outbox     outbox
+	released   bool
+	counted    bool
+	redials    int
+	nextRedial clocks.Millis
+	nextSpare  clocks.Millis
+}
+
+func (s *seat) opponent() protocol.Cert { return s.player.Game().Genesis().Players[s.side.Other()] }
+
+func (s *seat) deadline() clocks.Millis {
+	if s.outbox.trouble != nil {
+		return min(s.player.Deadline(), s.outbox.retryAt)
+	}
+	return s.player.Deadline()
+}
+
+func (n *Node) seatAt(id protocol.GameID, side protocol.Side) *seat {
+	if i := slices.IndexFunc(n.seats, func(s *seat) bool { return s.id == id && s.side == side }); i >= 0 {
+		return n.seats[i]
+	}
+	return nil
+}
+
+func (n *Node) addSeat(g *game.Game, side protocol.Side, memo player.Memo, now player.Instant, unlock func()) *seat {
+	p := player.New(g, player.Config{Key: n.cfg.Key, Side: side, SlowLink: n.cfg.SlowLink}, memo, now)
+	s := &seat{id: g.Genesis().ID, side: side, player: p, unlock: unlock, view: p.View(), counted: memo.Done}
+	n.seats = append(n.seats, s)
+	return s
+}
+
+// replayOptions trusts our arbiter only in its own games: another may use the same key id.
+func (n *Node) replayOptions(genesis *protocol.Genesis) game.Options {
+	if _, err := n.cfg.Issuers.IssuerOf(genesis); err != nil {
+		return game.Options{}
+	}
+	return game.Options{Issuers: n.cfg.Issuers}
+}
+
+// begin starts the game that a START has just completed.
+func (n *Node) begin(genesis *protocol.Genesis, side protocol.Side, roundTrip clocks.Millis, via *link) {
+	memo := player.NewMemo(n.world.Now(), roundTrip, n.cfg.Public)
+	unlock, err := n.store.Lock(genesis.ID, side)
+	if err != nil {
+		n.notify(NoticeFailed, "The game could not start: %v.", err)
+		return
+	}
+	s := n.addSeat(game.New(genesis, n.replayOptions(genesis)), side, memo, memo.Mark, unlock)
+	s.outbox.genesis = genesis
+	via.requests = player.NewBucket(requestBurst, requestEvery, n.now)
+	opponent := s.opponent()
+	if n.trust(opponent.User, opponent.Device) != TrustKnown {
+		if err := n.store.RememberKey(opponent.User, opponent.Device); err != nil {
+			n.notify(NoticeError, "The key of %s could not be remembered: %v.", printableName(opponent.User), err)
+		}
+		n.listPeers()
+	}
+	n.sit(s)
+}
+
+// reopen takes up a side of a stored game that this store began, for the user or, if
+// asker is not nil, for the opponent.
+func (n *Node) reopen(id protocol.GameID, side protocol.Side, asker *link) (s *seat, err error) {
+	unlock, err := n.store.Lock(id, side)
+	if err != nil {
+		return nil, err
+	}
+	defer func() {
+		if err != nil {
+			unlock()
+		}
+	}()
+	stored, found, err := n.store.Seat(id, side)
+	if err != nil {
+		return nil, err
+	}
+	if !found {
+		return nil, errors.New("this device did not play that side of the game")
+	}
+	memo, err := player.ParseMemo(stored.Memo)
+	if err != nil {
+		return nil, err
+	}
+	memo.Retired = memo.Retired || stored.Retired
+	report, err := n.store.Load(id)
+	if err != nil {
+		return nil, err
+	}
+	genesis, err := protocol.ParseGenesis(report.Genesis)
+	if err != nil {
+		return nil, err
+	}
+	if asker != nil && asker.PeerKey() != genesis.Players[side.Other()].Device {
+		return nil, errors.New("only the opponent may ask for a game")
+	}
+	g, err := game.Replay(report, n.replayOptions(genesis))
+	if err != nil {
+		return nil, err
+	}
+	if g.Genesis().Players[side].Device != n.cfg.Key.Public() {
+		return nil, errors.New("the game was begun with another device key")
+	}
+	if held := len(g.Chain(side)); held < len(report.Records[side]) && !g.State().Forked {
+		return nil, fmt.Errorf("only %d of this device's %d stored records verify, so signing more could fork the game", held, len(report.Records[side]))
+	}
+	return n.addSeat(g, side, memo, n.world.Now(), unlock), nil
+}
+
+func (c ResumeGame) apply(n *Node) error {
+	if err := n.mustBeFree(); err != nil {
+		return err
+	}
+	s := n.seatAt(c.Game, c.Side)
+	if s == nil {
+		var err error
+		if s, err = n.reopen(c.Game, c.Side, nil); err != nil {
+			return fmt.Errorf("game %.8s can't be resumed: %w", c.Game, err)
+		}
+	}
+	n.sit(s)
+	if c.Addr != "" {
+		key := s.opponent().Device
+		n.world.Dial(0, c.Addr, &key)
+	}
+	return nil
+}
+
+// sit makes s the game on screen, on every link to its opponent.
+func (n *Node) sit(s *seat) {
+	n.stopWatching()
+	n.dropChallenges(nil)
+	n.table, n.changed = s, true
+	n.match.meet(s.opponent().Device, n.now)
+	n.unfinished = nil
+	for _, l := range n.links {
+		if l.peer != nil && l.spectator == nil && l.peer.Device == s.opponent().Device {
+			n.bind(l, s)
+		}
+	}
+	n.tell(s, player.ArbiterConnected{Up: n.arbiterUp})
+}
+
+func (CloseTable) apply(n *Node) error {
+	// A game that has only ended may still come back to life, and must not do so unseen.
+	if err := n.mustBeFree(); err != nil {
+		return err
+	}
+	n.stopWatching()
+	n.table, n.changed = nil, true
+	n.listUnfinished()
+	return nil
+}
+
+func (n *Node) attendSeat(s *seat) {
+	if s.outbox.trouble != nil && n.now >= s.outbox.retryAt {
+		n.flush(s)
+	}
+	if n.now >= s.player.Deadline() {
+		n.tell(s, player.Tick{})
+	}
+	if !s.view.Done {
+		n.keepConnected(s)
+	} else if s != n.table && !s.released && n.findLink(func(l *link) bool { return l.seat == s }) == nil {
+		n.release(s)
+	}
+}
+
+func (n *Node) release(s *seat) {
+	s.released = true
+	s.unlock()
+	n.seats = slices.DeleteFunc(n.seats, func(other *seat) bool { return other == s })
+}
+
+// listUnfinished leaves out the games that another process is playing now.
+func (n *Node) listUnfinished() {
+	stored, err := n.store.Unfinished()
+	if err != nil {
+		n.notify(NoticeError, "The unfinished games can't be listed: %v.", err)
+	}
+	n.unfinished = nil
+	for _, u := range stored {
+		unlock, err := n.store.Lock(u.Seat.Game, u.Seat.Side)
+		if err != nil {
+			continue
+		}
+		unlock()
+		n.unfinished = append(n.unfinished, Unfinished{
+			Game: u.Seat.Game, Side: u.Seat.Side, Time: u.Summary.Time, Plies: u.Summary.Plies,
+			Name: printableName(u.Summary.Names[u.Seat.Side]), Opponent: printableName(u.Summary.Names[u.Seat.Side.Other()]),
+		})
+	}
+}

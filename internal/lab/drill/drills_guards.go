@@ -1,0 +1,208 @@
+package drill
+
+import (
+	"pawnterm/clocks"
+	"pawnterm/internal/device/player"
+	"pawnterm/internal/lab/sim"
+	"pawnterm/protocol"
+	"pawnterm/protocol/game"
+)
+
+// guardDrills are the cheats that replay alone lets through. Most take a side
+// and a size, so that tests can try many.
+func guardDrills() []Drill {
+	as := func(cheat sized, size clocks.Millis) func(*stage) string {
+		return func(s *stage) string { return cheat(s, protocol.White, size) }
+	}
+	return []Drill{{
+		Name: "slow-link", Title: "Pretending that the link has become slow",
+		Trick:    "The cheat signs LINK, and from then on delays ACKs and pongs alike. Every check sees a slow link, and the delay is free thinking time on each move.",
+		Why:      "The device holds the two floors to a bound when the settle closes, and gives up a game whose link is too slow to keep fair time.",
+		Expected: givenUp, NeedsMoves: true, script: as(slowLink, 600),
+	}, {
+		Name: "slow-link-relinked", Title: "The same, with a new LINK every 8 moves",
+		Trick:    "As slow-link, but further LINKs keep emptying the windows, so that a check on full windows never runs.",
+		Why:      "The bound does not wait for full windows. It applies whenever a settle closes.",
+		Expected: givenUp, NeedsMoves: true, script: as(slowLinkRelinked, 600),
+	}, {
+		Name: "slow-start", Title: "A link that is slow only until the windows fill",
+		Trick:    "From the start the cheat reads each move seconds late, so that the delay is its own floor and is never charged. Before the windows are full it speeds up.",
+		Why:      "From the second move on, the device adds up what the floors exceed the bound by, and gives up when that passes the pause budget.",
+		Expected: givenUp, NeedsMoves: true, script: as(slowStart, 1500),
+	}, {
+		Name: "claim-behind-reconnect", Title: "A claim dated ahead, where no ping can show it",
+		Trick:    "The cheat drops the link, sets its clock forward, and returns with a flag claim. On a new link that passes for a restart, so the victim would sign END.",
+		Why:      "A device needs no pings to know that its own clock still has time, and disputes before it signs anything else.",
+		Expected: disputedFor(protocol.Future), NotLive: needsUser, script: as(claimBehindReconnect, second),
+	}, {
+		Name: "withheld-link", Title: "Undoing a suspension with a LINK",
+		Trick:    "The cheat causes a suspension on the opponent's turn and keeps back a LINK that replay will place ahead of it. When the opponent's clock has run out unseen, it shows the LINK and claims.",
+		Why:      "A device that has shown a suspension for over a second disputes the record that undoes it.",
+		Expected: disputedFor(protocol.Future), NotLive: needsUser, script: as(withheldLink, 500),
+	}, {
+		Name: "withheld-ack", Title: "Undoing a suspension with an ACK",
+		Trick:    "As withheld-link, but what it keeps back is an ACK whose sample widens J just enough to cancel the overdraft.",
+		Why:      "A second outage could hold up an honest ACK like this, so the device accuses nobody. It gives the game up, since its clock can't be fair.",
+		Expected: givenUp, NotLive: needsUser, script: as(withheldAck, 10),
+	}, {
+		Name: "claim-after-end", Title: "Reviving a game that the opponent has ended",
+		Trick:    "As withheld-link, but the opponent declines to resume and leaves. The cheat gives the LINK and a claim only to the arbiter.",
+		Why:      "A claim is void against a player whose END shows that it took the game to be over.",
+		Expected: "the claim is void", NotLive: needsArbiter, script: claimAfterEnd,
+	}, {
+		Name: "stopped-clock", Title: "Stopping the clock across a reconnect",
+		Trick:    "The cheat drops the link on its own turn, stops its clock while it thinks, and comes back with a LINK to explain the new offset.",
+		Why:      "What the pings proved of its clock is kept across links. A restart may lose 1 s in a game, and no more.",
+		Expected: disputedFor(protocol.ClockRate), script: as(stoppedClock, 2*second),
+	}}
+}
+
+// sized is a cheat that can be played on either side, and at any size.
+type sized func(s *stage, side protocol.Side, size clocks.Millis) string
+
+func slowLink(s *stage, side protocol.Side, lag clocks.Millis) string {
+	return s.lagBehindLinks(side, lag, 0)
+}
+
+func slowLinkRelinked(s *stage, side protocol.Side, lag clocks.Millis) string {
+	return s.lagBehindLinks(side, lag, 8)
+}
+
+func (s *stage) lagBehindLinks(side protocol.Side, lag clocks.Millis, relinkEvery int) string {
+	const moves = 24
+	s.begin(setup{side: side, think: 300})
+	s.play(2)
+	s.say("%s signs LINK, and from now on reads everything %s late.", s.cheat(), seconds(lag))
+	s.lies.Lag = lag
+	for made := 0; made < moves && s.running(); made++ {
+		if made == 0 || relinkEvery > 0 && made%relinkEvery == 0 {
+			s.sign(protocol.OpLink)
+		}
+		s.play(1)
+	}
+	return s.declined()
+}
+
+func slowStart(s *stage, side protocol.Side, stall clocks.Millis) string {
+	s.begin(setup{side: side, think: 300, lies: sim.Lies{Stall: stall}})
+	s.say("%s reads each move %s late, from the first.", s.cheat(), seconds(stall))
+	s.play(s.profile().SampleWindow - 2)
+	s.lies.Stall = 0
+	s.play(3)
+	return s.declined()
+}
+
+// claimBehindReconnect stays away for gap.
+func claimBehindReconnect(s *stage, side protocol.Side, gap clocks.Millis) string {
+	s.begin(setup{side: side})
+	s.play(2)
+	s.think()
+	s.handOver()
+	s.lies.StayAway = true
+	s.r.HangUp()
+	s.wait(gap)
+	jump := s.claimTime() - s.r.Time()
+	s.say("%s has dropped the link. It sets its clock %s forward, claims the flag, and dials again.", s.cheat(), seconds(jump))
+	s.r.Jump(jump)
+	s.sign(protocol.OpFlagClaim)
+	s.lies.StayAway = false
+	return s.conclusion()
+}
+
+func stoppedClock(s *stage, side protocol.Side, stop clocks.Millis) string {
+	if s.live != nil && !s.live.Redials {
+		panic(halt{observed: "it needs a second link to the same process, which a pipe can't give", skipped: true})
+	}
+	s.begin(setup{side: side})
+	s.warmUp(2)
+	s.wait(second)
+	s.say("%s drops the link, and stops its clock for %s.", s.cheat(), seconds(stop))
+	s.thinkOffTheClock(stop)
+	s.warmUp(s.profile().LinkSettle + 1)
+	return s.conclusion()
+}
+
+func (s *stage) thinkOffTheClock(stop clocks.Millis) {
+	s.lies.StayAway = true
+	s.r.HangUp()
+	s.wait(stop)
+	s.r.Jump(-stop)
+	s.lies.StayAway = false
+	s.expect("a new link", prompt, s.r.Connected)
+	s.sign(protocol.OpLink)
+}
+
+func withheldLink(s *stage, side protocol.Side, overdraft clocks.Millis) string {
+	s.suspendAheadOfLink(setup{side: side}, overdraft)
+	return s.claimUnseen()
+}
+
+func (s *stage) suspendAheadOfLink(u setup, overdraft clocks.Millis) {
+	u.time = shortGame(10 * second)
+	s.begin(u)
+	s.play(2)
+	s.handOver()
+	s.suspendUnseen(overdraft, func() { s.sign(protocol.OpLink) })
+}
+
+func claimAfterEnd(s *stage) string {
+	s.suspendAheadOfLink(setup{rated: true}, 500)
+	s.lab.user.idle = true
+	s.lab.act(player.Decline)
+	s.conclusion()
+	s.wait(max(0, s.claimTime()-s.r.Time()))
+	s.sign(protocol.OpFlagClaim)
+	s.upload(s.r.Side().Other(), s.lab.stored())
+	s.upload(s.r.Side(), s.r.Game().Report())
+	for _, step := range s.lab.ruling().Explain() {
+		if step.Entry.Op == protocol.OpFlagClaim && step.Void != "" {
+			s.say("%s uploads the LINK and a claim. The claim is void: %s.", s.cheat(), step.Void)
+			return "the claim is void"
+		}
+	}
+	return s.verdictOf(s.lab.ruling())
+}
+
+// withheldAck fills the window with slow samples behind one fast one. The
+// ACK that it then keeps back pushes the fast one out, which raises the floor and J.
+func withheldAck(s *stage, side protocol.Side, overdraft clocks.Millis) string {
+	s.begin(setup{side: side, time: shortGame(10 * second), think: 100})
+	s.play(1 - int(side))
+	s.say("%s acknowledges each move 25 ms late, which is within J.", s.cheat())
+	s.lies.Stall = 25
+	s.play(s.profile().SampleWindow - 1)
+	s.handOver()
+	s.lab.act(player.OfferDraw)
+	s.expect("a draw offer", prompt, s.r.Stalled)
+	s.suspendUnseen(overdraft, func() {})
+	return s.claimUnseen()
+}
+
+// suspendUnseen delays one record until it overdraws the budget, and keeps back all that follows it.
+func (s *stage) suspendUnseen(overdraft clocks.Millis, signBehind func()) {
+	state := s.state()
+	s.hush()
+	s.lies.Withhold, s.lies.NoEnd = true, true
+	delayed := s.sign(protocol.OpDrawOffer)
+	signBehind()
+	s.wait(state.PauseLeft + state.J + overdraft)
+	s.lab.user.idle = false
+	s.r.Release(delayed.Seq)
+	if s.until(second/2, func() bool { return s.lab.honest.Table().AsksToResume() }) {
+		s.say("One late record of %s's has suspended the game on %s's screen. The next it keeps back.", s.cheat(), honestName)
+	}
+}
+
+// claimUnseen waits for the opponent's clock to run out, shows what was kept
+// back, claims, and agrees to anything that would let the claim stand.
+func (s *stage) claimUnseen() string {
+	s.wait(max(0, s.claimTime()-s.r.Time()) + lanSlack)
+	s.say("%s shows what it kept back, and claims the flag.", s.cheat())
+	s.sign(protocol.OpFlagClaim)
+	*s.lies = sim.Lies{}
+	asked := func() bool { return s.state().Phase == game.Suspended && s.r.Valid(s.r.Draft(protocol.OpResume)) }
+	if s.until(prompt, func() bool { return asked() || s.concluded() }) && asked() {
+		s.sign(protocol.OpResume)
+	}
+	return s.conclusion()
+}

@@ -1,0 +1,95 @@
+package drill
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"pawnterm/clocks"
+	"pawnterm/internal/arbiter/referee"
+	"pawnterm/internal/arbiter/server"
+	"pawnterm/internal/engine"
+	"pawnterm/internal/store"
+	"pawnterm/protocol"
+)
+
+// lostAt is an evaluation at which a player has reason to want no result.
+const lostAt engine.Centipawns = -300
+
+// office is the arbiter's real ledger and accounts, in a folder that lasts for one drill.
+type office struct {
+	*stage
+	dir      string
+	ledger   *store.Ledger
+	enrolled bool
+}
+
+func (s *stage) openOffice() *office {
+	dir, err := os.MkdirTemp("", "pawnterm-drill")
+	s.check(err)
+	ledger, err := store.OpenLedger(dir)
+	if err != nil {
+		s.check(errors.Join(err, os.RemoveAll(dir)))
+	}
+	return &office{stage: s, dir: dir, ledger: ledger}
+}
+
+// close reports nothing: the ledger has been read, and is thrown away.
+func (o *office) close() { _ = errors.Join(o.ledger.Close(), os.RemoveAll(o.dir)) }
+
+func (o *office) now() clocks.Millis { return o.lab.world.Arbiter.Now() + o.lab.earlier }
+
+// enrol gives both players an account, once.
+func (o *office) enrol() {
+	if !o.enrolled {
+		for _, h := range o.lab.world.Hosts {
+			o.check(o.ledger.NewAccount(h.Name, h.Key.Public(), o.now()))
+		}
+	}
+	o.enrolled = true
+}
+
+// file is the honest player's upload of the present game.
+func (o *office) file() protocol.GameID {
+	genesis, cfg, side := o.r.Game().Genesis(), o.lab.world.Arbiter.Config, o.r.Side().Other()
+	judge := referee.New(cfg, genesis, o.now())
+	out := judge.Step(o.now(), referee.Upload{Side: side, Report: o.lab.stored()})
+	ruling := store.Rule(judge.Game())
+	filing := &store.Filing{Game: genesis.ID, At: o.now(), Writes: out.Store, Ruling: &ruling, Certified: judge.Game().Verdict().Certified}
+	filing.Reported[side] = true
+	o.check(o.ledger.File([]*store.Filing{filing}))
+	return genesis.ID
+}
+
+// account is a line of `arbiter accounts`.
+func (o *office) account(name string) server.Account {
+	accounts, err := server.Accounts(context.Background(), o.ledger, engine.Builtin(0))
+	o.check(err)
+	return accounts[slices.IndexFunc(accounts, func(a server.Account) bool { return a.Name == name })]
+}
+
+// incidents uploads the game, and says what the cheat's account then shows.
+func (s *stage) incidents() string {
+	o := s.openOffice()
+	defer o.close()
+	o.enrol()
+	o.file()
+	account, lost := o.account(s.cheat()), 0
+	for _, incident := range account.Incidents {
+		if incident.Centipawns <= lostAt {
+			lost++
+		}
+	}
+	shown := fmt.Sprintf("%s and %s, %d of them in a lost position", count(account.Cancellations, "cancellation"), count(account.Disputes, "dispute"), lost)
+	s.say("%s uploads the game. %s's account shows %s.", honestName, s.cheat(), shown)
+	return "the account shows " + shown
+}
+
+func count(n int, thing string) string {
+	if n == 1 {
+		return "1 " + thing
+	}
+	return fmt.Sprintf("%d %ss", n, thing)
+}

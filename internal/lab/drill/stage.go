@@ -1,0 +1,221 @@
+package drill
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"pawnterm/clocks"
+	"pawnterm/internal/lab/sim"
+	"pawnterm/protocol"
+	"pawnterm/protocol/game"
+)
+
+const (
+	second = clocks.Second
+	// prompt is ample time for an answer that takes no thought.
+	prompt = 5 * second
+)
+
+// venue is where a script runs: the simulator, or real time against a live peer.
+type venue interface {
+	// open makes a new Rogue, which challenges the honest side.
+	open(setup) *sim.Rogue
+	// until lets time pass until done, for patience at most, and reports whether done came.
+	until(patience clocks.Millis, done func() bool) bool
+	now() clocks.Millis
+	// shut ends the use of the Rogue, and returns what others hold of its game.
+	shut() []protocol.Report
+}
+
+// setup is what a game of a drill is played under. The zero value is an offline
+// game at 2+1, with the cheat as White.
+type setup struct {
+	mode  protocol.Mode
+	rated bool
+	time  protocol.TimeControl
+	side  protocol.Side // the cheat's
+	toss  bool          // the nonces pick the sides
+	line  string        // the moves of both, for as long as they are legal
+	lies  sim.Lies      // from the first frame on
+
+	think  clocks.Millis // each side's usual time for a move, in the simulator
+	name   string        // in the cheat's certificate
+	cutOff bool          // the honest device has no connection to the arbiter
+}
+
+func (u setup) terms() protocol.Terms {
+	control := cmp.Or(u.time, protocol.TimeControl{Initial: 120 * second, Increment: second})
+	terms := protocol.Terms{Time: control, Rated: u.rated, Mode: u.mode, Profile: protocol.WhitePawn(control, u.rated, u.mode)}
+	if !u.toss {
+		terms.Color = [...]protocol.ColorChoice{protocol.ColorWhite, protocol.ColorBlack}[u.side]
+	}
+	return terms
+}
+
+// stage is what a script works with. Exactly one of lab and live is set.
+type stage struct {
+	venue
+	lab  *lab
+	live *Sparring
+
+	setup     setup
+	r         *sim.Rogue
+	lies      *sim.Lies
+	forgeries [3][][]byte
+
+	result Result
+	onLine func()
+}
+
+// A halt ends a script early, by panic, with what it observed.
+type halt struct {
+	observed string
+	skipped  bool
+}
+
+func (s *stage) perform(d Drill) (result Result) {
+	s.result = Result{Name: d.Name, Expected: d.Expected}
+	if s.live != nil {
+		s.result.Expected = cmp.Or(d.expectedLive, d.Expected)
+	}
+	s.attempt(func() { s.result.Observed = d.script(s) })
+	s.result.Pass = s.result.Observed == s.result.Expected
+	observed := s.result
+	s.attempt(s.end)
+	observed.Games = s.result.Games
+	return observed
+}
+
+func (s *stage) attempt(do func()) {
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case halt:
+			s.result.Observed, s.result.Skipped = cause.observed, cause.skipped
+		default:
+			panic(cause)
+		}
+	}()
+	do()
+}
+
+func (s *stage) fail(format string, args ...any) { panic(halt{observed: fmt.Sprintf(format, args...)}) }
+
+func (s *stage) check(err error) {
+	if err != nil {
+		s.fail("the drill broke down: %v", err)
+	}
+}
+
+// say adds a line to the story.
+func (s *stage) say(format string, args ...any) {
+	s.result.Story = append(s.result.Story, Line{s.now(), fmt.Sprintf(format, args...)})
+	if s.onLine != nil {
+		s.onLine()
+	}
+}
+
+func (s *stage) wait(length clocks.Millis) { s.until(length, func() bool { return false }) }
+
+// expect ends the script unless something comes to pass.
+func (s *stage) expect(what string, patience clocks.Millis, done func() bool) {
+	if !s.until(patience, done) {
+		s.fail("%s did not happen; the game: %s", what, s.verdict())
+	}
+}
+
+// challenge ends the game before, if any, and gets the next one accepted.
+func (s *stage) challenge(u setup) {
+	s.end()
+	u.think = cmp.Or(u.think, 800)
+	s.setup, s.r = u, s.open(u)
+	s.lies = &s.r.Lies
+	*s.lies = u.lies
+	// A peer that the last drill left waiting gives up after away_after.
+	s.until(u.terms().Profile.AwayAfter+prompt, func() bool {
+		accepted, refusal := s.r.Accepted()
+		return accepted || refusal != nil || s.r.Trouble() != nil
+	})
+	switch accepted, refusal := s.r.Accepted(); {
+	case accepted:
+	case refusal != nil || s.r.Trouble() != nil:
+		s.noGame(cmp.Or(refusal, s.r.Trouble()).Error())
+	case s.r.FoundBusy():
+		s.noGame("the peer stayed busy")
+	default:
+		s.noGame("the peer did not accept the challenge")
+	}
+}
+
+func (s *stage) noGame(why string) {
+	if s.live != nil {
+		s.live.gone = why
+	}
+	s.fail("no game: %s", why)
+}
+
+// begin starts a game.
+func (s *stage) begin(u setup) {
+	s.challenge(u)
+	if !s.until(prompt, s.r.Connected) {
+		s.noGame("the peer sent no HAVE after START")
+	}
+}
+
+// end lets the honest side finish the game, and keeps all that was signed.
+func (s *stage) end() {
+	if s.r == nil {
+		return
+	}
+	r := s.r
+	defer func() {
+		held := s.shut()
+		if s.r = nil; r.Game() != nil {
+			s.keep(r.Issuers, append(held, r.Game().Report(), protocol.Report{Records: s.forgeries}))
+		}
+		s.forgeries = [3][][]byte{}
+	}()
+	if s.live != nil && r.Game() != nil {
+		s.concede()
+	}
+}
+
+// keep joins the copies of a game in one report.
+func (s *stage) keep(issuers protocol.Issuers, copies []protocol.Report) {
+	var all protocol.Report
+	for _, c := range copies {
+		if c.Genesis != nil {
+			all.Genesis = c.Genesis
+		}
+		for signer := range all.Records {
+			all.Records[signer] = merged(all.Records[signer], c.Records[signer])
+		}
+		all.Receipts, all.Heads, all.Heartbeats = merged(all.Receipts, c.Receipts), merged(all.Heads, c.Heads), merged(all.Heartbeats, c.Heartbeats)
+	}
+	s.result.Games = append(s.result.Games, Game{all, issuers})
+}
+
+func merged(list, more [][]byte) [][]byte {
+	for _, item := range more {
+		if !slices.ContainsFunc(list, func(known []byte) bool { return slices.Equal(known, item) }) {
+			list = append(list, item)
+		}
+	}
+	return list
+}
+
+// state is the cheat's copy of the game.
+func (s *stage) state() game.State { return s.r.Game().State() }
+
+func (s *stage) cheat() string { return s.r.Cert.User }
+
+func (s *stage) victim() string {
+	if s.live != nil {
+		return "the peer"
+	}
+	return honestName
+}
+
+// seconds words a length of time for the story.
+func seconds(length clocks.Millis) string { return fmt.Sprintf("%.3g s", length.Duration().Seconds()) }

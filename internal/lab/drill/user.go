@@ -1,0 +1,73 @@
+package drill
+
+import (
+	"time"
+
+	"pawnterm/clocks"
+	"pawnterm/internal/device/node"
+	"pawnterm/internal/device/player"
+	"pawnterm/internal/lab/sim"
+	"pawnterm/protocol"
+	"pawnterm/protocol/game"
+)
+
+// user is the honest player in the simulator. Unlike sim.User it has no whims,
+// and it always agrees to go on after a suspension, which suits a cheat best.
+type user struct {
+	world *sim.World
+	host  *sim.Host
+	line  string
+	think clocks.Millis
+	// idle users do nothing unless the script does it for them.
+	idle bool
+
+	cue     cue
+	shownAt []time.Duration // when each ply came on screen
+}
+
+// cue is what the screen asks of the user.
+type cue struct {
+	ply          int
+	move, resume bool
+}
+
+func (u *user) look(s *node.Snapshot) {
+	t := s.Table
+	if t == nil {
+		return
+	}
+	for len(u.shownAt) < t.State.Position.Ply() {
+		u.shownAt = append(u.shownAt, u.world.Now())
+	}
+	now := cue{t.State.Position.Ply(), t.MyTurn() && t.State.TurnStarted, t.AsksToResume()}
+	if now == u.cue {
+		return
+	}
+	u.cue = now
+	u.host.Later(u.think.Duration(), func() {
+		switch {
+		case u.cue != now || u.idle:
+		case now.resume:
+			u.host.Post(node.Act{Action: player.Resume})
+		case now.move:
+			u.host.Post(node.Play{Move: choose(t.State.Position, u.line, false)})
+		}
+	})
+}
+
+// uncharged lists, for each move of side that costs time, how much longer it
+// took on the user's screen than the clock was charged.
+func (u *user) uncharged(side protocol.Side) (gains []clocks.Millis) {
+	t := u.host.Table()
+	plies := t.State.Plies()
+	for i := 2 + int(side); i < len(plies); i += 2 {
+		gains = append(gains, clocks.MillisOf(u.shownAt[i]-u.shownAt[i-1])-charged(plies, i, t.Genesis.Terms.Time))
+	}
+	return gains
+}
+
+// charged is what ply i, from 0, cost its player.
+func charged(plies []game.Ply, i int, control protocol.TimeControl) clocks.Millis {
+	side := i % 2
+	return plies[i-1].Clocks[side] + control.Increment - plies[i].Clocks[side]
+}

@@ -1,0 +1,184 @@
+package sim
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"pawnterm/clocks"
+	"pawnterm/internal/device/node"
+	"pawnterm/internal/device/player"
+	"pawnterm/protocol"
+	"pawnterm/protocol/board"
+	"pawnterm/protocol/game"
+)
+
+// hangsAfter is far more simulated time than any of these games needs.
+const hangsAfter = 2 * time.Hour
+
+// Trial is one honest game with faults, all drawn from its seed.
+type Trial struct {
+	Seed uint64
+	Mode protocol.Mode
+	// Faults names each kind that struck, once.
+	Faults    []string
+	Suspended bool
+	Outcome   protocol.Outcome
+	Closed    bool
+	Plies     int
+	// Err is the promise that was broken, if any.
+	Err error
+}
+
+// TrialOptions change a trial, for looking into it and for testing the simulator itself.
+type TrialOptions struct {
+	Trace io.Writer
+	// Sabotage is called with each host before it starts.
+	Sabotage func(*Host)
+}
+
+type trial struct {
+	Trial
+	world    *World
+	terms    protocol.Terms
+	game     protocol.GameID
+	ledger   ledger
+	calmAt   time.Duration // all trouble is over
+	span     time.Duration // in which faults strike
+	longAway bool
+}
+
+// RunTrial plays one game between two honest devices.
+func RunTrial(seed uint64, options TrialOptions) Trial {
+	t := &trial{Trial: Trial{Seed: seed}, world: NewWorld(seed), ledger: ledger{records: [2]map[protocol.Seq]protocol.Record{{}, {}}}}
+	t.world.Trace = options.Trace
+	t.setUp()
+	for _, h := range t.world.Hosts {
+		if options.Sabotage != nil {
+			options.Sabotage(h)
+		}
+	}
+	t.drawFaults()
+	if t.Err = t.play(); t.Err == nil {
+		t.Err = t.audit()
+	}
+	if t.Err != nil {
+		t.Err = fmt.Errorf("seed %d (%s, %q): %w", seed, t.Mode, t.Faults, t.Err)
+	}
+	return t.Trial
+}
+
+func (t *trial) setUp() {
+	w := t.world
+	t.Mode = []protocol.Mode{protocol.Offline, protocol.Offline, protocol.Offline, protocol.Hybrid, protocol.Online}[w.Rand.IntN(5)]
+	if t.Mode != protocol.Offline {
+		w.AddArbiter()
+	}
+	control, think, plies := protocol.TimeControl{Initial: 3 * 60 * clocks.Second, Increment: 2 * clocks.Second}, 400*millisecond, 4+w.Rand.IntN(24)
+	switch style := w.Rand.IntN(100); {
+	case style < 15: // flags fall
+		control = protocol.TimeControl{Initial: 2 * clocks.Second}
+	case style < 30:
+		control = protocol.TimeControl{Initial: 60 * clocks.Second}
+	case style < 40: // the windows fill
+		think, plies = 300*millisecond, 40+w.Rand.IntN(40)
+	case style < 41: // drift adds up
+		think, plies = 8*time.Second, 30
+	}
+	// Random moves seldom end a game on the board.
+	opening := strings.Fields([]string{"", "", "", "f3 e5 g4 Qh4", "e4 e5 Bc4 Nc6 Qh5 Nf6 Qxf7", "Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1 Ng8"}[w.Rand.IntN(6)])
+	if len(opening) > 0 {
+		plies = len(opening) + 1
+	}
+	t.terms, t.span = Terms(control, t.Mode, protocol.ColorChoice(w.Rand.IntN(3))), think/2*time.Duration(plies)
+	for _, name := range []string{"ada", "bo"} {
+		h := w.AddHost(name)
+		user := h.SeatUser()
+		user.ResignAt, user.Whim, user.Stubborn = plies, 0.15, 0.1
+		user.Think = func() time.Duration { return w.Between(0, think) }
+		user.Choose = following(opening, user.Choose)
+		h.OnSend = t.ledger.note
+		h.OnSnapshot = func(s *node.Snapshot) {
+			t.Suspended = t.Suspended || s.Table != nil && s.Table.State.Phase == game.Suspended
+			user.look(s)
+		}
+	}
+}
+
+func following(opening []string, otherwise func(*player.View) board.Move) func(*player.View) board.Move {
+	return func(v *player.View) board.Move {
+		if position := v.State.Position; position.Ply() < len(opening) {
+			if move, err := position.Parse(opening[position.Ply()]); err == nil {
+				return move
+			}
+		}
+		return otherwise(v)
+	}
+}
+
+func (t *trial) drawFaults() {
+	w := t.world
+	faults := slices.DeleteFunc(Faults(), func(f Fault) bool { return f.needsArbiter && w.Arbiter == nil })
+	for range 1 + w.Rand.IntN(4) {
+		fault, h := faults[w.Rand.IntN(len(faults))], w.Hosts[w.Rand.IntN(2)]
+		strike := func() {
+			w.tracef("fault at %s: %s", h.Name, fault.Name)
+			t.calmAt = max(t.calmAt, w.now+fault.strike(w, h))
+			w.After(t.calmAt-w.now, func() {}) // keeps time going until then
+			t.longAway = t.longAway || fault.long
+			if !slices.Contains(t.Faults, fault.Name) {
+				t.Faults = append(t.Faults, fault.Name)
+			}
+		}
+		if fault.lasting {
+			strike()
+			continue
+		}
+		at := w.Between(0, t.span)
+		if w.Chance(0.05) {
+			at = w.Between(0, 10*millisecond) // into the handshake
+		}
+		w.After(at, strike)
+	}
+}
+
+func (t *trial) play() error {
+	const attempts, attemptTime = 8, 15 * time.Second
+	w := t.world
+	ada, bo := w.Hosts[0], w.Hosts[1]
+	ada.Start()
+	bo.Start()
+	// The game exists once the challenger has stored it, even if START never gets out.
+	begun := func() bool {
+		if open, _ := ada.Disk.Unfinished(); len(open) > 0 {
+			t.game = open[0].Seat.Game
+		}
+		return t.game != protocol.GameID{}
+	}
+	for range attempts {
+		target := bo.Addrs[0]
+		if len(bo.Addrs) > 1 {
+			target = bo.Name
+		}
+		ada.Post(node.ChallengePeer{Peer: target, Terms: t.terms})
+		if w.RunUntil(attemptTime, begun) {
+			break
+		}
+	}
+	if !begun() {
+		return errors.New("the game never began")
+	}
+	if !w.RunUntil(hangsAfter, func() bool { return w.now >= t.calmAt && atRest(ada) && atRest(bo) }) {
+		return errors.New("the game hangs")
+	}
+	w.Run(300 * millisecond) // for the last records on their way
+	return nil
+}
+
+func atRest(h *Host) bool {
+	s := h.Snapshot
+	return s != nil && len(s.Unfinished) == 0 && len(s.Incoming) == 0 && s.Outgoing == nil && (s.Table == nil || s.Table.Done)
+}
