@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"pawnterm/internal/arbiter"
-	"pawnterm/internal/device/node"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/ui/theme"
 	"pawnterm/ui/widget"
@@ -28,30 +28,30 @@ func (m *model) challengeDialog() *dialog {
 	return nil
 }
 
-func (m *model) incomingDialog(c *node.Challenge) *dialog {
+func (m *model) incomingDialog(c *view.Challenge) *dialog {
 	d := m.challengeDetails(c, "Challenge", c.Peer.Name+" challenges you.", false)
-	if c.Stage == node.Starting {
+	if c.Stage == view.Starting {
 		d.card.Lines[0].Text = "Starting the game with " + c.Peer.Name + "..."
 		d.card.Buttons = []widget.Button{{Key: "esc", Label: "cancel"}}
 		return d
 	}
-	d.yes = func() { m.submit(node.AcceptChallenge{ID: c.ID}) }
-	d.enterIsYes = c.Trust != node.TrustChanged && len(c.Differences) == 0
+	d.yes = func() { m.submit(view.AcceptChallenge{ID: c.ID}) }
+	d.enterIsYes = c.Trust != view.TrustChanged && len(c.Differences) == 0
 	d.card.Buttons = []widget.Button{{Key: "y", Label: "accept"}, {Key: "n", Label: "decline"}}
 	return d
 }
 
-func (m *model) outgoingDialog(c *node.Challenge) *dialog {
-	headline := map[node.Stage]string{
-		node.Searching:  "Looking for " + c.Peer.Name + "...",
-		node.Confirming: "Challenge " + c.Peer.Name + " all the same?",
-		node.Waiting:    "Waiting for " + c.Peer.Name + " to answer...",
-		node.Starting:   "Starting the game with " + c.Peer.Name + "...",
+func (m *model) outgoingDialog(c *view.Challenge) *dialog {
+	headline := map[view.Stage]string{
+		view.Searching:  "Looking for " + c.Peer.Name + "...",
+		view.Confirming: "Challenge " + c.Peer.Name + " all the same?",
+		view.Waiting:    "Waiting for " + c.Peer.Name + " to answer...",
+		view.Starting:   "Starting the game with " + c.Peer.Name + "...",
 	}[c.Stage]
 	d := m.challengeDetails(c, "Your challenge", headline, true)
 	d.card.Buttons = []widget.Button{{Key: "esc", Label: "withdraw"}}
-	if c.Stage == node.Confirming {
-		d.yes = func() { m.submit(node.AcceptChallenge{ID: c.ID}) }
+	if c.Stage == view.Confirming {
+		d.yes = func() { m.submit(view.AcceptChallenge{ID: c.ID}) }
 		d.card.Buttons = []widget.Button{{Key: "y", Label: "trust the new key"}, {Key: "n", Label: "withdraw"}}
 	}
 	return d
@@ -60,16 +60,16 @@ func (m *model) outgoingDialog(c *node.Challenge) *dialog {
 // mostListed is how many differences get a row each, and still fit 24 rows.
 const mostListed = 8
 
-func (m *model) challengeDetails(c *node.Challenge, title, headline string, ours bool) *dialog {
+func (m *model) challengeDetails(c *view.Challenge, title, headline string, ours bool) *dialog {
 	card := widget.Card{Title: title, Tone: theme.Accent, Lines: []widget.Line{{Text: headline, Style: widget.Strong}}}
 	add := func(lines ...widget.Line) { card.Lines = append(card.Lines, lines...) }
-	if c.Trust == node.TrustChanged {
+	if c.Trust == view.TrustChanged {
 		card.Tone = theme.Bad
 		card.Lines[0].Text = "NEW KEY: " + headline
 		add(widget.Line{Text: "You know this name with another key. This may be someone else: ask them to read out their fingerprint.", Style: widget.Bad})
 	}
 	add(widget.Line{}, widget.Line{Label: "Game", Text: describeTerms(c.Terms)}, widget.Line{Label: "You play", Text: colourOf(c.Terms.Color, ours)})
-	if c.Stage != node.Searching {
+	if c.Stage != view.Searching {
 		add(widget.Line{Label: "Fingerprint", Text: c.Peer.Key.Fingerprint()},
 			widget.Line{Label: "Key", Text: describeTrust(c.Trust)},
 			widget.Line{Label: "Round trip", Text: widget.RoundTrip(c.RoundTrip) + "  " + describeAddr(c.Addr)})
@@ -87,7 +87,7 @@ func (m *model) challengeDetails(c *node.Challenge, title, headline string, ours
 		add(widget.Line{Label: " ", Text: difference, Style: widget.Warn})
 	}
 	add(widget.Line{})
-	return &dialog{card: card, width: detailsWidth, no: func() { m.submit(node.DeclineChallenge{ID: c.ID}) }}
+	return &dialog{card: card, width: detailsWidth, no: func() { m.submit(view.DeclineChallenge{ID: c.ID}) }}
 }
 
 func describeTerms(terms protocol.Terms) string {
@@ -120,10 +120,10 @@ func colourOf(challengers protocol.ColorChoice, challenger bool) string {
 	return "black"
 }
 
-func describeTrust(trust node.Trust) string {
+func describeTrust(trust view.Trust) string {
 	return [...]string{
-		node.TrustNew:     "first game with this name",
-		node.TrustKnown:   "the same as last time",
-		node.TrustChanged: "changed since your last game",
+		view.TrustNew:     "first game with this name",
+		view.TrustKnown:   "the same as last time",
+		view.TrustChanged: "changed since your last game",
 	}[trust]
 }

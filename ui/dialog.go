@@ -5,7 +5,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"pawnterm/internal/device/node"
+	"pawnterm/internal/view"
 	"pawnterm/ui/theme"
 	"pawnterm/ui/widget"
 )
@@ -83,7 +83,7 @@ func (m *model) quit() {
 		return
 	}
 	m.quitting = true
-	m.submitThen(node.Quit{}, func(err error) {
+	m.submitThen(view.Quit{}, func(err error) {
 		if m.failure = err; err != nil {
 			m.quit()
 		} else if m.table != nil && !m.table.Done {

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"pawnterm/internal/device/player"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 	"pawnterm/ui/canvas"
@@ -126,7 +126,7 @@ func (g *gamesScreen) draw(a canvas.Area) {
 		}
 		drawGameRow(row, [...]string{
 			game.Date.Format("2006-01-02 15:04"),
-			protocol.Printable(game.Players[protocol.White], player.NameCells), protocol.Printable(game.Players[protocol.Black], player.NameCells),
+			protocol.Printable(game.Players[protocol.White], view.NameCells), protocol.Printable(game.Players[protocol.Black], view.NameCells),
 			game.Time.String(), fmt.Sprint((game.Plies + 1) / 2), game.result(),
 		}, style)
 		g.model.hits.Add(row, widget.Hit{Kind: widget.RowHit, Index: g.top + y})

@@ -14,9 +14,8 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/device/node"
-	"pawnterm/internal/device/player"
 	"pawnterm/internal/testkit/gametest"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/protocol/board"
 	"pawnterm/protocol/game"
@@ -30,10 +29,10 @@ type rig struct {
 	*model
 	frame *term.Frame
 
-	state    node.Snapshot
+	state    view.Snapshot
 	game     *gametest.Builder
 	clock    clocks.Millis
-	commands []node.Command
+	commands []view.Command
 	unread   []func()
 	work     []tea.Cmd
 	stored   []*gametest.Builder
@@ -47,8 +46,8 @@ func termsOf(c Choice) protocol.Terms {
 	return protocol.Terms{Time: c.Time, Color: c.Color, Mode: c.Mode, Rated: c.Rated, Profile: protocol.WhitePawn(c.Time, c.Rated, c.Mode)}
 }
 
-func identity(name string) node.Identity {
-	return node.Identity{Name: name, Key: gametest.Key(name).Public()}
+func identity(name string) view.Identity {
+	return view.Identity{Name: name, Key: gametest.Key(name).Public()}
 }
 
 func newRig(t testing.TB, width, height int, changes ...func(*Options)) *rig {
@@ -60,27 +59,27 @@ func newRig(t testing.TB, width, height int, changes ...func(*Options)) *rig {
 		change(&options)
 	}
 	r.model = newModel(t.Context(), options)
-	r.state = node.Snapshot{Me: identity("ada"), Addr: "192.168.1.4:7296", Discovery: true}
+	r.state = view.Snapshot{Me: identity("ada"), Addr: "192.168.1.4:7296", Discovery: true}
 	r.send(tea.ColorProfileMsg{Profile: colorprofile.TrueColor}, tea.BackgroundColorMsg{Color: color.Black})
 	r.publish()
 	return r
 }
 
-func (r *rig) Observe(func(*node.Snapshot)) {}
+func (r *rig) Observe(func(*view.Snapshot)) {}
 func (r *rig) Now() clocks.Millis           { return r.clock }
 func (r *rig) Done() <-chan struct{}        { return r.done }
 
-func (r *rig) Submit(command node.Command) <-chan error {
+func (r *rig) Submit(command view.Command) <-chan error {
 	answer := make(chan error, 1)
 	r.commands = append(r.commands, command)
 	r.unread = append(r.unread, func() { answer <- r.obey(command) })
 	return answer
 }
 
-func (r *rig) obey(command node.Command) (err error) {
+func (r *rig) obey(command view.Command) (err error) {
 	table := r.state.Table
 	switch c := command.(type) {
-	case node.Line:
+	case view.Line:
 		parse := table.State.Position.ParsePremove
 		if strings.HasPrefix(c.Text, "/") {
 			return nil
@@ -91,10 +90,10 @@ func (r *rig) obey(command node.Command) (err error) {
 		if err != nil {
 			return err
 		}
-		return r.obey(node.Play{Move: move})
-	case node.Play:
+		return r.obey(view.Play{Move: move})
+	case view.Play:
 		if !table.MyTurn() {
-			r.change(func(t *node.Table) { t.Premove, t.HasPremove = c.Move, true })
+			r.change(func(t *view.Table) { t.Premove, t.HasPremove = c.Move, true })
 		} else if err = table.State.Position.Why(c.Move); err == nil {
 			r.move(c.Move.UCI())
 		}
@@ -164,17 +163,17 @@ func (r *rig) publish() { r.send(new(r.state)) }
 
 func (r *rig) sit(side protocol.Side, config gametest.Config, moves ...string) *rig {
 	r.game = gametest.New(config).Move(moves...)
-	link := player.Link{Links: 1, Responsive: true, Measured: true, RoundTrip: 2, Offset: -1}
+	link := view.Link{Links: 1, Responsive: true, Measured: true, RoundTrip: 2, Offset: -1}
 	for i := range link.Checks {
 		link.Checks[i].Passed = len(moves)
 	}
-	r.state.Table = &node.Table{View: player.View{Genesis: r.game.Genesis(), Side: side, Link: link}}
-	r.change(func(*node.Table) {})
+	r.state.Table = &view.Table{Game: view.Game{Genesis: r.game.Genesis(), Side: side, Link: link}}
+	r.change(func(*view.Table) {})
 	return r
 }
 
 // change publishes the game as it now stands, with an edit.
-func (r *rig) change(edit func(*node.Table)) {
+func (r *rig) change(edit func(*view.Table)) {
 	table := *r.state.Table
 	if table.State.Position != r.game.State().Position {
 		table.TurnBegan, table.HasPremove = r.clock, false
@@ -189,7 +188,7 @@ func (r *rig) change(edit func(*node.Table)) {
 	r.publish()
 }
 
-func (r *rig) sync() { r.change(func(*node.Table) {}) }
+func (r *rig) sync() { r.change(func(*view.Table) {}) }
 
 func (r *rig) move(moves ...string) {
 	r.game.Move(moves...)
@@ -230,7 +229,7 @@ func (r *rig) keys(script string) { r.do(keys(script)...) }
 
 func square(name string) board.Square { return board.SquareAt(int(name[0]-'a'), int(name[1]-'1')) }
 
-func (r *rig) cellOf(name string) image.Point { return r.table.view.geometry.Centre(square(name)) }
+func (r *rig) cellOf(name string) image.Point { return r.table.viewer.geometry.Centre(square(name)) }
 
 func mouseAt(cell image.Point) tea.Mouse {
 	return tea.Mouse{X: cell.X, Y: cell.Y, Button: tea.MouseLeft}
@@ -281,7 +280,7 @@ func (r *rig) hides(text string) {
 }
 
 // submitted checks the commands since it was last called.
-func (r *rig) submitted(want ...node.Command) {
+func (r *rig) submitted(want ...view.Command) {
 	r.Helper()
 	if got, want := fmt.Sprintf("%#v", r.commands), fmt.Sprintf("%#v", want); got != want {
 		r.Fatalf("submitted %s\nwant      %s", got, want)

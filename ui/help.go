@@ -3,7 +3,7 @@ package ui
 import (
 	"strings"
 
-	"pawnterm/internal/device/node"
+	"pawnterm/internal/view"
 	"pawnterm/ui/theme"
 	"pawnterm/ui/widget"
 )
@@ -74,10 +74,10 @@ func tableHelp() [][2]string {
 }
 
 // allCommands is the node's commands and those that only the screen knows.
-func allCommands() []node.LineCommand {
-	return append(node.LineCommands(),
-		node.LineCommand{Name: "/flip", Help: "turn the board round"},
-		node.LineCommand{Name: "/theme", Help: "try the next theme"},
-		node.LineCommand{Name: "/help", Help: "list the keys"},
-		node.LineCommand{Name: "/quit", Help: "quit pawnterm"})
+func allCommands() []view.LineCommand {
+	return append(view.LineCommands(),
+		view.LineCommand{Name: "/flip", Help: "turn the board round"},
+		view.LineCommand{Name: "/theme", Help: "try the next theme"},
+		view.LineCommand{Name: "/help", Help: "list the keys"},
+		view.LineCommand{Name: "/quit", Help: "quit pawnterm"})
 }

@@ -8,9 +8,8 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"pawnterm/internal/device/node"
-	"pawnterm/internal/device/player"
 	"pawnterm/internal/testkit/gametest"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/protocol/board"
 	"pawnterm/ui/widget"
@@ -21,7 +20,7 @@ var everyKindOfMove = strings.Fields(`e2e4 b7b5 e4e5 d7d5 e5d6 b5b4 a2a4 b4a3 d6
 	g1f3 g8f6 f1e2 e7e6 e1g1 f8e7 d2d3 e8g8`)
 
 func (r *rig) steerTo(name string) {
-	bottom := r.table.view.bottom(r.table.Side)
+	bottom := r.table.viewer.bottom(r.table.Side)
 
 	toX, toY := widget.PlaceOf(bottom, square(name))
 	r.keys("<left><right>") // shows the cursor
@@ -86,7 +85,7 @@ func TestEveryWaySetsAndDropsAPremove(t *testing.T) {
 		r.commands = nil
 		r.keys("<esc>")
 		r.do(tea.MouseClickMsg{Button: tea.MouseRight})
-		r.submitted(node.Act{Action: player.DropPremove}, node.Act{Action: player.DropPremove})
+		r.submitted(view.Act{Action: view.DropPremove}, view.Act{Action: view.DropPremove})
 	}
 }
 
@@ -103,7 +102,7 @@ func TestACommandIsSubmittedBeforeAnythingIsDrawn(t *testing.T) {
 	r.keys("e4")
 	before := r.text()
 	r.Update(keys("<enter>")[0])
-	r.submitted(node.Line{Text: "e4"})
+	r.submitted(view.Line{Text: "e4"})
 	if r.Draw(r.frame); r.text() != before || r.frame.TakePostponed() == 0 {
 		t.Error("a frame was drawn while the node was sending the move")
 	}
@@ -128,7 +127,7 @@ func TestNoTypedCharacterIsAShortcut(t *testing.T) {
 		r.keys("<backspace>")
 	}
 	r.keys(`"why? [1] "ok"<enter>`)
-	r.submitted(node.Line{Text: `/say why? [1] "ok"`})
+	r.submitted(view.Line{Text: `/say why? [1] "ok"`})
 }
 
 func TestThePromptShowsCandidatesAndReasons(t *testing.T) {
@@ -138,7 +137,7 @@ func TestThePromptShowsCandidatesAndReasons(t *testing.T) {
 	r.keys("<esc>/ta")
 	r.shows("ask to take your last move back")
 	r.keys("<tab><enter>")
-	r.submitted(node.Line{Text: "/takeback"})
+	r.submitted(view.Line{Text: "/takeback"})
 
 	r.move(strings.Fields("e4 b6 g3 Ba6 Bg2 e6 Nf3 d6")...)
 	r.keys("o-o<enter>")
@@ -197,7 +196,7 @@ func TestTheGoalDecidesBetweenTwoPiecesPickedUpOnTheirSeam(t *testing.T) {
 func TestNoClickOnASmallBoardPlaysAnotherMove(t *testing.T) {
 	r := newRig(t, 80, 24).midGame()
 	position := r.table.State.Position
-	gesture := func(dragged bool, from, to image.Point) (played []node.Command) {
+	gesture := func(dragged bool, from, to image.Point) (played []view.Command) {
 		r.table.hand.drop()
 		msgs := append(click(from), click(to)...)
 		if dragged {
@@ -213,7 +212,7 @@ func TestNoClickOnASmallBoardPlaysAnotherMove(t *testing.T) {
 		for i := range 18 {
 			from, to := r.cellOf(move.From.String()).Add(image.Pt(0, i%3-1)), r.cellOf(move.To.String()).Add(image.Pt(0, i/3%3-1))
 			played := gesture(i >= 9, from, to)
-			if len(played) > 0 && played[0] != (node.Play{Move: move}) || len(played) == 0 && !r.table.hand.holding && r.toast.text == "" {
+			if len(played) > 0 && played[0] != (view.Play{Move: move}) || len(played) == 0 && !r.table.hand.holding && r.toast.text == "" {
 				t.Errorf("%s, way %d: played %v", move.UCI(), i, played)
 			}
 		}

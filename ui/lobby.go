@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"pawnterm/internal/device/node"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/ui/canvas"
 	"pawnterm/ui/widget"
@@ -52,7 +52,7 @@ func (l *lobbyScreen) rows() (changing, fixed []lobbyRow) {
 		changing = append(changing, lobbyRow{
 			id: game.Game.String() + game.Side.String(), name: game.Opponent, state: "unfinished game", style: widget.Warn,
 			detail: fmt.Sprintf("%s as %s, move %d", game.Time, game.Side, game.Plies/2+1), verb: "resume",
-			do: func() { m.submit(node.ResumeGame{Game: game.Game, Side: game.Side}) },
+			do: func() { m.submit(view.ResumeGame{Game: game.Game, Side: game.Side}) },
 		})
 	}
 	for _, peer := range m.snapshot.Peers {
@@ -66,7 +66,7 @@ func (l *lobbyScreen) rows() (changing, fixed []lobbyRow) {
 	}
 	add("a", "Challenge an address", "type it", l.askForAddress)
 	add("w", "Watch a game at an address", "type it", func() {
-		l.ask("Watch", "a name, or host[:port]", func(peer string) error { m.submit(node.Watch{Peer: peer}); return nil })
+		l.ask("Watch", "a name, or host[:port]", func(peer string) error { m.submit(view.Watch{Peer: peer}); return nil })
 	})
 	if m.Collection != nil {
 		add("g", "Your games", "open", m.openGames)
@@ -74,7 +74,7 @@ func (l *lobbyScreen) rows() (changing, fixed []lobbyRow) {
 	return changing, fixed
 }
 
-func (l *lobbyScreen) peerRow(peer node.Peer) lobbyRow {
+func (l *lobbyScreen) peerRow(peer view.Peer) lobbyRow {
 	row := lobbyRow{id: "peer " + peer.ID, name: peer.Name, state: "ready", style: widget.Good, verb: "challenge", do: func() { l.challenge(peer.ID) }}
 	if len(peer.Addrs) > 0 {
 		row.detail = describeAddr(peer.Addrs[0])
@@ -82,11 +82,11 @@ func (l *lobbyScreen) peerRow(peer node.Peer) lobbyRow {
 	switch {
 	case peer.Playing && peer.Public:
 		row.state, row.style, row.verb = "public game", canvas.Style{Fg: widget.Accent.Fg}, "watch"
-		row.do = func() { l.model.submit(node.Watch{Peer: peer.ID}) }
+		row.do = func() { l.model.submit(view.Watch{Peer: peer.ID}) }
 	case peer.Playing:
 		row.state, row.style = "playing", widget.Muted
 	}
-	if peer.Trust == node.TrustChanged {
+	if peer.Trust == view.TrustChanged {
 		row.state, row.style, row.detail = "NEW KEY", widget.Bad, "not the one you played"
 	}
 	return row
@@ -100,7 +100,7 @@ func (l *lobbyScreen) allRows() (rows []lobbyRow, selected int) {
 func (l *lobbyScreen) challenge(peer string) {
 	terms, err := l.model.Terms(l.choice)
 	if l.model.report(err); err == nil {
-		l.model.submit(node.ChallengePeer{Peer: peer, Terms: terms})
+		l.model.submit(view.ChallengePeer{Peer: peer, Terms: terms})
 	}
 }
 

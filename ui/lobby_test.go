@@ -10,9 +10,9 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/device/node"
 	"pawnterm/internal/engine"
 	"pawnterm/internal/testkit/gametest"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 )
 
@@ -21,29 +21,29 @@ func TestEachRowOfTheLobbyDoesItsJob(t *testing.T) {
 	r.fillLobby()
 	r.keys("<enter><down><right>c<enter><down><enter>")
 	terms := termsOf(Choice{Time: protocol.TimeControl{Initial: 600 * clocks.Second}, Color: protocol.ColorWhite})
-	r.submitted(node.ResumeGame{Side: protocol.Black}, node.ChallengePeer{Peer: "1", Terms: terms}, node.Watch{Peer: "2"})
+	r.submitted(view.ResumeGame{Side: protocol.Black}, view.ChallengePeer{Peer: "1", Terms: terms}, view.Watch{Peer: "2"})
 	r.clickOn("NEW KEY")
 	r.keys("10.0.0.2:99<enter>wcy<enter>")
-	r.submitted(node.ChallengePeer{Peer: "3", Terms: terms}, node.ChallengePeer{Peer: "10.0.0.2:99", Terms: terms}, node.Watch{Peer: "cy"})
+	r.submitted(view.ChallengePeer{Peer: "3", Terms: terms}, view.ChallengePeer{Peer: "10.0.0.2:99", Terms: terms}, view.Watch{Peer: "cy"})
 	r.keys("s")
 	r.shows("solo was asked for")
 	r.keys("q")
-	r.submitted(node.Quit{})
+	r.submitted(view.Quit{})
 }
 
 func TestTheSelectionStaysOnItsPeer(t *testing.T) {
 	r := newRig(t, 80, 24)
 	r.fillLobby()
 	r.keys("<down>")
-	var crowd []node.Peer
+	var crowd []view.Peer
 	for i := range 100 {
-		crowd = append(crowd, node.Peer{Identity: node.Identity{Name: fmt.Sprint("abe", i)}, ID: fmt.Sprint("a", i)})
+		crowd = append(crowd, view.Peer{Identity: view.Identity{Name: fmt.Sprint("abe", i)}, ID: fmt.Sprint("a", i)})
 	}
 	r.state.Peers = append(crowd, r.state.Peers...)
 	r.publish()
 	r.shows("▸ ● bo", "104 in all")
 	r.keys("<enter>")
-	r.submitted(node.ChallengePeer{Peer: "1", Terms: termsOf(Choice{Time: blitz})})
+	r.submitted(view.ChallengePeer{Peer: "1", Terms: termsOf(Choice{Time: blitz})})
 }
 
 func TestTermsAreTypedOrClicked(t *testing.T) {
@@ -61,7 +61,7 @@ func TestTermsAreTypedOrClicked(t *testing.T) {
 	r.do(tea.PasteMsg{Content: " host:1\n"})
 	r.keys("<enter>")
 	want := Choice{Time: protocol.TimeControl{Initial: 30_000, Increment: 1000}, Color: protocol.ColorBlack, Mode: protocol.Online, Rated: true}
-	r.submitted(node.ChallengePeer{Peer: "host:1", Terms: termsOf(want)})
+	r.submitted(view.ChallengePeer{Peer: "host:1", Terms: termsOf(want)})
 }
 
 func TestAChallengeWithAWarningTakesAnExplicitYes(t *testing.T) {
@@ -71,13 +71,13 @@ func TestAChallengeWithAWarningTakesAnExplicitYes(t *testing.T) {
 	r.keys("<enter> ")
 	r.submitted()
 	r.keys("yn")
-	r.submitted(node.AcceptChallenge{ID: 1}, node.DeclineChallenge{ID: 1})
+	r.submitted(view.AcceptChallenge{ID: 1}, view.DeclineChallenge{ID: 1})
 }
 
 func TestNoRuleThatDiffersIsLeftOutInSilence(t *testing.T) {
 	r := newRig(t, 80, 24)
 	terms := protocol.Terms{Time: blitz, Profile: protocol.Profile{Name: "odd", LinkSettle: 99}}
-	r.state.Incoming = []node.Challenge{{Peer: identity("bo"), Terms: terms, Differences: terms.Differences(), Stage: node.Waiting}}
+	r.state.Incoming = []view.Challenge{{Peer: identity("bo"), Terms: terms, Differences: terms.Differences(), Stage: view.Waiting}}
 	r.publish()
 	for _, difference := range terms.Differences() {
 		r.shows(strings.Fields(difference)...)
@@ -90,7 +90,7 @@ func TestNoRuleThatDiffersIsLeftOutInSilence(t *testing.T) {
 func TestTypingCannotAnswerAChallenge(t *testing.T) {
 	r := newRig(t, 80, 24)
 	r.keys("ato")
-	r.state.Incoming = []node.Challenge{{ID: 1, Peer: identity("bo"), Stage: node.Waiting}}
+	r.state.Incoming = []view.Challenge{{ID: 1, Peer: identity("bo"), Stage: view.Waiting}}
 	r.publish()
 	r.keys("ny")
 	r.submitted()
@@ -100,14 +100,14 @@ func TestTypingCannotAnswerAChallenge(t *testing.T) {
 
 func TestOurChallengeIsConfirmedOrWithdrawn(t *testing.T) {
 	r := newRig(t, 80, 24)
-	r.state.Outgoing = &node.Challenge{ID: 4, Peer: identity("bo"), Stage: node.Confirming, Trust: node.TrustChanged}
+	r.state.Outgoing = &view.Challenge{ID: 4, Peer: identity("bo"), Stage: view.Confirming, Trust: view.TrustChanged}
 	r.publish()
 	r.keys("<enter>y")
-	r.state.Outgoing = &node.Challenge{ID: 4, Peer: identity("bo"), Stage: node.Waiting}
+	r.state.Outgoing = &view.Challenge{ID: 4, Peer: identity("bo"), Stage: view.Waiting}
 	r.publish()
 	r.keys("y<esc>")
-	r.submitted(node.AcceptChallenge{ID: 4}, node.DeclineChallenge{ID: 4})
-	r.state.Outgoing, r.state.Notices = nil, []node.Notice{{Number: 1, Kind: node.NoticeFailed, Text: "bo declined."}}
+	r.submitted(view.AcceptChallenge{ID: 4}, view.DeclineChallenge{ID: 4})
+	r.state.Outgoing, r.state.Notices = nil, []view.Notice{{Number: 1, Kind: view.NoticeFailed, Text: "bo declined."}}
 	r.publish()
 	r.shows("bo declined.")
 }

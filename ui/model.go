@@ -7,7 +7,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/device/node"
+	"pawnterm/internal/view"
 	"pawnterm/ui/canvas"
 	"pawnterm/ui/theme"
 	"pawnterm/ui/widget"
@@ -27,7 +27,7 @@ type model struct {
 	Options
 	ctx context.Context
 
-	snapshot *node.Snapshot
+	snapshot *view.Snapshot
 	wakeIn   clocks.Millis // until something on the screen is due to change; 0 is never
 
 	lobby  *lobbyScreen
@@ -60,13 +60,13 @@ type model struct {
 type resultMsg func()
 
 func newModel(ctx context.Context, options Options) *model {
-	m := &model{Options: options, ctx: ctx, snapshot: &node.Snapshot{}}
+	m := &model{Options: options, ctx: ctx, snapshot: &view.Snapshot{}}
 	if m.Themes == nil {
 		m.Themes = theme.Builtin()
 	}
 	m.lobby = &lobbyScreen{model: m, choice: options.Choice}
 	if m.Node != nil && m.Muted {
-		m.submit(node.Mute{On: true})
+		m.submit(view.Mute{On: true})
 	}
 	if m.Review != nil {
 		m.openReview(*m.Review)
@@ -96,7 +96,7 @@ func (m *model) Init() tea.Cmd {
 func (m *model) Update(msg tea.Msg) tea.Cmd {
 	m.justSubmitted = false
 	switch msg := msg.(type) {
-	case *node.Snapshot:
+	case *view.Snapshot:
 		m.follow(msg)
 	case resultMsg:
 		msg()
@@ -123,9 +123,9 @@ func (m *model) offLoop(work func() (finish func())) {
 }
 
 // submit hands the node a command at once, before anything is drawn.
-func (m *model) submit(command node.Command) { m.submitThen(command, m.report) }
+func (m *model) submit(command view.Command) { m.submitThen(command, m.report) }
 
-func (m *model) submitThen(command node.Command, then func(error)) {
+func (m *model) submitThen(command view.Command, then func(error)) {
 	answer := m.Node.Submit(command)
 	m.awaiting++
 	m.justSubmitted = true

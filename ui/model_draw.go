@@ -56,7 +56,7 @@ func (m *model) Draw(frame *term.Frame) {
 func (m *model) flush(frame *term.Frame) {
 	moved := m.table != nil && m.table.takeMoved()
 	if m.sentBoardOnly = moved && !m.sentBoardOnly; m.sentBoardOnly {
-		m.canvas.FlushPart(frame, m.table.view.geometry.Squares())
+		m.canvas.FlushPart(frame, m.table.viewer.geometry.Squares())
 		frame.Postpone(showingTime)
 		return
 	}

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/device/node"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/ui/canvas"
 	"pawnterm/ui/widget"
@@ -45,23 +45,23 @@ func (m *model) message() toast {
 }
 
 // follow moves on to the node's next snapshot.
-func (m *model) follow(after *node.Snapshot) {
+func (m *model) follow(after *view.Snapshot) {
 	before := m.snapshot
 	m.snapshot = after
 	m.seat(after.Table)
-	if n := len(after.Incoming); n > 0 && !slices.ContainsFunc(before.Incoming, func(c node.Challenge) bool { return c.ID == after.Incoming[n-1].ID }) {
+	if n := len(after.Incoming); n > 0 && !slices.ContainsFunc(before.Incoming, func(c view.Challenge) bool { return c.ID == after.Incoming[n-1].ID }) {
 		m.ring = true
 	}
 	if n := len(after.Notices); n > 0 && !slices.Contains(before.Notices, after.Notices[n-1]) {
 		style := widget.Bad
-		if after.Notices[n-1].Kind == node.NoticeInfo {
+		if after.Notices[n-1].Kind == view.NoticeInfo {
 			style = widget.Plain
 		}
 		m.tell(after.Notices[n-1].Text, style)
 	}
 }
 
-func (m *model) seat(table *node.Table) {
+func (m *model) seat(table *view.Table) {
 	previous := m.table
 	switch {
 	case table == nil:

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/device/node"
 	"pawnterm/internal/engine"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 	"pawnterm/ui/theme"
@@ -16,8 +16,8 @@ import (
 
 // Node is the running device.
 type Node interface {
-	Submit(node.Command) <-chan error
-	Observe(func(*node.Snapshot))
+	Submit(view.Command) <-chan error
+	Observe(func(*view.Snapshot))
 	Now() clocks.Millis
 	Done() <-chan struct{}
 }

@@ -6,8 +6,8 @@ import (
 	"fmt"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/device/player"
 	"pawnterm/internal/engine"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/protocol/board"
 	"pawnterm/protocol/game"
@@ -17,10 +17,10 @@ import (
 // reviewScreen steps through a stored game.
 type reviewScreen struct {
 	model        *model
-	game         *player.View // nil while it is being verified
+	game         *view.Game // nil while it is being verified
 	plies        []game.Ply
 	verification widget.Line
-	view         viewer
+	viewer       viewer
 
 	scores     []engine.Score // by ply, as far as the engine has come
 	engineName string
@@ -39,15 +39,15 @@ func (m *model) openReview(id protocol.GameID) {
 		if err != nil {
 			return func() { r.fail(err) }
 		}
-		view := new(player.ViewOf(replayed, side))
-		view.Done = true
-		plies, verdict := view.State.Plies(), replayed.Verdict()
+		viewer := new(view.GameOf(replayed, side))
+		viewer.Done = true
+		plies, verdict := viewer.State.Plies(), replayed.Verdict()
 		return func() {
-			r.game, r.plies, r.verification = view, plies, verification(view, len(verdict.Rejected), len(verdict.Void))
-			r.view.Follow(view.State.Position)
+			r.game, r.plies, r.verification = viewer, plies, verification(viewer, len(verdict.Rejected), len(verdict.Void))
+			r.viewer.Follow(viewer.State.Position)
 			// A game that may yet go on gets no help.
-			if m.Engine != nil && view.State.Phase == game.Ended && m.review == r {
-				r.evaluate(ctx, view.State.Position.Line())
+			if m.Engine != nil && viewer.State.Phase == game.Ended && m.review == r {
+				r.evaluate(ctx, viewer.State.Position.Line())
 			}
 		}
 	})
@@ -77,7 +77,7 @@ func (r *reviewScreen) leave() {
 	r.model.closeReview()
 }
 
-func verification(v *player.View, rejected, void int) widget.Line {
+func verification(v *view.Game, rejected, void int) widget.Line {
 	records := len(v.Chains[protocol.White]) + len(v.Chains[protocol.Black]) + len(v.Chains[protocol.Arbiter])
 	line := widget.Line{Text: fmt.Sprintf("Verified: %d signed records", records), Style: widget.Good}
 	if rejected > 0 {
@@ -155,14 +155,14 @@ func (r *reviewScreen) press(k key) {
 	case k.name == "?":
 		r.model.showHelp()
 	case k.name == "f":
-		r.view.flipped = !r.view.flipped
+		r.viewer.flipped = !r.viewer.flipped
 	case r.game != nil:
-		r.view.browse(k, r.game, true)
+		r.viewer.browse(k, r.game, true)
 	}
 }
 
 func (r *reviewScreen) point(p pointer) {
 	if r.game != nil {
-		r.view.browseByMouse(p, r.game)
+		r.viewer.browseByMouse(p, r.game)
 	}
 }

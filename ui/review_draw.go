@@ -17,20 +17,20 @@ func (r *reviewScreen) draw(a canvas.Area) {
 		return
 	}
 	hits := &r.model.hits
-	scene := r.view.Scene(r.game, 0)
-	r.view.rewind(&scene)
+	scene := r.viewer.Scene(r.game, 0)
+	r.viewer.rewind(&scene)
 	for side := range scene.Seats {
 		switch {
-		case r.view.back == 0:
+		case r.viewer.back == 0:
 		case scene.Ply == 0:
 			scene.Seats[side].Clock.Left = r.game.Genesis.Terms.Time.Initial
 		default:
 			scene.Seats[side].Clock.Left = r.plies[scene.Ply-1].Clocks[side]
 		}
 	}
-	parts := r.view.arrange(a)
-	side := r.drawGraphs(r.view.drawTable(parts, &scene, r.game, hits), scene.Ply)
-	r.view.DrawMoves(side, describeTerms(r.game.Genesis.Terms), scene.Ply, r.thinkTime, hits)
+	parts := r.viewer.arrange(a)
+	side := r.drawGraphs(r.viewer.drawTable(parts, &scene, r.game, hits), scene.Ply)
+	r.viewer.DrawMoves(side, describeTerms(r.game.Genesis.Terms), scene.Ply, r.thinkTime, hits)
 
 	first, second := parts.footer.Row(0), parts.footer.Row(1)
 	if message := r.model.message(); message.text != "" {

@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"pawnterm/internal/device/node"
+	"pawnterm/internal/view"
 	"pawnterm/ui/term"
 )
 
@@ -14,7 +14,7 @@ func Run(ctx context.Context, options Options) error {
 	ctx, stop := context.WithCancel(ctx)
 	m, mailbox := newModel(ctx, options), term.NewMailbox()
 	if options.Node != nil {
-		options.Node.Observe(func(snapshot *node.Snapshot) { mailbox.Post(snapshot) })
+		options.Node.Observe(func(snapshot *view.Snapshot) { mailbox.Post(snapshot) })
 	}
 	err := term.Run(ctx, m, term.Options{Mailbox: mailbox, NoMouse: options.NoMouse})
 	stop()

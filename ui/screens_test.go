@@ -14,9 +14,9 @@ import (
 	"github.com/charmbracelet/colorprofile"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/device/node"
 	"pawnterm/internal/engine"
 	"pawnterm/internal/testkit/gametest"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/protocol/board"
 	"pawnterm/protocol/game"
@@ -46,11 +46,11 @@ func (*materialCounter) Evaluate(_ context.Context, p *board.Position, _ clocks.
 }
 
 func (r *rig) fillLobby() {
-	r.state.Unfinished = []node.Unfinished{{Opponent: "dee", Side: protocol.Black, Time: blitz, Plies: 23}}
-	r.state.Peers = []node.Peer{
+	r.state.Unfinished = []view.Unfinished{{Opponent: "dee", Side: protocol.Black, Time: blitz, Plies: 23}}
+	r.state.Peers = []view.Peer{
 		{Identity: identity("bo"), ID: "1", Addrs: []string{"192.168.1.7:7296"}},
 		{Identity: identity("cy"), ID: "2", Addrs: []string{"192.168.1.9:7296"}, Playing: true, Public: true},
-		{Identity: identity("李明"), ID: "3", Addrs: []string{"192.168.1.12:7296"}, Trust: node.TrustChanged},
+		{Identity: identity("李明"), ID: "3", Addrs: []string{"192.168.1.12:7296"}, Trust: view.TrustChanged},
 	}
 	r.publish()
 }
@@ -66,7 +66,7 @@ func (r *rig) fillCollection() {
 }
 
 func (r *rig) suspend() {
-	r.change(func(t *node.Table) {
+	r.change(func(t *view.Table) {
 		t.State.Phase, t.State.PauseLeft, t.Ticking, t.Link.GiveUpAt = game.Suspended, 0, false, r.clock+27_000
 	})
 }
@@ -79,7 +79,7 @@ var screens = map[string]func(*rig){
 	"challenge": func(r *rig) {
 		terms := termsOf(Choice{Time: blitz, Color: protocol.ColorWhite})
 		terms.Profile.JMin = 80
-		r.state.Incoming = []node.Challenge{{ID: 1, Peer: identity("bo"), Addr: "192.168.1.7:7296", Terms: terms, Differences: terms.Differences(), RoundTrip: 3, Stage: node.Waiting, Trust: node.TrustChanged}}
+		r.state.Incoming = []view.Challenge{{ID: 1, Peer: identity("bo"), Addr: "192.168.1.7:7296", Terms: terms, Differences: terms.Differences(), RoundTrip: 3, Stage: view.Waiting, Trust: view.TrustChanged}}
 		r.fillLobby()
 	},
 	"start": func(r *rig) { r.sit(protocol.Black, gametest.Config{}, "e4").keys("n") },
@@ -90,8 +90,8 @@ var screens = map[string]func(*rig){
 	},
 	"offer": func(r *rig) {
 		r.sit(protocol.White, gametest.Config{}, opera[:21]...).game.Act(protocol.Black, protocol.OpDrawOffer)
-		r.change(func(t *node.Table) {
-			t.Chat = []node.ChatLine{{Number: 1, Text: "that knight was not a gift, was it?"}, {Number: 2, Mine: true, Text: "wait and see"}}
+		r.change(func(t *view.Table) {
+			t.Chat = []view.ChatLine{{Number: 1, Text: "that knight was not a gift, was it?"}, {Number: 2, Mine: true, Text: "wait and see"}}
 		})
 		r.keys("o-o-o<enter><up><left>")
 		r.wait(313_600)
@@ -103,14 +103,14 @@ var screens = map[string]func(*rig){
 	"quit":      func(r *rig) { r.midGame().keys("<^c>") },
 	"help":      func(r *rig) { r.midGame().keys("?") },
 	"panel":     func(r *rig) { r.midGame().keys("<tab>") },
-	"spectator": func(r *rig) { r.midGame().change(func(t *node.Table) { t.Spectating = true }) },
+	"spectator": func(r *rig) { r.midGame().change(func(t *view.Table) { t.Spectating = true }) },
 	"result": func(r *rig) {
 		r.sit(protocol.White, gametest.Config{}, opera...).game.Close()
-		r.change(func(t *node.Table) { t.Score = node.Score{Wins: 2, Draws: 1} })
+		r.change(func(t *view.Table) { t.Score = view.Score{Wins: 2, Draws: 1} })
 	},
 	"unsigned": func(r *rig) { r.sit(protocol.White, gametest.Config{}, opera...).keys("<esc>") },
 	"reconnecting": func(r *rig) {
-		r.midGame().change(func(t *node.Table) { t.Link.Responsive, t.Link.GiveUpAt = false, r.clock+30_000 })
+		r.midGame().change(func(t *view.Table) { t.Link.Responsive, t.Link.GiveUpAt = false, r.clock+30_000 })
 		r.wait(3000)
 	},
 	"trouble": func(r *rig) {

@@ -3,8 +3,7 @@ package ui
 import (
 	"strings"
 
-	"pawnterm/internal/device/node"
-	"pawnterm/internal/device/player"
+	"pawnterm/internal/view"
 	"pawnterm/protocol/game"
 	"pawnterm/ui/theme"
 	"pawnterm/ui/widget"
@@ -13,8 +12,8 @@ import (
 // tableScreen is a game that this device plays or watches, and then its result.
 type tableScreen struct {
 	model *model
-	*node.Table
-	view   viewer
+	*view.Table
+	viewer viewer
 	hand   hand
 	prompt field
 	guess  guess
@@ -28,12 +27,12 @@ type tableScreen struct {
 	closing     bool // back to the lobby as soon as the node is done with the game
 }
 
-func newTableScreen(m *model, table *node.Table, previous *tableScreen) *tableScreen {
+func newTableScreen(m *model, table *view.Table, previous *tableScreen) *tableScreen {
 	t := &tableScreen{model: m, Table: table}
 	if previous != nil {
-		t.view.panelOpen = previous.view.panelOpen
+		t.viewer.panelOpen = previous.viewer.panelOpen
 	}
-	t.view.Follow(table.State.Position)
+	t.viewer.Follow(table.State.Position)
 	t.hand.cursor = table.State.Position.King(table.Side) ^ 8 // the pawn in front of it
 	m.ring = t.playing()
 	return t
@@ -50,21 +49,21 @@ func (t *tableScreen) unsigned() bool { return !t.Spectating && !t.Done && t.Sta
 func (t *tableScreen) myTurn() bool { return !t.Spectating && t.MyTurn() }
 
 // showsRematch reports whether the result's card stands in for c's dialog.
-func (t *tableScreen) showsRematch(c *node.Challenge) bool {
-	return t != nil && c.Rematch && c.Trust != node.TrustChanged
+func (t *tableScreen) showsRematch(c *view.Challenge) bool {
+	return t != nil && c.Rematch && c.Trust != view.TrustChanged
 }
 
-func (t *tableScreen) follow(table *node.Table) {
-	before, shown := t.Table, t.view.shownPly()
+func (t *tableScreen) follow(table *view.Table) {
+	before, shown := t.Table, t.viewer.shownPly()
 	t.Table = table
 	if before.State.Position != table.State.Position {
 		t.moved = true
-		t.view.Follow(table.State.Position)
+		t.viewer.Follow(table.State.Position)
 		// A spectator may go on browsing. A player must see the move: the clock is running.
-		if t.view.back > 0 && t.Spectating {
-			t.view.show(shown)
+		if t.viewer.back > 0 && t.Spectating {
+			t.viewer.show(shown)
 		} else {
-			t.view.back = 0
+			t.viewer.back = 0
 		}
 		t.model.ring = t.model.ring || t.myTurn()
 	}
@@ -77,7 +76,7 @@ func (t *tableScreen) follow(table *node.Table) {
 	t.noteChat(before.Chat)
 	if t.closing && (t.Done || t.playing()) {
 		if t.closing = false; t.Done {
-			t.model.submit(node.CloseTable{})
+			t.model.submit(view.CloseTable{})
 		}
 	}
 }
@@ -87,7 +86,7 @@ func (t *tableScreen) takeMoved() (moved bool) {
 	return moved
 }
 
-func (t *tableScreen) noteDeclined(was, is game.Offer, what string, before *node.Table) {
+func (t *tableScreen) noteDeclined(was, is game.Offer, what string, before *view.Table) {
 	if t.playing() && was.Stands && was.By == t.Side && !is.Stands && before.State.Position == t.State.Position {
 		t.model.tell(t.opponent()+" declined the "+what+".", widget.Plain)
 	}
@@ -123,13 +122,13 @@ func (t *tableScreen) press(k key) {
 		return
 	}
 	switch {
-	case t.view.browse(k, &t.View, !t.playing()), t.pressShortcut(k), t.playing() && t.steer(k):
+	case t.viewer.browse(k, &t.Game, !t.playing()), t.pressShortcut(k), t.playing() && t.steer(k):
 	case k.name == "?":
 		t.model.showHelp()
 	case t.Spectating && k.name == "q":
 		t.escape()
 	case t.Spectating && k.name == "f":
-		t.view.flipped = !t.view.flipped
+		t.viewer.flipped = !t.viewer.flipped
 	case t.Spectating || k.name == "space":
 	case k.name == `"`:
 		t.prompt.text = "/say "
@@ -151,44 +150,44 @@ func (t *tableScreen) pressShortcut(k key) bool {
 	case k.name == "ctrl+r" && t.playing():
 		t.askToResign()
 	case k.name == "ctrl+r":
-		t.model.submit(node.Rematch{})
+		t.model.submit(view.Rematch{})
 	case k.name == "ctrl+o":
-		t.act(player.OfferDraw)
+		t.act(view.OfferDraw)
 	case k.name == "ctrl+t":
-		t.act(player.OfferTakeback)
+		t.act(view.OfferTakeback)
 	case k.name == "ctrl+a":
-		t.act(player.Abort)
+		t.act(view.Abort)
 	default:
 		return false
 	}
 	return true
 }
 
-func (t *tableScreen) act(action player.Action) { t.model.submit(node.Act{Action: action}) }
+func (t *tableScreen) act(action view.Action) { t.model.submit(view.Act{Action: action}) }
 
 // answer replies to what the card on the screen asks.
 func (t *tableScreen) answer(yes bool) {
 	theirs, ours := t.rematchOffers()
 	switch {
 	case theirs != nil && yes:
-		t.model.submit(node.AcceptChallenge{ID: theirs.ID})
+		t.model.submit(view.AcceptChallenge{ID: theirs.ID})
 	case theirs != nil:
-		t.model.submit(node.DeclineChallenge{ID: theirs.ID})
+		t.model.submit(view.DeclineChallenge{ID: theirs.ID})
 	case ours != nil && !yes:
-		t.model.submit(node.DeclineChallenge{ID: ours.ID})
+		t.model.submit(view.DeclineChallenge{ID: ours.ID})
 	case yes && t.AsksToResume():
-		t.act(player.Resume)
+		t.act(view.Resume)
 	case t.asks(t.State.TakebackOffer) && !t.asks(t.State.DrawOffer) && t.State.Phase == game.Running:
 		// Not Accept: a draw offer could arrive first, and be accepted unseen.
-		t.act(map[bool]player.Action{true: player.AcceptTakeback, false: player.DeclineTakeback}[yes])
+		t.act(map[bool]view.Action{true: view.AcceptTakeback, false: view.DeclineTakeback}[yes])
 	case yes:
-		t.act(player.Accept)
+		t.act(view.Accept)
 	default:
-		t.act(player.Decline)
+		t.act(view.Decline)
 	}
 }
 
-func (t *tableScreen) rematchOffers() (theirs, ours *node.Challenge) {
+func (t *tableScreen) rematchOffers() (theirs, ours *view.Challenge) {
 	snapshot := t.model.snapshot
 	for i := range snapshot.Incoming {
 		if t.showsRematch(&snapshot.Incoming[i]) {
@@ -202,7 +201,7 @@ func (t *tableScreen) rematchOffers() (theirs, ours *node.Challenge) {
 }
 
 func (t *tableScreen) askToResign() {
-	t.model.confirm("Resign?", t.opponent()+" wins the game.", "resign", func() { t.act(player.Resign) })
+	t.model.confirm("Resign?", t.opponent()+" wins the game.", "resign", func() { t.act(view.Resign) })
 }
 
 // askToLeaveUnsigned needs no answer if the signature arrives meanwhile.
@@ -213,7 +212,7 @@ func (t *tableScreen) askToLeaveUnsigned() {
 	}
 	t.model.dialog = &dialog{
 		width: questionWidth, enterIsYes: true, stands: t.unsigned,
-		yes: func() { t.act(player.Leave) }, no: func() { t.closing = false },
+		yes: func() { t.act(view.Leave) }, no: func() { t.closing = false },
 		card: widget.Card{
 			Title: "Leave now?", Tone: theme.Warn,
 			Lines:   []widget.Line{{Text: t.Ending(), Style: widget.Strong}, {Text: t.opponent() + " has not signed that yet. The game is kept either way."}},
@@ -228,13 +227,13 @@ func (t *tableScreen) escape() {
 	case t.unsigned():
 		t.askToLeaveUnsigned()
 	case !t.playing():
-		t.model.submit(node.CloseTable{})
-	case t.view.back > 0:
-		t.view.back = 0
+		t.model.submit(view.CloseTable{})
+	case t.viewer.back > 0:
+		t.viewer.back = 0
 	case t.hand.holding:
 		t.hand.drop()
 	case t.HasPremove:
-		t.act(player.DropPremove)
+		t.act(view.DropPremove)
 	default:
 		t.hand.cursorShown = false
 	}

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/device/node"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 	"pawnterm/ui/theme"
@@ -119,7 +119,7 @@ func (t *tableScreen) resultCard() *widget.Card {
 }
 
 func (t *tableScreen) offerRematch(card *widget.Card) {
-	if t.Score != (node.Score{}) {
+	if t.Score != (view.Score{}) {
 		score := fmt.Sprintf("Score: you %s, %s %s", points(t.Score.Wins, t.Score.Draws), t.opponent(), points(t.Score.Losses, t.Score.Draws))
 		card.Lines = append(card.Lines, widget.Line{Text: score})
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/device/node"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 	"pawnterm/ui/art"
@@ -20,8 +20,8 @@ func (t *tableScreen) draw(a canvas.Area) {
 	t.link.follow(t.Table, now)
 	t.model.wakeAfter(t.link.downAt - now)
 	scene := t.scene(now)
-	parts := t.view.arrange(a)
-	side := t.view.drawTable(parts, &scene, &t.View, hits)
+	parts := t.viewer.arrange(a)
+	side := t.viewer.drawTable(parts, &scene, &t.Game, hits)
 
 	place := func(card *widget.Card) bool {
 		if card.Height(side) > side.Height() {
@@ -39,16 +39,16 @@ func (t *tableScreen) draw(a canvas.Area) {
 	trouble := t.model.snapshot.Trouble
 	t.troubleFits = trouble == "" || place(&widget.Card{Title: "Not saved", Tone: theme.Bad, Lines: []widget.Line{{Text: trouble}}})
 	side = t.drawChat(t.drawHeadline(side))
-	t.view.DrawMoves(side, describeTerms(t.Genesis.Terms), scene.Ply, nil, hits)
+	t.viewer.DrawMoves(side, describeTerms(t.Genesis.Terms), scene.Ply, nil, hits)
 	t.drawFooter(parts.footer, card)
 }
 
 func (t *tableScreen) scene(now clocks.Millis) widget.Scene {
-	scene := t.view.Scene(&t.View, now)
+	scene := t.viewer.Scene(&t.Game, now)
 	if t.playing() {
 		t.mark(&scene.Spots)
 	}
-	t.view.rewind(&scene)
+	t.viewer.rewind(&scene)
 	mover := &scene.Seats[t.State.Position.Turn()]
 	if t.Ticking {
 		t.model.wakeAfter(mover.Clock.ChangesIn())
@@ -84,13 +84,13 @@ func (t *tableScreen) drawHeadline(a canvas.Area) canvas.Area {
 }
 
 // noteChat puts a new line in the footer if the screen has no room for the chat.
-func (t *tableScreen) noteChat(before []node.ChatLine) {
+func (t *tableScreen) noteChat(before []view.ChatLine) {
 	if n := len(t.Chat); n > 0 && !t.chatFits && (len(before) == 0 || before[len(before)-1].Number < t.Chat[n-1].Number) {
 		t.model.tell(t.speaker(t.Chat[n-1])+": "+t.Chat[n-1].Text, widget.Plain)
 	}
 }
 
-func (t *tableScreen) speaker(line node.ChatLine) string {
+func (t *tableScreen) speaker(line view.ChatLine) string {
 	if line.Mine {
 		return "you"
 	}
@@ -165,15 +165,15 @@ func (t *tableScreen) remark(unplaced *widget.Card) (string, canvas.Style) {
 		return unplaced.Lines[1].Text, unplaced.Lines[1].Style
 	case t.hand.promoting:
 		return "Promote to which piece?", widget.Accent
-	case t.view.back > 0:
-		return fmt.Sprintf("An earlier position, %d of %d. End goes back to the game.", t.view.shownPly(), t.view.Plies()), widget.Warn
-	case t.view.tableRect.Empty():
+	case t.viewer.back > 0:
+		return fmt.Sprintf("An earlier position, %d of %d. End goes back to the game.", t.viewer.shownPly(), t.viewer.Plies()), widget.Warn
+	case t.viewer.tableRect.Empty():
 		return tooSmall, widget.Warn
 	case t.HasPremove:
 		return "Premove " + t.Premove.UCI() + ". Esc drops it.", widget.Muted
-	case t.myTurn() && !t.view.hasBoard():
+	case t.myTurn() && !t.viewer.hasBoard():
 		return "Type your move.", widget.Muted
-	case t.myTurn() && t.view.Plies() < 2:
+	case t.myTurn() && t.viewer.Plies() < 2:
 		return "Type a move, click or drag a piece, or use the arrow keys.", widget.Muted
 	}
 	return "", widget.Plain
@@ -188,7 +188,7 @@ func (t *tableScreen) buttons() []widget.Button {
 		return []widget.Button{help, {Key: "esc", Label: "lobby"}, panel, flip, {Key: "ctrl+c", Label: "quit"}}
 	case t.State.Phase == game.Suspended:
 		return []widget.Button{help, panel, flip, {Key: `"`, Label: "chat"}}
-	case t.view.Plies() < 2:
+	case t.viewer.Plies() < 2:
 		return []widget.Button{help, {Key: "ctrl+a", Label: "abort"}, panel, flip, {Key: `"`, Label: "chat"}}
 	}
 	buttons := []widget.Button{help, {Key: "ctrl+o", Label: "draw"}, {Key: "ctrl+r", Label: "resign"}, panel}

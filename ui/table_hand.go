@@ -5,8 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"pawnterm/internal/device/node"
-	"pawnterm/internal/device/player"
+	"pawnterm/internal/view"
 	"pawnterm/protocol/board"
 	"pawnterm/ui/theme"
 	"pawnterm/ui/widget"
@@ -84,7 +83,7 @@ func (t *tableScreen) touch(square board.Square) {
 	case t.hand.holding:
 		t.refuse(move)
 	case t.HasPremove:
-		t.act(player.DropPremove)
+		t.act(view.DropPremove)
 	}
 }
 
@@ -108,7 +107,7 @@ func (t *tableScreen) play(move board.Move) {
 		}
 		move.Promotion = board.Queen
 	}
-	t.model.submit(node.Play{Move: move})
+	t.model.submit(view.Play{Move: move})
 }
 
 func (t *tableScreen) promote(choice int) {
@@ -117,7 +116,7 @@ func (t *tableScreen) promote(choice int) {
 
 func (t *tableScreen) pickByKey(k key) bool {
 	step := 1
-	if _, row := widget.PlaceOf(t.view.bottom(t.Side), t.hand.to); row > 0 && (k.name == "up" || k.name == "down") {
+	if _, row := widget.PlaceOf(t.viewer.bottom(t.Side), t.hand.to); row > 0 && (k.name == "up" || k.name == "down") {
 		step = -1 // the picker rises from the bottom edge
 	}
 	switch name := strings.ToLower(k.name); name {
@@ -139,7 +138,7 @@ func (t *tableScreen) pickByKey(k key) bool {
 
 // steer reports whether k was for the cursor. The first arrow both shows and moves it.
 func (t *tableScreen) steer(k key) bool {
-	bottom := t.view.bottom(t.Side)
+	bottom := t.viewer.bottom(t.Side)
 	column, row := widget.PlaceOf(bottom, t.hand.cursor)
 	switch k.name {
 	case "left":
@@ -157,14 +156,14 @@ func (t *tableScreen) steer(k key) bool {
 		return false
 	}
 	t.hand.cursor, t.hand.cursorShown = widget.SquareFor(bottom, min(max(column, 0), 7), min(max(row, 0), 7)), true
-	t.view.back, t.hand.doubted = 0, nil
+	t.viewer.back, t.hand.doubted = 0, nil
 	return true
 }
 
 func (t *tableScreen) pressAtCursor() {
 	switch {
-	case t.view.back > 0:
-		t.view.back = 0
+	case t.viewer.back > 0:
+		t.viewer.back = 0
 	case !t.hand.cursorShown:
 	case t.hand.holding && t.hand.from == t.hand.cursor:
 		t.hand.drop()

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/device/node"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/ui/canvas"
 	"pawnterm/ui/widget"
@@ -26,7 +26,7 @@ const (
 	outageGrace clocks.Millis = 300
 )
 
-func (g *linkGauge) follow(t *node.Table, now clocks.Millis) {
+func (g *linkGauge) follow(t *view.Table, now clocks.Millis) {
 	if t.Link.Measured && now >= g.heldUntil && (!g.measured || t.Link.RoundTrip != g.roundTrip) {
 		g.measured, g.roundTrip, g.heldUntil = true, t.Link.RoundTrip, now+roundTripHold
 	}

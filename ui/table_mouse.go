@@ -3,23 +3,23 @@ package ui
 import (
 	"slices"
 
-	"pawnterm/internal/device/player"
+	"pawnterm/internal/view"
 	"pawnterm/protocol/board"
 )
 
 func (t *tableScreen) point(p pointer) {
-	if t.view.browseByMouse(p, &t.View) || !t.playing() {
+	if t.viewer.browseByMouse(p, &t.Game) || !t.playing() {
 		return
 	}
-	under := t.view.geometry.SquaresAt(p.cell)
+	under := t.viewer.geometry.SquaresAt(p.cell)
 	switch {
 	case p.gesture == rightClicked:
 		t.hand.drop()
 		if t.HasPremove {
-			t.act(player.DropPremove)
+			t.act(view.DropPremove)
 		}
-	case p.gesture == pressed && t.view.back > 0:
-		t.view.back = 0
+	case p.gesture == pressed && t.viewer.back > 0:
+		t.viewer.back = 0
 	case p.gesture == pressed && t.hand.promoting:
 		t.pickByMouse(under)
 	case p.gesture == pressed:

@@ -4,8 +4,7 @@ import (
 	"errors"
 	"strings"
 
-	"pawnterm/internal/device/node"
-	"pawnterm/internal/device/player"
+	"pawnterm/internal/view"
 	"pawnterm/protocol/board"
 	"pawnterm/ui/canvas"
 	"pawnterm/ui/widget"
@@ -20,7 +19,7 @@ func (t *tableScreen) paste(text string) {
 func (t *tableScreen) pressWhileTyping(k key) bool {
 	switch k.name {
 	case "enter":
-		t.enter(node.CleanLine(t.prompt.text))
+		t.enter(view.CleanLine(t.prompt.text))
 	case "esc":
 		t.prompt.text = ""
 	case "tab":
@@ -36,12 +35,12 @@ func (t *tableScreen) pressWhileTyping(k key) bool {
 }
 
 // commandsFor lists the commands that text could become.
-func commandsFor(text string) []node.LineCommand {
+func commandsFor(text string) []view.LineCommand {
 	word, _, finished := strings.Cut(strings.ToLower(strings.TrimLeft(text, " ")), " ")
 	if !strings.HasPrefix(word, "/") {
 		return nil
 	}
-	var matches []node.LineCommand
+	var matches []view.LineCommand
 	for _, command := range allCommands() {
 		if command.Name == word || !finished && strings.HasPrefix(command.Name, word) {
 			matches = append(matches, command)
@@ -60,9 +59,9 @@ func (t *tableScreen) enter(line string) {
 	case word == "/resign" && t.playing():
 		t.askToResign()
 	case word == "/leave" && t.playing():
-		t.model.confirm("Leave the game?", t.LeavingCosts(), "leave", func() { t.act(player.Leave) })
+		t.model.confirm("Leave the game?", t.LeavingCosts(), "leave", func() { t.act(view.Leave) })
 	case word == "/flip":
-		t.view.flipped = !t.view.flipped
+		t.viewer.flipped = !t.viewer.flipped
 	case word == "/theme":
 		t.model.nextTheme()
 	case word == "/help":
@@ -70,17 +69,17 @@ func (t *tableScreen) enter(line string) {
 	case word == "/quit":
 		t.model.askToQuit()
 	case line[0] == '/' || !t.playing():
-		t.model.submit(node.Line{Text: line})
+		t.model.submit(view.Line{Text: line})
 	default:
 		t.enterMove(line)
 	}
 }
 
 func (t *tableScreen) enterMove(text string) {
-	t.view.back = 0
+	t.viewer.back = 0
 	t.hand.drop()
 	t.hand.cursorShown = false
-	t.model.submitThen(node.Line{Text: text}, func(err error) {
+	t.model.submitThen(view.Line{Text: text}, func(err error) {
 		if unfinished, ok := errors.AsType[*board.PromotionError](err); ok && t.playing() {
 			t.play(unfinished.Move)
 			return

@@ -10,16 +10,15 @@ import (
 	uv "github.com/charmbracelet/ultraviolet"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/device/node"
-	"pawnterm/internal/device/player"
 	"pawnterm/internal/testkit/gametest"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 )
 
 func TestEndingAGameAsksOnce(t *testing.T) {
-	for script, want := range map[string]node.Command{
-		"<^r>": node.Act{Action: player.Resign}, "/resign<enter>": node.Act{Action: player.Resign}, "/RESIGN now<enter>": node.Act{Action: player.Resign},
-		"/leave<enter>": node.Act{Action: player.Leave}, "<^c>": node.Quit{}, "/quit<enter>": node.Quit{},
+	for script, want := range map[string]view.Command{
+		"<^r>": view.Act{Action: view.Resign}, "/resign<enter>": view.Act{Action: view.Resign}, "/RESIGN now<enter>": view.Act{Action: view.Resign},
+		"/leave<enter>": view.Act{Action: view.Leave}, "<^c>": view.Quit{}, "/quit<enter>": view.Quit{},
 	} {
 		r := newRig(t, 80, 24).midGame()
 		r.keys(script + "<enter>e4n")
@@ -34,7 +33,7 @@ func TestQuittingSaysWhatItCosts(t *testing.T) {
 	r.keys("<^c>")
 	r.shows("Leaving loses the game.")
 	r.keys("<^c>")
-	r.submitted(node.Quit{})
+	r.submitted(view.Quit{})
 	if r.shows("Leaving the game"); r.quit {
 		t.Fatal("the screens ended before the node had signed what it owes")
 	}
@@ -72,7 +71,7 @@ func TestOffersAreAnsweredByKeyOrClickAtAnySize(t *testing.T) {
 		r.sync()
 		r.shows("bo offers a draw.")
 		r.clickOn("accept")
-		r.submitted(node.Act{Action: player.AcceptTakeback}, node.Act{Action: player.DeclineTakeback}, node.Act{Action: player.Accept})
+		r.submitted(view.Act{Action: view.AcceptTakeback}, view.Act{Action: view.DeclineTakeback}, view.Act{Action: view.Accept})
 	}
 }
 
@@ -94,12 +93,12 @@ func TestASuspensionTakesOneKeyAndNoMoveCancelsIt(t *testing.T) {
 	r.wait(2000)
 	r.shows("canceled in 25 s")
 	r.keys("nfy")
-	r.submitted(node.Act{Action: player.Resume})
+	r.submitted(view.Act{Action: view.Resume})
 }
 
 func TestWithTheLinkDownAPlayerCanStillMove(t *testing.T) {
 	r := newRig(t, 80, 24).midGame()
-	r.change(func(t *node.Table) { t.Link.Responsive, t.Link.GiveUpAt = false, r.clock+30_000 })
+	r.change(func(t *view.Table) { t.Link.Responsive, t.Link.GiveUpAt = false, r.clock+30_000 })
 	r.hides("econnecting")
 	r.wait(r.wakeIn)
 	r.wait(r.wakeIn)
@@ -110,9 +109,9 @@ func TestWithTheLinkDownAPlayerCanStillMove(t *testing.T) {
 }
 
 func TestLeavingAResultThatIsNotSignedYet(t *testing.T) {
-	for script, want := range map[string][]node.Command{
-		"":  {node.CloseTable{}},
-		"y": {node.Act{Action: player.Leave}, node.CloseTable{}},
+	for script, want := range map[string][]view.Command{
+		"":  {view.CloseTable{}},
+		"y": {view.Act{Action: view.Leave}, view.CloseTable{}},
 		"n": nil,
 	} {
 		r := newRig(t, 80, 24).sit(protocol.White, gametest.Config{}, opera...)
@@ -144,11 +143,11 @@ func TestRematch(t *testing.T) {
 	r := newRig(t, 80, 24)
 	screens["result"](r)
 	r.keys("<^r>")
-	r.state.Incoming = []node.Challenge{{ID: 7, Peer: identity("bo"), Rematch: true, Stage: node.Waiting}}
+	r.state.Incoming = []view.Challenge{{ID: 7, Peer: identity("bo"), Rematch: true, Stage: view.Waiting}}
 	r.publish()
 	r.shows("bo offers a rematch.", "you 2.5, bo 0.5")
 	r.keys("<^y><esc>")
-	r.submitted(node.Rematch{}, node.AcceptChallenge{ID: 7}, node.CloseTable{})
+	r.submitted(view.Rematch{}, view.AcceptChallenge{ID: 7}, view.CloseTable{})
 }
 
 func TestASpectatorCanOnlyLook(t *testing.T) {
@@ -210,7 +209,7 @@ func TestAMoveReachesTheBoardFirstAndTheRestOneFrameLater(t *testing.T) {
 	drawAfter := func(move string) (postponed bool) {
 		table := *r.state.Table
 		table.State = r.game.Move(move).State()
-		r.Update(&node.Snapshot{Me: r.state.Me, Table: &table})
+		r.Update(&view.Snapshot{Me: r.state.Me, Table: &table})
 		r.Draw(r.frame)
 		return r.frame.TakePostponed() > 0
 	}
@@ -238,7 +237,7 @@ func TestThePanelStepsThroughRecords(t *testing.T) {
 	r.shows("white 1 on the wire", fmt.Sprintf("op %02x", byte(first.Op)), fmt.Sprintf("%x", first.Sig[60:]))
 	r.clickOn("MOVE e5")
 	r.shows("black 2 on the wire")
-	r.change(func(t *node.Table) { t.Link.Checks[clocks.EarlySend-1].Failed = true })
+	r.change(func(t *view.Table) { t.Link.Checks[clocks.EarlySend-1].Failed = true })
 	r.shows("early send ✗ FAILED")
 }
 
@@ -270,18 +269,18 @@ func TestHostileTextStaysInItsPlace(t *testing.T) {
 	boardOf := func(r *rig) string { return r.frame.Cells().CloneArea(uv.Rect(0, 0, 43, 21)).Render() }
 	for _, text := range hostileTexts {
 		r := newRig(t, 80, 24)
-		r.state.Peers = []node.Peer{{Identity: node.Identity{Name: text}, Addrs: []string{text}}}
-		r.state.Notices = []node.Notice{{Number: 1, Text: text}}
+		r.state.Peers = []view.Peer{{Identity: view.Identity{Name: text}, Addrs: []string{text}}}
+		r.state.Notices = []view.Notice{{Number: 1, Text: text}}
 		r.publish()
 		checkCells(t, r.frame.Cells())
 		r.shows("ready", "Your games")
 
 		r.midGame()
 		want := boardOf(r)
-		r.change(func(t *node.Table) {
+		r.change(func(t *view.Table) {
 			genesis := *t.Genesis
 			genesis.Players[protocol.Black].User = text
-			t.Genesis, t.Chat = &genesis, []node.ChatLine{{Number: 1, Text: text}}
+			t.Genesis, t.Chat = &genesis, []view.ChatLine{{Number: 1, Text: text}}
 		})
 		r.do(tea.PasteMsg{Content: text})
 		checkCells(t, r.frame.Cells())
@@ -296,7 +295,7 @@ func longGame(t testing.TB, size image.Point, plies int) *rig {
 	r := newRig(t, size.X, size.Y).sit(protocol.White, gametest.Config{Time: protocol.TimeControl{Initial: 600 * clocks.Second}})
 	r.game.RandomMoves(plies)
 	r.sync()
-	if got := r.table.view.Plies(); got != plies {
+	if got := r.table.viewer.Plies(); got != plies {
 		t.Fatalf("the game has %d plies", got)
 	}
 	return r
@@ -310,7 +309,7 @@ func BenchmarkFrame(b *testing.B) {
 			before := new(r.state)
 			r.game.RandomMoves(1)
 			r.sync()
-			snapshots := [2]*node.Snapshot{before, new(r.state)}
+			snapshots := [2]*view.Snapshot{before, new(r.state)}
 			name := fmt.Sprintf("%dx%d/ply%d/", size.X, size.Y, plies)
 			b.Run(name+"unchanged", func(b *testing.B) {
 				for b.Loop() {

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"image"
 
-	"pawnterm/internal/device/player"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/ui/canvas"
 	"pawnterm/ui/widget"
@@ -36,7 +36,7 @@ func (v *viewer) bottom(own protocol.Side) protocol.Side {
 
 // browse reports whether k was one of the keys for looking around. The arrows
 // are among them only where no cursor needs them.
-func (v *viewer) browse(k key, game *player.View, arrows bool) bool {
+func (v *viewer) browse(k key, game *view.Game, arrows bool) bool {
 	steps := map[string]int{"pgup": -1, "[": -1, "pgdown": 1, "]": 1, "home": -v.Plies(), "end": v.Plies()}
 	if arrows {
 		steps["left"], steps["right"], steps["up"], steps["down"] = -1, 1, -2, 2
@@ -56,7 +56,7 @@ func (v *viewer) browse(k key, game *player.View, arrows bool) bool {
 }
 
 // browseByMouse reports whether p was a turn of the wheel, or a click on a move or a record.
-func (v *viewer) browseByMouse(p pointer, game *player.View) bool {
+func (v *viewer) browseByMouse(p pointer, game *view.Game) bool {
 	step := 1
 	if p.gesture == scrolledUp {
 		step = -1
@@ -133,7 +133,7 @@ func (v *viewer) arrange(a canvas.Area) arrangement {
 }
 
 // drawTable returns the room that is left for moves and cards.
-func (v *viewer) drawTable(parts arrangement, scene *widget.Scene, game *player.View, hits *widget.Hits) (side canvas.Area) {
+func (v *viewer) drawTable(parts arrangement, scene *widget.Scene, game *view.Game, hits *widget.Hits) (side canvas.Area) {
 	v.geometry, side = v.Draw(parts.table, scene)
 	v.tableRect, v.panelRect = parts.table.Rect, parts.panel.Rect
 	if v.panelOpen {

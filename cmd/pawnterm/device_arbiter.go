@@ -6,6 +6,7 @@ import (
 
 	"pawnterm/internal/arbiter"
 	"pawnterm/internal/device/node"
+	"pawnterm/internal/view"
 	"pawnterm/net"
 	"pawnterm/protocol"
 )
@@ -17,14 +18,14 @@ func (d *device) connectArbiter() error {
 		return err
 	}
 	uploader, err := arbiter.StartUploader(enrolment, d.config.Key, d.store, func(refusal error) {
-		d.Post(node.Notify{Kind: node.NoticeError, Text: "The arbiter refused a game: " + refusal.Error()})
+		d.Post(node.Notify{Kind: view.NoticeError, Text: "The arbiter refused a game: " + refusal.Error()})
 	})
 	if err != nil {
 		return err
 	}
 	d.closers = append(d.closers, uploader.Close)
 	finished := 0
-	d.Observe(func(s *node.Snapshot) {
+	d.Observe(func(s *view.Snapshot) {
 		if s.Finished != finished {
 			finished = s.Finished
 			uploader.Wake()
@@ -55,7 +56,7 @@ func (d *device) arbiterLost(cause error) {
 	d.Post(node.ArbiterConnected{})
 	d.Post(node.Sighted{Source: node.ArbiterLobby})
 	if _, refused := errors.AsType[*arbiter.Refusal](cause); refused {
-		d.Post(node.Notify{Kind: node.NoticeError, Text: "The arbiter refuses this device: " + cause.Error()})
+		d.Post(node.Notify{Kind: view.NoticeError, Text: "The arbiter refuses this device: " + cause.Error()})
 	}
 }
 
@@ -67,6 +68,6 @@ func (d *device) renewed(cert protocol.Cert) {
 		err = d.app.home().SaveEnrolment(enrolment)
 	}
 	if err != nil {
-		d.Post(node.Notify{Kind: node.NoticeError, Text: "The renewed certificate could not be saved: " + err.Error()})
+		d.Post(node.Notify{Kind: view.NoticeError, Text: "The renewed certificate could not be saved: " + err.Error()})
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"pawnterm/internal/device/player"
 	"pawnterm/internal/engine"
 	"pawnterm/internal/store"
+	"pawnterm/internal/view"
 	"pawnterm/keys"
 	"pawnterm/net"
 	"pawnterm/protocol"
@@ -53,10 +54,10 @@ func (d *device) addSolo(ctx context.Context, opponent bot.Bot, failed func(erro
 		_, link := s.start(ctx, &node.MemoryStore{})
 		return link, nil
 	}})
-	var unfinished []node.Unfinished
-	d.Observe(func(snapshot *node.Snapshot) {
+	var unfinished []view.Unfinished
+	d.Observe(func(snapshot *view.Snapshot) {
 		if t := snapshot.Table; t != nil && t.Genesis.Players[t.Side.Other()].Device == s.key.Public() &&
-			slices.ContainsFunc(unfinished, func(u node.Unfinished) bool { return u.Game == t.Genesis.ID }) {
+			slices.ContainsFunc(unfinished, func(u view.Unfinished) bool { return u.Game == t.Genesis.ID }) {
 			go s.resume(ctx, t)
 		}
 		unfinished = snapshot.Unfinished
@@ -87,13 +88,13 @@ func (s *soloOpponent) start(ctx context.Context, games *node.MemoryStore) (*nod
 
 // name cuts the engine's own to what a certificate holds.
 func (s *soloOpponent) name() string {
-	name := protocol.Printable(s.bot.Engine.Name(), player.NameCells)
+	name := protocol.Printable(s.bot.Engine.Name(), view.NameCells)
 	return cmp.Or(strings.TrimSpace(strings.ToValidUTF8(name[:min(len(name), protocol.MaxName)], "")), "engine")
 }
 
 // resume rebuilds the opponent's side from the user's store. Whatever else it
 // once signed was never seen by anyone, so it can't fork.
-func (s *soloOpponent) resume(ctx context.Context, t *node.Table) {
+func (s *soloOpponent) resume(ctx context.Context, t *view.Table) {
 	games, err := s.copyGame(t.Genesis.ID, t.Side)
 	if err != nil {
 		s.failed(err)
@@ -104,7 +105,7 @@ func (s *soloOpponent) resume(ctx context.Context, t *node.Table) {
 		s.home.Post(node.Notify{Text: s.name() + " now plays for " + t.Name(side) + ". `pawnterm solo --resume --engine CMD` chooses the engine."})
 	}
 	runner, _ := s.start(ctx, games)
-	if err := <-runner.Submit(node.ResumeGame{Game: t.Genesis.ID, Side: side}); err != nil && ctx.Err() == nil {
+	if err := <-runner.Submit(view.ResumeGame{Game: t.Genesis.ID, Side: side}); err != nil && ctx.Err() == nil {
 		s.failed(err)
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"pawnterm/internal/device/node"
 	"pawnterm/internal/store"
+	"pawnterm/internal/view"
 	"pawnterm/keys"
 	"pawnterm/protocol"
 )
@@ -13,7 +14,7 @@ import (
 // challenge begins a game, or a series, against peer.
 func (s *session) challenge(peer string, terms protocol.Terms) error {
 	s.challenger = true
-	return <-s.Submit(node.ChallengePeer{Peer: peer, Terms: terms})
+	return <-s.Submit(view.ChallengePeer{Peer: peer, Terms: terms})
 }
 
 // resume goes on with the newest unfinished game, against opponent unless that is
@@ -23,9 +24,9 @@ func (s *session) resume(addr string, opponent *keys.Public) error {
 	if err != nil {
 		return err
 	}
-	var ours, others []node.ResumeGame
+	var ours, others []view.ResumeGame
 	for _, u := range stored {
-		switch game := (node.ResumeGame{Game: u.Seat.Game, Side: u.Seat.Side, Addr: addr}); {
+		switch game := (view.ResumeGame{Game: u.Seat.Game, Side: u.Seat.Side, Addr: addr}); {
 		case opponent != nil && !s.isAgainst(u.Seat, *opponent):
 		case u.Summary.Names[u.Seat.Side] == s.config.Cert.User:
 			ours = append(ours, game)
@@ -64,20 +65,20 @@ func (s *session) supervise() {
 		switch t := snapshot.Table; {
 		case s.games == 0:
 		case snapshot.Finished >= s.games:
-			s.Submit(node.Quit{})
+			s.Submit(view.Quit{})
 			return
 		case s.challenger && t != nil && t.Done && snapshot.Finished > asked:
 			asked = snapshot.Finished
-			if err := <-s.Submit(node.Rematch{}); err != nil {
-				s.Post(node.Notify{Kind: node.NoticeFailed, Text: "There is no next game: " + err.Error() + "."})
+			if err := <-s.Submit(view.Rematch{}); err != nil {
+				s.Post(node.Notify{Kind: view.NoticeFailed, Text: "There is no next game: " + err.Error() + "."})
 			}
 		}
 	}
 }
 
-func (s *session) deadEnd(snapshot *node.Snapshot) error {
+func (s *session) deadEnd(snapshot *view.Snapshot) error {
 	t := snapshot.Table
-	failed := slices.IndexFunc(snapshot.Notices, func(n node.Notice) bool { return n.Kind == node.NoticeFailed })
+	failed := slices.IndexFunc(snapshot.Notices, func(n view.Notice) bool { return n.Kind == view.NoticeFailed })
 	switch {
 	case t != nil && t.Done && !t.Spectating && !t.State.EndStands[t.Side] && !t.State.Forked:
 		return errors.New("the game has not ended, but this device can't go on with it. " + t.Explanation)

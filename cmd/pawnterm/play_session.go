@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"pawnterm/internal/device/node"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/ui"
 	"pawnterm/ui/term"
@@ -135,7 +135,7 @@ func (s *session) screens() (func() error, error) {
 		return nil, err
 	}
 	options.Node = s.device
-	options.Solo = func(terms protocol.Terms) error { return <-s.Submit(node.ChallengePeer{Peer: soloAddr, Terms: terms}) }
+	options.Solo = func(terms protocol.Terms) error { return <-s.Submit(view.ChallengePeer{Peer: soloAddr, Terms: terms}) }
 	return func() error {
 		if err := ui.Run(s.ctx, options); err != nil {
 			return err

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"pawnterm/internal/device/node"
+	"pawnterm/internal/view"
 )
 
 func init() { register(watchCommand) }
@@ -19,7 +19,7 @@ func watchCommand(a *app) *cobra.Command {
 			return a.runSession(cmd, f, func(s *session) (func() error, error) {
 				err := s.goOnline()
 				s.announces = nil // a spectator is not looking for a game
-				return func() error { return <-s.Submit(node.Watch{Peer: args[0]}) }, err
+				return func() error { return <-s.Submit(view.Watch{Peer: args[0]}) }, err
 			})
 		},
 	}

@@ -6,15 +6,15 @@ import (
 	"strings"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/device/player"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 )
 
 // device is one player's copy of the game, nil if it has none, and its device time.
 type device struct {
-	view *player.View
-	now  clocks.Millis
+	shown *view.Game
+	now   clocks.Millis
 }
 
 func (s *show) honest() device {
@@ -22,25 +22,25 @@ func (s *show) honest() device {
 	if snapshot.Table == nil {
 		return device{}
 	}
-	return device{&snapshot.Table.View, now}
+	return device{&snapshot.Table.Game, now}
 }
 
 func (s *show) rogue() device {
-	view, now := s.run.Rogue()
-	return device{view, now}
+	shown, now := s.run.Rogue()
+	return device{shown, now}
 }
 
 // signed is the device's own chain.
 func (d device) signed() []*game.Entry {
-	if d.view == nil {
+	if d.shown == nil {
 		return nil
 	}
-	return d.view.Chains[d.view.Side]
+	return d.shown.Chains[d.shown.Side]
 }
 
 // status is how the game ended for this device, in brief, or else what it signed last.
 func (d device) status() string {
-	ending, chain := d.view.Ending(), d.signed()
+	ending, chain := d.shown.Ending(), d.signed()
 	if ending != "" || len(chain) == 0 {
 		brief, _, _ := strings.Cut(strings.NewReplacer(":", ".", ",", ".").Replace(ending), ".")
 		return brief
@@ -51,8 +51,8 @@ func (d device) status() string {
 
 // inWords names a move's piece, since notation in capitals can't tell a bishop from the b-file.
 func (d device) inWords(e *game.Entry) string {
-	position := d.view.State.Position
-	if ply, ok := d.view.State.LastPly(); ok && ply.Record == e.Ref() {
+	position := d.shown.State.Position
+	if ply, ok := d.shown.State.LastPly(); ok && ply.Record == e.Ref() {
 		return fmt.Sprintf("%s %s", position.Parent().At(ply.Move.From).Kind, ply.Move.To)
 	}
 	return strings.ReplaceAll(e.Op.String(), "_", " ")
@@ -71,7 +71,7 @@ func (l *latest) sentence(devices ...device) string {
 	seq, other := l.known[l.by].Seq, devices[1-l.by]
 	text := fmt.Sprintf("%s, signed as record %d.", l.words, seq)
 	if chain := other.signed(); len(chain) > 0 && chain[len(chain)-1].Seen >= seq {
-		text += fmt.Sprintf(" %s has checked and acknowledged it.", other.view.Name(other.view.Side))
+		text += fmt.Sprintf(" %s has checked and acknowledged it.", other.shown.Name(other.shown.Side))
 	}
 	return text
 }
@@ -84,7 +84,7 @@ func (l *latest) follow(devices ...device) {
 			}
 			if e != l.known[i] {
 				l.known[i], l.by, l.isNews = e, i, true
-				l.words = d.view.Name(d.view.Side) + ": " + d.inWords(e)
+				l.words = d.shown.Name(d.shown.Side) + ": " + d.inWords(e)
 			}
 			break
 		}

@@ -74,7 +74,7 @@ func (m *model) drawHeader(a canvas.Area) {
 	}
 	a, _ = a.CutLeft(a.TextRight(0, state+"  "+fmt.Sprintf("%6s", widget.Seconds(m.show.run.Now())), bar) - 2)
 	end := a.Text(0, 0, m.show.Title, bar) + 3
-	if v := m.show.honest().view; v != nil {
+	if v := m.show.honest().shown; v != nil {
 		bar.Bold = false
 		if terms := fmt.Sprintf("%s game, %s", v.Genesis.Terms.Mode, v.Genesis.Terms.Time); end+len(terms) <= a.Width() {
 			a.Text(end, 0, terms, bar)

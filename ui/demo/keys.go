@@ -54,7 +54,7 @@ func (m *model) press(key string) {
 	case "t":
 		m.themes, m.look = rotated(m.themes, 1), nil
 	default:
-		if v := m.show.honest().view; v != nil {
+		if v := m.show.honest().shown; v != nil {
 			m.panel.Press(key, v)
 		}
 	}

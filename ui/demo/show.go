@@ -31,7 +31,7 @@ type show struct {
 // begin runs d to the start of its game, so that there are boards to show beside the trick.
 func begin(d drill.Drill) *show {
 	s := &show{Drill: d, run: d.Start(seed), reading: readingTime(d.Trick)}
-	for s.honest().view == nil && !s.hasNews() {
+	for s.honest().shown == nil && !s.hasNews() {
 		s.run.Advance(1)
 	}
 	return s
@@ -41,7 +41,7 @@ func readingTime(text string) clocks.Millis { return glance + perLetter*clocks.M
 
 // records counts what the honest device holds, and what the other has signed.
 func (s *show) records() (count int) {
-	if v := s.honest().view; v != nil {
+	if v := s.honest().shown; v != nil {
 		count = len(v.Chains[protocol.White]) + len(v.Chains[protocol.Black]) + len(v.Chains[protocol.Arbiter])
 	}
 	return count + len(s.rogue().signed())

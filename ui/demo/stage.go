@@ -51,7 +51,7 @@ func (m *model) drawStage(a canvas.Area) {
 }
 
 func (m *model) drawPanel(a canvas.Area) {
-	if v := m.show.honest().view; v != nil {
+	if v := m.show.honest().shown; v != nil {
 		m.panel.Draw(a, v, &m.hits)
 		return
 	}
@@ -77,13 +77,13 @@ func (m *model) drawDevice(a canvas.Area, table *widget.Table, d device, role st
 	heading, style := column.Row(0), canvas.Style{Fg: tone, Bold: true}
 	rows := widget.FitScale(a.Width(), a.Height()-deviceRows).Size().Y + deviceRows
 	a = a.Sub(0, 1, a.Width(), rows-1)
-	if d.view == nil {
+	if d.shown == nil {
 		heading.Text(0, 0, "No game yet", widget.Muted)
 		m.emptyBoard.Draw(a.Inset(0, 1), new(widget.SpotsOf(board.Start())), protocol.White)
 		return
 	}
-	_, heading = heading.CutLeft(heading.Text(0, 0, d.view.Name(d.view.Side)+"'s device ("+role+")", style) + 2)
-	table.Draw(a, new(table.Scene(d.view, d.now)))
+	_, heading = heading.CutLeft(heading.Text(0, 0, d.shown.Name(d.shown.Side)+"'s device ("+role+")", style) + 2)
+	table.Draw(a, new(table.Scene(d.shown, d.now)))
 	status := d.status()
 	if _, below := column.CutTop(rows); below.Height() > 0 {
 		below.Paragraph(0, status, widget.Strong)

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"fmt"
 
-	"pawnterm/internal/device/node"
 	"pawnterm/internal/device/player"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/protocol/board"
 	"pawnterm/protocol/game"
@@ -36,7 +36,7 @@ func (s *Session) typeAhead(line string) {
 		s.fail(err)
 		return
 	}
-	said := protocol.Printable(line, player.NameCells) + " waits for your turn"
+	said := protocol.Printable(line, view.NameCells) + " waits for your turn"
 	if ahead := len(s.waiting); ahead > 0 {
 		said += ", behind " + count(ahead, "move")
 	}
@@ -76,14 +76,14 @@ func (s *Session) playWaiting() {
 			s.waiting = append([]string{line}, s.waiting...)
 			return
 		} else if err != nil {
-			s.fail(fmt.Errorf("%s was typed ahead, and not played: %w", protocol.Printable(line, player.NameCells), err))
+			s.fail(fmt.Errorf("%s was typed ahead, and not played: %w", protocol.Printable(line, view.NameCells), err))
 			s.dropWaiting()
 		}
 	}
 }
 
 // dropStale forgets moves that were meant for a game that is over, or a position that was taken back.
-func (s *Session) dropStale(before, t *node.Table) {
+func (s *Session) dropStale(before, t *view.Table) {
 	switch {
 	case before == nil || t == nil:
 	case t.Done && !before.Done:

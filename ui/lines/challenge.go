@@ -5,15 +5,15 @@ import (
 	"slices"
 	"strings"
 
-	"pawnterm/internal/device/node"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 )
 
-func (n *narrator) challenges(last, s *node.Snapshot) {
+func (n *narrator) challenges(last, s *view.Snapshot) {
 	for _, c := range s.Incoming {
-		if !slices.ContainsFunc(last.Incoming, func(old node.Challenge) bool { return old.ID == c.ID }) {
+		if !slices.ContainsFunc(last.Incoming, func(old view.Challenge) bool { return old.ID == c.ID }) {
 			answer := "Type /accept or /decline."
-			if c.Stage == node.Starting {
+			if c.Stage == view.Starting {
 				answer = "Accepted."
 			}
 			n.emit(describe("challenge", c, c.Peer.Name+" challenges you", answer))
@@ -22,9 +22,9 @@ func (n *narrator) challenges(last, s *node.Snapshot) {
 	c := s.Outgoing
 	switch {
 	case c == nil || last.Outgoing != nil && last.Outgoing.ID == c.ID && last.Outgoing.Stage == c.Stage:
-	case c.Stage == node.Confirming:
+	case c.Stage == view.Confirming:
 		n.emit(describe("confirm", *c, "You are about to challenge "+c.Peer.Name, "Type /accept to challenge anyway, or /decline."))
-	case c.Stage == node.Waiting:
+	case c.Stage == view.Waiting:
 		// The start of the game repeats the terms, and a fingerprint takes long to hear.
 		e := describe("challenge_sent", *c, "", "")
 		e.spoken = "You challenged " + c.Peer.Name + ". Waiting for the answer."
@@ -32,10 +32,10 @@ func (n *narrator) challenges(last, s *node.Snapshot) {
 	}
 }
 
-func describe(name string, c node.Challenge, opening, closing string) challengeEvent {
+func describe(name string, c view.Challenge, opening, closing string) challengeEvent {
 	e := challengeEvent{
 		Opponent: c.Peer.Name, Fingerprint: c.Peer.Key.Fingerprint(),
-		Key:  []string{node.TrustNew: "new", node.TrustKnown: "known", node.TrustChanged: "changed"}[c.Trust],
+		Key:  []string{view.TrustNew: "new", view.TrustKnown: "known", view.TrustChanged: "changed"}[c.Trust],
 		Time: c.Terms.Time.String(), Color: c.Terms.Color.String(), Mode: c.Terms.Mode.String(), Rated: c.Terms.Rated,
 		RoundTrip: c.RoundTrip, Differences: append([]string{}, c.Differences...), Rematch: c.Rematch,
 	}
@@ -67,11 +67,11 @@ func spokenColor(challengers protocol.ColorChoice, weChallenge bool) string {
 	return "You would play black."
 }
 
-func spokenKey(c node.Challenge) string {
+func spokenKey(c view.Challenge) string {
 	switch c.Trust {
-	case node.TrustKnown:
+	case view.TrustKnown:
 		return "The key is the one you know."
-	case node.TrustChanged:
+	case view.TrustChanged:
 		return "Warning: this name had another key before. It is now " + c.Peer.Key.Fingerprint() + "."
 	default:
 		return "The key is new to you: " + c.Peer.Key.Fingerprint() + "."

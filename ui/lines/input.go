@@ -11,8 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"pawnterm/internal/device/node"
-	"pawnterm/internal/device/player"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 )
 
@@ -46,7 +45,7 @@ func (s *Session) say(event, text string) { s.narrator.emit(message(event, text)
 func (s *Session) handle(raw string) {
 	s.catchUp()
 	s.playWaiting()
-	switch line := node.CleanLine(raw); {
+	switch line := view.CleanLine(raw); {
 	case len(raw) > maxLineBytes:
 		s.fail(fmt.Errorf("a line holds at most %d bytes", maxLineBytes))
 	case line == "":
@@ -63,7 +62,7 @@ func (s *Session) submit(line string) error {
 	if t != nil && t.Spectating {
 		return errors.New("you are only watching this game")
 	}
-	err := <-s.node.Submit(node.Line{Text: line})
+	err := <-s.node.Submit(view.Line{Text: line})
 	s.catchUp()
 	return err
 }
@@ -77,13 +76,13 @@ func (s *Session) command(word, line string) {
 	case word == "/moves":
 		s.answer(spokenMoves)
 	case word == "/clock":
-		s.answer(func(t *node.Table) string { return spokenClocks(t, s.node.Now()) })
+		s.answer(func(t *view.Table) string { return spokenClocks(t, s.node.Now()) })
 	case word == "/cancel" && len(s.waiting) == 0:
 		s.fail(errors.New("no move is waiting"))
 	case word == "/cancel":
 		s.dropWaiting()
-	case !slices.ContainsFunc(node.LineCommands(), func(c node.LineCommand) bool { return c.Name == word }):
-		s.fail(fmt.Errorf("%s is not a command; /help lists them", protocol.Printable(word, player.NameCells)))
+	case !slices.ContainsFunc(view.LineCommands(), func(c view.LineCommand) bool { return c.Name == word }):
+		s.fail(fmt.Errorf("%s is not a command; /help lists them", protocol.Printable(word, view.NameCells)))
 	default:
 		before := s.narrator.last
 		if err := s.submit(line); err != nil {
@@ -94,7 +93,7 @@ func (s *Session) command(word, line string) {
 	}
 }
 
-func (s *Session) answer(about func(*node.Table) string) {
+func (s *Session) answer(about func(*view.Table) string) {
 	if t := s.table(); t != nil {
 		s.say("answer", about(t))
 	} else {
@@ -103,7 +102,7 @@ func (s *Session) answer(about func(*node.Table) string) {
 }
 
 // receipt confirms a command whose effect no other event tells.
-func receipt(word string, before, after *node.Snapshot) string {
+func receipt(word string, before, after *view.Snapshot) string {
 	switch {
 	case word == "/say" && after.Table != nil && !after.Table.Link.Responsive && !after.Table.Done:
 		return "The link is down, so the line may not arrive."

@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/device/node"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 )
 
@@ -17,8 +17,8 @@ const maxBacklog = 4096
 
 // Node is the running device.
 type Node interface {
-	Submit(node.Command) <-chan error
-	Observe(func(*node.Snapshot))
+	Submit(view.Command) <-chan error
+	Observe(func(*view.Snapshot))
 	Now() clocks.Millis
 	Done() <-chan struct{}
 }
@@ -30,18 +30,18 @@ type Session struct {
 	waiting  []string // moves typed ahead, one for each turn of ours
 
 	mu      sync.Mutex
-	backlog []*node.Snapshot
+	backlog []*view.Snapshot
 	news    chan struct{}
 }
 
 // New starts to collect the node's snapshots, so that Run misses none.
 func New(n Node, emit func(Event)) *Session {
-	s := &Session{node: n, narrator: narrator{emit: emit, last: &node.Snapshot{}}, news: make(chan struct{}, 1)}
+	s := &Session{node: n, narrator: narrator{emit: emit, last: &view.Snapshot{}}, news: make(chan struct{}, 1)}
 	n.Observe(s.collect)
 	return s
 }
 
-func (s *Session) collect(snapshot *node.Snapshot) {
+func (s *Session) collect(snapshot *view.Snapshot) {
 	s.mu.Lock()
 	if last := len(s.backlog) - 1; last >= maxBacklog && gameOf(s.backlog[last]) == gameOf(snapshot) {
 		s.backlog = s.backlog[:last]
@@ -54,7 +54,7 @@ func (s *Session) collect(snapshot *node.Snapshot) {
 	}
 }
 
-func gameOf(snapshot *node.Snapshot) (id protocol.GameID) {
+func gameOf(snapshot *view.Snapshot) (id protocol.GameID) {
 	if snapshot.Table != nil {
 		id = snapshot.Table.Genesis.ID
 	}
@@ -96,4 +96,4 @@ func (s *Session) catchUp() {
 	}
 }
 
-func (s *Session) table() *node.Table { return s.narrator.last.Table }
+func (s *Session) table() *view.Table { return s.narrator.last.Table }

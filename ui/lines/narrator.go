@@ -3,7 +3,7 @@ package lines
 import (
 	"fmt"
 
-	"pawnterm/internal/device/node"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/protocol/board"
 	"pawnterm/protocol/game"
@@ -14,7 +14,7 @@ const helpHint = "Type /help for the commands."
 // narrator turns the differences between snapshots into events.
 type narrator struct {
 	emit     func(Event)
-	last     *node.Snapshot
+	last     *view.Snapshot
 	moves    []board.Move
 	greeted  bool
 	linkSeen bool
@@ -23,7 +23,7 @@ type narrator struct {
 	chat     int
 }
 
-func (n *narrator) tell(s *node.Snapshot) {
+func (n *narrator) tell(s *view.Snapshot) {
 	last := n.last
 	if s.Addr != last.Addr {
 		n.greeted = true
@@ -36,7 +36,7 @@ func (n *narrator) tell(s *node.Snapshot) {
 	}
 	for _, notice := range s.Notices {
 		// A failure ends the run, and is told as its error.
-		if notice.Number > n.notices && notice.Kind != node.NoticeFailed {
+		if notice.Number > n.notices && notice.Kind != view.NoticeFailed {
 			n.emit(message("notice", notice.Text))
 		}
 		n.notices = max(n.notices, notice.Number)
@@ -48,10 +48,10 @@ func (n *narrator) tell(s *node.Snapshot) {
 	}
 }
 
-func (n *narrator) table(last, t *node.Table) {
+func (n *narrator) table(last, t *view.Table) {
 	if last == nil || last.Genesis.ID != t.Genesis.ID {
 		n.start(t)
-		last = &node.Table{}
+		last = &view.Table{}
 	} else if last.State.Position != t.State.Position {
 		n.board(last, t)
 	}
@@ -72,7 +72,7 @@ func (n *narrator) table(last, t *node.Table) {
 	}
 }
 
-func (n *narrator) start(t *node.Table) {
+func (n *narrator) start(t *view.Table) {
 	e := startEvent{Game: t.Genesis.ID.String(), Moves: []string{}, White: t.Name(protocol.White), Black: t.Name(protocol.Black), Time: t.Genesis.Terms.Time.String()}
 	n.moves, n.linkSeen, n.ending = nil, false, ""
 	for _, ply := range t.State.Plies() {
@@ -93,7 +93,7 @@ func (n *narrator) start(t *node.Table) {
 	n.emit(e)
 }
 
-func (n *narrator) board(last, t *node.Table) {
+func (n *narrator) board(last, t *view.Table) {
 	if ply, ok := t.State.LastPly(); ok && t.State.Position.Parent() == last.State.Position {
 		n.move(t, ply)
 		return
@@ -111,12 +111,12 @@ func (n *narrator) board(last, t *node.Table) {
 	}
 }
 
-func (n *narrator) move(t *node.Table, ply game.Ply) {
+func (n *narrator) move(t *view.Table, ply game.Ply) {
 	n.moves = append(n.moves, ply.Move)
 	n.emit(moveEvent{base{"move", spokenPly(t, ply)}, len(n.moves), ply.Move.UCI(), ply.SAN, ply.Clocks[protocol.White], ply.Clocks[protocol.Black]})
 }
 
-func (n *narrator) offer(kind, what string, last, t *node.Table, was, is game.Offer) {
+func (n *narrator) offer(kind, what string, last, t *view.Table, was, is game.Offer) {
 	switch {
 	case is.Stands && is != was && !t.Spectating && is.By == t.Side:
 		n.emit(offerEvent{event("offer", "You offer %s.", what), kind, is.By.String()})
@@ -129,7 +129,7 @@ func (n *narrator) offer(kind, what string, last, t *node.Table, was, is game.Of
 	}
 }
 
-func (n *narrator) link(last, t *node.Table) {
+func (n *narrator) link(last, t *view.Table) {
 	up := t.Link.Responsive
 	switch {
 	case up == last.Link.Responsive || t.Done || t.State.Phase == game.Ended:
@@ -145,7 +145,7 @@ func (n *narrator) link(last, t *node.Table) {
 	n.linkSeen = n.linkSeen || up
 }
 
-func (n *narrator) phase(last, t *node.Table) {
+func (n *narrator) phase(last, t *view.Table) {
 	was, is := last.State.Phase, t.State.Phase
 	switch {
 	case is == game.Suspended && was != is && t.AsksToResume() && !t.Spectating:
@@ -162,7 +162,7 @@ func (n *narrator) phase(last, t *node.Table) {
 	}
 }
 
-func (n *narrator) end(t *node.Table) {
+func (n *narrator) end(t *view.Table) {
 	s, ending := &t.State, sentences(t.Ending(), t.Explanation)
 	spoken := "Both players have signed the result."
 	if !s.Closed {

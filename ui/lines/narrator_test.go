@@ -8,17 +8,17 @@ import (
 	"testing"
 
 	"pawnterm/internal/device/node"
-	"pawnterm/internal/device/player"
 	"pawnterm/internal/testkit/gametest"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 )
 
-func snapshotOf(b *gametest.Builder) *node.Snapshot {
-	return &node.Snapshot{Table: &node.Table{View: player.ViewOf(b.Game, protocol.White)}}
+func snapshotOf(b *gametest.Builder) *view.Snapshot {
+	return &view.Snapshot{Table: &view.Table{Game: view.GameOf(b.Game, protocol.White)}}
 }
 
-func narrate(snapshots ...*node.Snapshot) (said []string) {
-	n := narrator{last: &node.Snapshot{}, emit: func(e Event) { said = append(said, e.Spoken()) }}
+func narrate(snapshots ...*view.Snapshot) (said []string) {
+	n := narrator{last: &view.Snapshot{}, emit: func(e Event) { said = append(said, e.Spoken()) }}
 	for _, s := range snapshots {
 		n.tell(s)
 	}
@@ -85,8 +85,8 @@ func TestTimeControlsAreSpoken(t *testing.T) {
 }
 
 func TestNewsIsToldOnce(t *testing.T) {
-	notices := []node.Notice{{Number: 1, Text: "One."}, {Number: 2, Kind: node.NoticeError, Text: "Two."}}
-	got := narrate(&node.Snapshot{Notices: notices[:1]}, &node.Snapshot{Notices: notices, Trouble: "Full."}, &node.Snapshot{Notices: notices, Trouble: "Full."}, &node.Snapshot{})
+	notices := []view.Notice{{Number: 1, Text: "One."}, {Number: 2, Kind: view.NoticeError, Text: "Two."}}
+	got := narrate(&view.Snapshot{Notices: notices[:1]}, &view.Snapshot{Notices: notices, Trouble: "Full."}, &view.Snapshot{Notices: notices, Trouble: "Full."}, &view.Snapshot{})
 	if want := []string{"One.", "Two.", "Full.", "The game is being saved again."}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}

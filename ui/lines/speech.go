@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/device/node"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/protocol/board"
 	"pawnterm/protocol/game"
@@ -69,7 +69,7 @@ func spokenMove(ply game.Ply) string {
 	return words
 }
 
-func spokenPly(t *node.Table, ply game.Ply) string {
+func spokenPly(t *view.Table, ply game.Ply) string {
 	mover := ply.Position.Turn().Other()
 	if mover == t.Side && !t.Spectating {
 		return "You: " + spokenMove(ply) + "."
@@ -81,7 +81,7 @@ func spokenPly(t *node.Table, ply game.Ply) string {
 	return said
 }
 
-func whoseTurn(t *node.Table) string {
+func whoseTurn(t *view.Table) string {
 	switch {
 	case t.State.Phase != game.Running:
 		return ""
@@ -91,7 +91,7 @@ func whoseTurn(t *node.Table) string {
 	return t.Name(t.State.Position.Turn()) + " to move."
 }
 
-func spokenMoves(t *node.Table) string {
+func spokenMoves(t *view.Table) string {
 	var moves []string
 	for i, ply := range t.State.Plies() {
 		if i%2 == 0 {
@@ -106,12 +106,12 @@ func spokenMoves(t *node.Table) string {
 	return strings.TrimRight(strings.Join(moves, " "), ";.") + "."
 }
 
-func spokenClocks(t *node.Table, now clocks.Millis) string {
+func spokenClocks(t *view.Table, now clocks.Millis) string {
 	return fmt.Sprintf("White, %s: %s. Black, %s: %s.",
 		t.Name(protocol.White), spokenClock(t.Clock(protocol.White, now)), t.Name(protocol.Black), spokenClock(t.Clock(protocol.Black, now)))
 }
 
-func spokenPosition(t *node.Table) string {
+func spokenPosition(t *view.Table) string {
 	var said []string
 	for side, name := range []string{"White", "Black"} {
 		var kinds []string
@@ -138,7 +138,7 @@ func spokenHelp() string {
 		"Type a move, such as e4, Nf3 or g1f3, or a command.", "/board: say the position.", "/clock: say both clocks.", "/moves: say the moves so far.",
 		"/cancel: drop the moves typed ahead.",
 	}
-	for _, c := range node.LineCommands() {
+	for _, c := range view.LineCommands() {
 		help = append(help, c.Name+": "+c.Help+".")
 	}
 	return strings.Join(append(help, "pawnterm exits after one game, unless --games asks for more. Control C stops it, and leaves a game open to resume."), "\n")

@@ -11,6 +11,7 @@ import (
 
 	"pawnterm/internal/device/node"
 	"pawnterm/internal/testkit/gametest"
+	"pawnterm/internal/view"
 	"pawnterm/keys"
 	"pawnterm/net"
 	"pawnterm/protocol"
@@ -41,7 +42,7 @@ func sitDown(t *testing.T) *sitting {
 	}})
 	terms := protocol.Terms{Time: protocol.TimeControl{Initial: 300_000}, Mode: protocol.Offline, Color: protocol.ColorWhite}
 	terms.Profile = protocol.WhitePawn(terms.Time, false, terms.Mode)
-	if err := <-ours.Submit(node.ChallengePeer{Peer: "pair:", Terms: terms}); err != nil {
+	if err := <-ours.Submit(view.ChallengePeer{Peer: "pair:", Terms: terms}); err != nil {
 		t.Fatal(err)
 	}
 	s.want(`"event":"link"`)
@@ -91,7 +92,7 @@ func (s *sitting) reply(plies int, line string) {
 			break
 		}
 	}
-	if err := <-s.opponent.Submit(node.Line{Text: line}); err != nil {
+	if err := <-s.opponent.Submit(view.Line{Text: line}); err != nil {
 		s.t.Fatal(err)
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/device/player"
+	"pawnterm/internal/view"
 	"pawnterm/keys"
 	"pawnterm/protocol"
 	"pawnterm/protocol/board"
@@ -29,7 +29,7 @@ type Panel struct {
 }
 
 // Draw fills a.
-func (p *Panel) Draw(a canvas.Area, v *player.View, hits *Hits) {
+func (p *Panel) Draw(a canvas.Area, v *view.Game, hits *Hits) {
 	p.learnMoves(&v.State)
 	a = a.Box("Protocol, game "+v.Genesis.ID.String()[:8], theme.Rule)
 	signers := []protocol.Side{protocol.White, protocol.Black}
@@ -70,7 +70,7 @@ type fact struct {
 	style        canvas.Style
 }
 
-func timing(v *player.View) []fact {
+func timing(v *view.Game) []fact {
 	s, terms := &v.State, &v.Genesis.Terms
 	var facts []fact
 	if v.Link.Measured {
@@ -94,7 +94,7 @@ func timing(v *player.View) []fact {
 	return facts
 }
 
-func checks(look *theme.Look, v *player.View) []fact {
+func checks(look *theme.Look, v *view.Game) []fact {
 	var facts []fact
 	for i, tally := range v.Link.Checks {
 		f := fact{clocks.Check(i + 1).String(), look.Tick, Good}

@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/device/player"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 	"pawnterm/ui/canvas"
@@ -30,7 +30,7 @@ func (p *Panel) learnMoves(s *game.State) {
 }
 
 // shown is the chosen record, or the newest that is no mere ACK, or nil.
-func (p *Panel) shown(v *player.View) *game.Entry {
+func (p *Panel) shown(v *view.Game) *game.Entry {
 	if chain := v.Chains[p.chosen.Signer]; p.chosen.Seq > 0 && int(p.chosen.Seq) <= len(chain) {
 		return chain[p.chosen.Seq-1]
 	}
@@ -52,7 +52,7 @@ func lastWord(chain []*game.Entry) *game.Entry {
 
 // Step chooses an earlier or a later record of the same chain. Past the last
 // one the panel follows the newest again.
-func (p *Panel) Step(by int, v *player.View) {
+func (p *Panel) Step(by int, v *view.Game) {
 	if e := p.shown(v); e != nil {
 		p.chosen = game.Ref{Signer: e.Signer, Seq: protocol.Seq(max(1, int(e.Seq)+by))}
 		if int(p.chosen.Seq) > len(v.Chains[e.Signer]) {
@@ -62,7 +62,7 @@ func (p *Panel) Step(by int, v *player.View) {
 }
 
 // Press reports whether the key was the panel's: Shift with an arrow.
-func (p *Panel) Press(key string, v *player.View) bool {
+func (p *Panel) Press(key string, v *view.Game) bool {
 	switch key {
 	case "shift+up":
 		p.Step(-1, v)
@@ -88,7 +88,7 @@ func (p *Panel) Choose(hit Hit) {
 	}
 }
 
-func (p *Panel) drawChain(a canvas.Area, v *player.View, signer protocol.Side, shown *game.Entry, hits *Hits) {
+func (p *Panel) drawChain(a canvas.Area, v *view.Game, signer protocol.Side, shown *game.Entry, hits *Hits) {
 	title := signer.String()
 	if signer != protocol.Arbiter {
 		title += ": " + v.Name(signer)

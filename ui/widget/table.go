@@ -4,7 +4,7 @@ import (
 	"image"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/device/player"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 	"pawnterm/ui/art"
@@ -33,7 +33,7 @@ type Table struct {
 }
 
 // Scene shows the newest position of a game at the instant now.
-func (t *Table) Scene(v *player.View, now clocks.Millis) Scene {
+func (t *Table) Scene(v *view.Game, now clocks.Millis) Scene {
 	position := v.State.Position
 	t.Follow(position)
 	scene := Scene{Bottom: v.Side, Ply: position.Ply(), Spots: SpotsOf(position)}

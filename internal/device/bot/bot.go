@@ -9,8 +9,8 @@ import (
 
 	"pawnterm/clocks"
 	"pawnterm/internal/device/node"
-	"pawnterm/internal/device/player"
 	"pawnterm/internal/engine"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/protocol/board"
 	"pawnterm/protocol/game"
@@ -72,14 +72,14 @@ type turn struct {
 	start clocks.Millis
 }
 
-func turnOf(t *node.Table) turn {
+func turnOf(t *view.Table) turn {
 	if t == nil || t.Spectating || !t.MyTurn() || !t.State.TurnStarted {
 		return turn{}
 	}
 	return turn{t.Genesis.ID, t.State.TurnGivenBy, t.State.TurnStart}
 }
 
-func (b *seat) think(ctx context.Context, t *node.Table, fail func(error)) (stop func()) {
+func (b *seat) think(ctx context.Context, t *view.Table, fail func(error)) (stop func()) {
 	ctx, stop = context.WithCancel(ctx)
 	now := b.runner.Now()
 	request := engine.Request{
@@ -105,41 +105,41 @@ func (b *seat) think(ctx context.Context, t *node.Table, fail func(error)) (stop
 }
 
 // do waits for the node. A refusal means that the game has moved on, which the next snapshot shows.
-func (b *seat) do(command node.Command) { <-b.runner.Submit(command) } //nolint:errcheck // see above
+func (b *seat) do(command view.Command) { <-b.runner.Submit(command) } //nolint:errcheck // see above
 
 func (b *seat) play(on turn, move board.Move) {
 	b.acting.Lock()
 	defer b.acting.Unlock()
 	if turnOf(b.runner.Snapshot().Table) == on {
-		b.do(node.Play{Move: move})
+		b.do(view.Play{Move: move})
 	}
 }
 
-func (b *seat) answer(ctx context.Context, s *node.Snapshot) {
+func (b *seat) answer(ctx context.Context, s *view.Snapshot) {
 	b.acting.Lock()
 	defer b.acting.Unlock()
 	t := s.Table
 	switch {
 	case t != nil && t.AsksToResume():
-		b.do(node.Act{Action: player.Resume})
+		b.do(view.Act{Action: view.Resume})
 	case !b.Host:
-	case len(s.Incoming) > 0 && s.Incoming[0].Stage == node.Waiting:
-		b.do(node.AcceptChallenge{ID: s.Incoming[0].ID})
+	case len(s.Incoming) > 0 && s.Incoming[0].Stage == view.Waiting:
+		b.do(view.AcceptChallenge{ID: s.Incoming[0].ID})
 	case t == nil || t.State.Phase != game.Running:
 	case t.State.TakebackOffer.Stands && t.State.TakebackOffer.By != t.Side:
-		b.do(node.Act{Action: player.AcceptTakeback})
+		b.do(view.Act{Action: view.AcceptTakeback})
 	case t.State.DrawOffer.Stands && t.State.DrawOffer.By != t.Side:
-		b.do(node.Act{Action: b.answerDraw(ctx, &t.View)})
+		b.do(view.Act{Action: b.answerDraw(ctx, &t.Game)})
 	}
 }
 
-func (b Bot) answerDraw(ctx context.Context, view *player.View) player.Action {
-	score, err := engine.Builtin(0).Evaluate(ctx, view.State.Position, drawThinking)
-	if view.Side == protocol.Black {
+func (b Bot) answerDraw(ctx context.Context, shown *view.Game) view.Action {
+	score, err := engine.Builtin(0).Evaluate(ctx, shown.State.Position, drawThinking)
+	if shown.Side == protocol.Black {
 		score.Centipawns = -score.Centipawns
 	}
-	if err == nil && (score.Centipawns < -10*drawMargin || view.State.Position.Ply() >= drawFromPly && score.Centipawns <= drawMargin) {
-		return player.Accept
+	if err == nil && (score.Centipawns < -10*drawMargin || shown.State.Position.Ply() >= drawFromPly && score.Centipawns <= drawMargin) {
+		return view.Accept
 	}
-	return player.Decline
+	return view.Decline
 }

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"pawnterm/internal/device/player"
 	"pawnterm/internal/testkit/gametest"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 )
 
@@ -14,14 +14,14 @@ func TestHostTakesADrawOnlyWhenLosing(t *testing.T) {
 	for _, c := range []struct {
 		moves string
 		side  protocol.Side
-		want  player.Action
+		want  view.Action
 	}{
-		{"e4 e5", protocol.Black, player.Decline},
-		{whiteLostTheQueen, protocol.Black, player.Decline},
-		{whiteLostTheQueen, protocol.White, player.Accept},
+		{"e4 e5", protocol.Black, view.Decline},
+		{whiteLostTheQueen, protocol.Black, view.Decline},
+		{whiteLostTheQueen, protocol.White, view.Accept},
 	} {
-		view := player.ViewOf(gametest.New(gametest.Config{}).Move(strings.Fields(c.moves)...).Game, c.side)
-		if got := (Bot{}).answerDraw(t.Context(), &view); got != c.want {
+		shown := view.GameOf(gametest.New(gametest.Config{}).Move(strings.Fields(c.moves)...).Game, c.side)
+		if got := (Bot{}).answerDraw(t.Context(), &shown); got != c.want {
 			t.Errorf("%s as %s: got action %d, want %d", c.moves, c.side, got, c.want)
 		}
 	}

@@ -1,79 +1,42 @@
 package node
 
 import (
-	"pawnterm/internal/device/player"
-	"pawnterm/protocol"
-	"pawnterm/protocol/board"
+	"fmt"
+
+	"pawnterm/internal/view"
 )
 
-// Command is something that the user asks for. One that fails has no effect.
-type Command interface{ Event }
+// Asked is a command of the user's. It is the only event that can fail.
+type Asked struct{ Command view.Command }
 
-// ChallengePeer offers a game to Peer: a Peer.ID, a name on the LAN, or host[:port].
-type ChallengePeer struct {
-	Peer  string
-	Terms protocol.Terms
-}
-
-// AcceptChallenge accepts an incoming challenge, or confirms ours to a changed key.
-type AcceptChallenge struct{ ID ChallengeID }
-
-// DeclineChallenge declines an incoming challenge, or withdraws ours.
-type DeclineChallenge struct{ ID ChallengeID }
-
-// Rematch challenges the opponent again with colours swapped, or accepts their rematch.
-type Rematch struct{}
-
-// ResumeGame goes on with an unfinished game. Addr, if given, is where the opponent is now.
-type ResumeGame struct {
-	Game protocol.GameID
-	Side protocol.Side
-	Addr string
-}
-
-// Watch follows the public game of Peer, named as in ChallengePeer.
-type Watch struct{ Peer string }
-
-// CloseTable returns to the lobby from a game that is done or is only watched.
-type CloseTable struct{}
-
-// Play makes a move on our turn. On the opponent's it sets the premove.
-type Play struct{ Move board.Move }
-
-// Act is anything else that a player does in a game.
-type Act struct{ Action player.Action }
-
-// Say sends a line of chat.
-type Say struct{ Text string }
-
-// Mute drops the opponent's chat, or lets it through again.
-type Mute struct{ On bool }
-
-// Line is what the user typed at the prompt: a move, or a command from LineCommands.
-type Line struct{ Text string }
-
-// Quit leaves a game in progress at the cost that View.LeavingCosts names, signs what is
-// still owed, and ends Run. Cancelling Run's context instead keeps the game open to resume.
-type Quit struct{}
-
-// LineCommand is a command that Line understands.
-type LineCommand struct {
-	Name, Help string
-}
-
-// LineCommands lists them, for help and completion.
-func LineCommands() []LineCommand {
-	return []LineCommand{
-		{"/resign", "give the game up"},
-		{"/draw", "offer a draw, or accept the one offered"},
-		{"/takeback", "ask to take your last move back"},
-		{"/accept", "accept an offer or a challenge"},
-		{"/decline", "decline an offer, a challenge or going on after an outage"},
-		{"/abort", "end the game before both sides have moved"},
-		{"/resume", "go on after an outage"},
-		{"/leave", "leave the game"},
-		{"/rematch", "play again with colours swapped"},
-		{"/say", "send TEXT to the opponent"},
-		{"/mute", "turn the opponent's chat off or on"},
+func (e Asked) apply(n *Node) error {
+	switch c := e.Command.(type) {
+	case view.ChallengePeer:
+		return n.challengePeer(c)
+	case view.AcceptChallenge:
+		return n.acceptChallenge(c)
+	case view.DeclineChallenge:
+		return n.declineChallenge(c)
+	case view.Rematch:
+		return n.rematch()
+	case view.ResumeGame:
+		return n.resumeGame(c)
+	case view.Watch:
+		return n.watch(c)
+	case view.CloseTable:
+		return n.closeTable()
+	case view.Play:
+		return n.play(c)
+	case view.Act:
+		return n.act(c)
+	case view.Say:
+		return n.say(c)
+	case view.Mute:
+		return n.mute(c)
+	case view.Line:
+		return n.typedLine(c)
+	case view.Quit:
+		return n.quit()
 	}
+	return fmt.Errorf("a device can't do %T", e.Command)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"pawnterm/internal/device/player"
+	"pawnterm/internal/view"
 	"pawnterm/net"
 	"pawnterm/protocol"
 )
@@ -13,7 +14,7 @@ type Event interface {
 	apply(n *Node) error
 }
 
-var _ = []Event{CarrierLost{}, Renewed{}, Notify{}, ArbiterConnected{}, ArbiterSaid{}, Quit{}}
+var _ = []Event{CarrierLost{}, Renewed{}, Notify{}, ArbiterConnected{}, ArbiterSaid{}}
 
 // Tick says that the deadline has come.
 type Tick struct{}
@@ -70,7 +71,7 @@ type Renewed struct{ Cert protocol.Cert }
 
 // Notify passes news from outside the node on to the user.
 type Notify struct {
-	Kind NoticeKind
+	Kind view.NoticeKind
 	Text string
 }
 
@@ -82,9 +83,9 @@ func (e CarrierLost) apply(n *Node) error {
 	switch {
 	case n.cfg.Games > 0 && n.finished >= n.cfg.Games:
 	case n.table != nil && !n.table.view.Done:
-		n.notify(NoticeInfo, "%v", e.Cause)
+		n.notify(view.NoticeInfo, "%v", e.Cause)
 	default:
-		n.notify(NoticeFailed, "%v", e.Cause)
+		n.notify(view.NoticeFailed, "%v", e.Cause)
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pawnterm/clocks"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 )
@@ -18,10 +19,10 @@ const (
 
 // incoming is a challenge to us.
 type incoming struct {
-	id          ChallengeID
+	id          view.ChallengeID
 	link        *link
 	challenge   *protocol.Challenge
-	trust       Trust
+	trust       view.Trust
 	differences []string
 	arrived     clocks.Millis
 
@@ -67,7 +68,7 @@ func (n *Node) challenged(l *link, data []byte) {
 		l.decline(protocol.DeclinedBusy, "")
 	default:
 		n.incoming, n.changed = append(n.incoming, &incoming{
-			id: ChallengeID(n.newID()), link: l, challenge: challenge, arrived: n.now,
+			id: view.ChallengeID(n.newID()), link: l, challenge: challenge, arrived: n.now,
 			trust: n.trust(l.peer.User, l.peer.Device), differences: challenge.Terms.Differences(),
 		}), true
 		n.attendIncoming() // what needs no answer from the user is never shown as a question
@@ -90,7 +91,7 @@ func (n *Node) attendIncoming() {
 		case in.accept != nil:
 			if n.due(in.startBy) {
 				n.removeIncoming(in)
-				n.notify(NoticeInfo, "%s did not start the game.", name)
+				n.notify(view.NoticeInfo, "%s did not start the game.", name)
 			}
 		case n.busy():
 			n.refuse(in, protocol.DeclinedBusy, "")
@@ -106,7 +107,7 @@ func (n *Node) answerUnasked(in *incoming, name string) {
 	switch err := n.checkTerms(in.challenge.Terms, &in.challenge.Cert); {
 	case err != nil:
 		n.refuse(in, protocol.DeclinedTerms, err.Error())
-		n.notify(NoticeInfo, "A challenge from %s was declined: %v.", name, err)
+		n.notify(view.NoticeInfo, "A challenge from %s was declined: %v.", name, err)
 	case n.mirrorsOurs(in):
 		if !n.oursComesFirst(in) {
 			n.accept(in)
@@ -119,7 +120,7 @@ func (n *Node) answerUnasked(in *incoming, name string) {
 // crosses reports whether the challenger has an open challenge of ours too.
 func (n *Node) crosses(in *incoming) bool {
 	o := n.outgoing
-	return o != nil && o.stage == Waiting && sameHolder(*o.link.peer, *in.link.peer)
+	return o != nil && o.stage == view.Waiting && sameHolder(*o.link.peer, *in.link.peer)
 }
 
 // oursComesFirst picks, alike on both devices, one of two challenges that cross.
@@ -144,14 +145,14 @@ func sameGame(a, b protocol.Terms) bool {
 
 func (n *Node) acceptUnasked(in *incoming, name string) {
 	switch {
-	case in.trust == TrustChanged:
+	case in.trust == view.TrustChanged:
 		n.refuse(in, protocol.DeclinedKey, "")
-		n.notify(NoticeError, "A challenge from %s was declined: that name had another key before, and now has %s. To trust it, accept a challenge by hand once.",
+		n.notify(view.NoticeError, "A challenge from %s was declined: that name had another key before, and now has %s. To trust it, accept a challenge by hand once.",
 			name, in.link.PeerKey().Fingerprint())
 	case len(in.differences) > 0:
 		why := "its rules are not whitepawn/1: " + strings.Join(in.differences, "; ")
 		n.refuse(in, protocol.DeclinedTerms, why)
-		n.notify(NoticeError, "A challenge from %s was declined: %s.", name, why)
+		n.notify(view.NoticeError, "A challenge from %s was declined: %s.", name, why)
 	default:
 		n.accept(in)
 	}
@@ -202,7 +203,7 @@ func (n *Node) withdrawn(l *link) {
 	if in := n.incomingOn(l); in != nil {
 		n.removeIncoming(in)
 		if n.outgoing == nil {
-			n.notify(NoticeInfo, "%s withdrew the challenge.", l.identity().Name)
+			n.notify(view.NoticeInfo, "%s withdrew the challenge.", l.identity().Name)
 		}
 	}
 }
@@ -215,8 +216,8 @@ func (n *Node) incomingLost(l *link) {
 
 var errNoChallenge = errors.New("that challenge is no longer open")
 
-func (c AcceptChallenge) apply(n *Node) error {
-	if o := n.outgoing; o != nil && o.id == c.ID && o.stage == Confirming {
+func (n *Node) acceptChallenge(c view.AcceptChallenge) error {
+	if o := n.outgoing; o != nil && o.id == c.ID && o.stage == view.Confirming {
 		n.sendChallenge(o)
 		return nil
 	}
@@ -234,7 +235,7 @@ func (c AcceptChallenge) apply(n *Node) error {
 	return nil
 }
 
-func (c DeclineChallenge) apply(n *Node) error {
+func (n *Node) declineChallenge(c view.DeclineChallenge) error {
 	if o := n.outgoing; o != nil && o.id == c.ID {
 		n.withdraw()
 		return nil

@@ -4,9 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"unicode"
 
 	"pawnterm/internal/device/player"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/protocol/board"
 	"pawnterm/protocol/game"
@@ -21,17 +21,12 @@ func (n *Node) askTable(event player.Event) error {
 	return n.ask(n.table, event)
 }
 
-func (c Play) apply(n *Node) error { return n.askTable(player.Moved(c)) }
+func (n *Node) play(c view.Play) error { return n.askTable(player.Moved(c)) }
 
-func (c Act) apply(n *Node) error { return n.askTable(player.Acted(c)) }
+func (n *Node) act(c view.Act) error { return n.askTable(player.Acted(c)) }
 
-// CleanLine trims what editors and pipes put around a typed line.
-func CleanLine(text string) string {
-	return strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' })
-}
-
-func (c Line) apply(n *Node) error {
-	text := CleanLine(c.Text)
+func (n *Node) typedLine(c view.Line) error {
+	text := view.CleanLine(c.Text)
 	if text == "" {
 		return nil
 	}
@@ -43,64 +38,64 @@ func (c Line) apply(n *Node) error {
 	if err != nil {
 		return err
 	}
-	return command.apply(n)
+	return Asked{command}.apply(n)
 }
 
 func (n *Node) typedMove(text string) error {
 	if n.table == nil {
 		return errNoGame
 	}
-	view := &n.table.view
+	shown := &n.table.view
 	var move board.Move
 	var err error
 	switch {
-	case view.Done || view.State.Phase != game.Running: // the player says why not
-	case view.MyTurn():
-		move, err = view.State.Position.Parse(text)
+	case shown.Done || shown.State.Phase != game.Running: // the player says why not
+	case shown.MyTurn():
+		move, err = shown.State.Position.Parse(text)
 	default:
-		move, err = view.State.Position.ParsePremove(text)
+		move, err = shown.State.Position.ParsePremove(text)
 	}
 	if err != nil {
 		return err
 	}
-	return Play{move}.apply(n)
+	return n.play(view.Play{Move: move})
 }
 
-func (n *Node) commandFor(word, rest string) (Command, error) {
+func (n *Node) commandFor(word, rest string) (view.Command, error) {
 	switch word {
 	case "/accept":
 		if id, ok := n.challengeToAnswer(false); ok {
-			return AcceptChallenge{id}, nil
+			return view.AcceptChallenge{ID: id}, nil
 		}
 	case "/decline":
 		if id, ok := n.challengeToAnswer(true); ok {
-			return DeclineChallenge{id}, nil
+			return view.DeclineChallenge{ID: id}, nil
 		}
 	case "/rematch":
-		return Rematch{}, nil
+		return view.Rematch{}, nil
 	case "/say":
-		return Say{rest}, nil
+		return view.Say{Text: rest}, nil
 	case "/mute":
-		return Mute{!n.match.muted}, nil
+		return view.Mute{On: !n.match.muted}, nil
 	}
-	action, ok := map[string]player.Action{
-		"/resign": player.Resign, "/draw": player.OfferDraw, "/takeback": player.OfferTakeback, "/accept": player.Accept,
-		"/decline": player.Decline, "/abort": player.Abort, "/resume": player.Resume, "/leave": player.Leave,
+	action, ok := map[string]view.Action{
+		"/resign": view.Resign, "/draw": view.OfferDraw, "/takeback": view.OfferTakeback, "/accept": view.Accept,
+		"/decline": view.Decline, "/abort": view.Abort, "/resume": view.Resume, "/leave": view.Leave,
 	}[word]
 	if !ok {
 		var names []string
-		for _, c := range LineCommands() {
+		for _, c := range view.LineCommands() {
 			names = append(names, c.Name)
 		}
-		return nil, fmt.Errorf("%s is not a command; there are %s", protocol.Printable(word, player.NameCells), strings.Join(names, ", "))
+		return nil, fmt.Errorf("%s is not a command; there are %s", protocol.Printable(word, view.NameCells), strings.Join(names, ", "))
 	}
-	return Act{action}, nil
+	return view.Act{Action: action}, nil
 }
 
-func (n *Node) challengeToAnswer(orOurs bool) (ChallengeID, bool) {
+func (n *Node) challengeToAnswer(orOurs bool) (view.ChallengeID, bool) {
 	o := n.outgoing
 	switch {
-	case o != nil && o.stage == Confirming:
+	case o != nil && o.stage == view.Confirming:
 		return o.id, true
 	case len(n.incoming) > 0:
 		return n.incoming[0].id, true

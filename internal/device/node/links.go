@@ -5,6 +5,7 @@ import (
 
 	"pawnterm/clocks"
 	"pawnterm/internal/device/player"
+	"pawnterm/internal/view"
 	"pawnterm/net"
 	"pawnterm/protocol"
 )
@@ -77,8 +78,8 @@ func (l *link) decline(reason protocol.DeclineReason, text string) {
 	l.send(protocol.DeclineFrame{Reason: reason, Text: protocol.Printable(text, protocol.MaxChat/4)})
 }
 
-func (l *link) identity() Identity {
-	return Identity{Name: printableName(l.peer.User), Key: l.peer.Device}
+func (l *link) identity() view.Identity {
+	return view.Identity{Name: printableName(l.peer.User), Key: l.peer.Device}
 }
 
 // inGame reports whether both ends use the link for the same game.

@@ -9,6 +9,7 @@ import (
 
 	"pawnterm/clocks"
 	"pawnterm/internal/device/player"
+	"pawnterm/internal/view"
 	"pawnterm/keys"
 	"pawnterm/protocol"
 )
@@ -23,8 +24,8 @@ const (
 type match struct {
 	opponent keys.Public
 	games    int
-	score    Score
-	chat     []ChatLine
+	score    view.Score
+	chat     []view.ChatLine
 	lastLine int
 	muted    bool
 	heard    player.Bucket
@@ -55,7 +56,7 @@ func (m *match) count(s *seat) {
 func (m *match) addLine(mine bool, text string) {
 	m.lastLine++
 	kept := m.chat[max(0, len(m.chat)-maxChatLines+1):]
-	m.chat = slices.Concat(kept, []ChatLine{{Number: m.lastLine, Mine: mine, Text: protocol.Printable(text, protocol.MaxChat)}})
+	m.chat = slices.Concat(kept, []view.ChatLine{{Number: m.lastLine, Mine: mine, Text: protocol.Printable(text, protocol.MaxChat)}})
 }
 
 // bestLink is a link to the opponent at the table, one that answers if there is one.
@@ -66,7 +67,7 @@ func (n *Node) bestLink() *link {
 	return n.findLink(func(l *link) bool { return l.seat == n.table && l.inGame() })
 }
 
-func (c Say) apply(n *Node) error {
+func (n *Node) say(c view.Say) error {
 	text := strings.TrimSpace(c.Text)
 	switch {
 	case n.table == nil:
@@ -95,10 +96,10 @@ func (n *Node) heardChat(l *link, text string) {
 	}
 }
 
-func (c Mute) apply(n *Node) error {
+func (n *Node) mute(c view.Mute) error {
 	n.match.muted, n.changed = c.On, true
 	if c.On {
-		n.match.chat = slices.DeleteFunc(slices.Clone(n.match.chat), func(line ChatLine) bool { return !line.Mine })
+		n.match.chat = slices.DeleteFunc(slices.Clone(n.match.chat), func(line view.ChatLine) bool { return !line.Mine })
 	}
 	return nil
 }
@@ -123,13 +124,13 @@ func (n *Node) isRematch(l *link, terms protocol.Terms, byUs bool) bool {
 	return sameGame(terms, s.view.Genesis.Terms) && terms.Color == colorOf(nextSide)
 }
 
-func (Rematch) apply(n *Node) error {
+func (n *Node) rematch() error {
 	s := n.table
 	if s == nil {
 		return errNoGame
 	}
 	if in := n.findIncoming(func(in *incoming) bool { return n.isRematch(in.link, in.challenge.Terms, false) }); in != nil {
-		return AcceptChallenge{in.id}.apply(n)
+		return n.acceptChallenge(view.AcceptChallenge{ID: in.id})
 	}
 	alreadyStarted := n.match.games > 1 && !s.view.Done && s.view.State.Position.Ply() == 0
 	if o := n.outgoing; alreadyStarted || o != nil && n.isRematch(o.link, o.terms, true) {
@@ -145,7 +146,7 @@ func (Rematch) apply(n *Node) error {
 	if l == nil {
 		target = addrs[0]
 	}
-	if err := (ChallengePeer{Peer: target, Terms: terms}).apply(n); err != nil {
+	if err := n.challengePeer(view.ChallengePeer{Peer: target, Terms: terms}); err != nil {
 		return err
 	}
 	if l != nil {

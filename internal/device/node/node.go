@@ -10,6 +10,7 @@ import (
 	"pawnterm/clocks"
 	"pawnterm/internal/device/player"
 	"pawnterm/internal/store"
+	"pawnterm/internal/view"
 	"pawnterm/keys"
 	"pawnterm/net"
 	"pawnterm/protocol"
@@ -57,7 +58,7 @@ type World interface {
 	Browse(on bool)
 	Announce(net.Presence)
 	ToArbiter(protocol.ToArbiter)
-	Publish(*Snapshot)
+	Publish(*view.Snapshot)
 }
 
 // Node is not safe for concurrent use.
@@ -82,9 +83,9 @@ type Node struct {
 	reopenings player.Bucket
 
 	sightings  [2][]net.Sighting // by Source
-	peers      []Peer
-	unfinished []Unfinished
-	notices    []Notice
+	peers      []view.Peer
+	unfinished []view.Unfinished
+	notices    []view.Notice
 	finished   int
 	arbiterUp  bool
 
@@ -158,11 +159,11 @@ func (n *Node) attend() {
 // quitPatience outlasts the player's own, and ends a Quit even on a full disk.
 const quitPatience = 2 * clocks.Second
 
-func (Quit) apply(n *Node) error {
+func (n *Node) quit() error {
 	n.quitBy = min(n.quitBy, n.now+quitPatience)
 	n.dropChallenges(nil)
 	for _, s := range slices.Clone(n.seats) {
-		n.tell(s, player.Acted{Action: player.Leave})
+		n.tell(s, player.Acted{Action: view.Leave})
 	}
 	return nil
 }
@@ -183,4 +184,4 @@ func (n *Node) unixNow() protocol.UnixSeconds {
 	return protocol.UnixSeconds(n.world.Now().Wall / clocks.Second)
 }
 
-func printableName(name string) string { return protocol.Printable(name, player.NameCells) }
+func printableName(name string) string { return protocol.Printable(name, view.NameCells) }

@@ -7,6 +7,7 @@ import (
 	"pawnterm/clocks"
 	"pawnterm/internal/device/player"
 	"pawnterm/internal/store"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 )
 
@@ -59,7 +60,7 @@ func (n *Node) ask(s *seat, event player.Event) error {
 	}
 	out, err := s.player.Step(n.world.Now(), event)
 	for _, text := range out.Notices {
-		n.notify(NoticeError, "%s", text)
+		n.notify(view.NoticeError, "%s", text)
 	}
 	s.outbox.add(&out)
 	if s.outbox.trouble != nil {
@@ -180,5 +181,5 @@ func (n *Node) abandon(s *seat, cause error) {
 	}
 	s.view.Done, s.view.Ticking = true, false
 	s.view.Explanation = "This device can't go on with the game: " + cause.Error() + "."
-	n.notify(NoticeFailed, "%s", s.view.Explanation)
+	n.notify(view.NoticeFailed, "%s", s.view.Explanation)
 }

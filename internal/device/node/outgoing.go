@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"pawnterm/clocks"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 )
@@ -15,10 +16,10 @@ const confirmTimeout = 60 * clocks.Second
 // outgoing is our challenge.
 type outgoing struct {
 	search
-	id        ChallengeID
+	id        view.ChallengeID
 	terms     protocol.Terms
-	stage     Stage
-	trust     Trust
+	stage     view.Stage
+	trust     view.Trust
 	nonce     protocol.Nonce
 	challenge *protocol.Challenge
 }
@@ -58,12 +59,12 @@ func (n *Node) checkTerms(terms protocol.Terms, peer *protocol.Cert) error {
 	return nil
 }
 
-func (c ChallengePeer) apply(n *Node) error {
+func (n *Node) challengePeer(c view.ChallengePeer) error {
 	if err := errors.Join(n.mustBeFree(), n.checkTerms(c.Terms, nil)); err != nil {
 		return err
 	}
 	n.withdraw()
-	n.outgoing, n.changed = &outgoing{search: n.newSearch(c.Peer), id: ChallengeID(n.newID()), terms: c.Terms}, true
+	n.outgoing, n.changed = &outgoing{search: n.newSearch(c.Peer), id: view.ChallengeID(n.newID()), terms: c.Terms}, true
 	return nil
 }
 
@@ -71,13 +72,13 @@ func (n *Node) attendOutgoing() {
 	o := n.outgoing
 	switch {
 	case o == nil:
-	case o.stage == Searching:
+	case o.stage == view.Searching:
 		if err := n.pursue(&o.search); err != nil {
 			n.failOutgoing("%v", err)
 		} else if o.link != nil && !n.waitsForArbiter(o.terms, o.began) {
 			n.reached(o)
 		}
-	case o.stage == Confirming && n.due(o.began+confirmTimeout):
+	case o.stage == view.Confirming && n.due(o.began+confirmTimeout):
 		n.failOutgoing("%s has a new key, and the challenge was not confirmed.", o.link.identity().Name)
 	}
 }
@@ -94,11 +95,11 @@ func (n *Node) reached(o *outgoing) {
 		return
 	}
 	o.trust = n.trust(peer.User, peer.Device)
-	if o.sighted != "" && n.trust(o.sighted, peer.Device) == TrustChanged {
-		o.trust = TrustChanged
+	if o.sighted != "" && n.trust(o.sighted, peer.Device) == view.TrustChanged {
+		o.trust = view.TrustChanged
 	}
-	if n.changed = true; o.trust == TrustChanged {
-		o.stage = Confirming
+	if n.changed = true; o.trust == view.TrustChanged {
+		o.stage = view.Confirming
 		n.due(o.began + confirmTimeout)
 		return
 	}
@@ -106,7 +107,7 @@ func (n *Node) reached(o *outgoing) {
 }
 
 func (n *Node) sendChallenge(o *outgoing) {
-	o.stage, o.nonce, n.changed = Waiting, n.nonce(), true
+	o.stage, o.nonce, n.changed = view.Waiting, n.nonce(), true
 	o.challenge = protocol.NewChallenge(n.cfg.Key, n.cfg.Cert, o.terms, o.nonce)
 	o.link.send(protocol.ChallengeFrame{Bytes: o.challenge.Bytes})
 	n.attendIncoming() // the peer may have challenged us meanwhile
@@ -114,7 +115,7 @@ func (n *Node) sendChallenge(o *outgoing) {
 
 func (n *Node) accepted(l *link, data []byte) {
 	o := n.outgoing
-	if o == nil || o.link != l || o.stage != Waiting {
+	if o == nil || o.link != l || o.stage != view.Waiting {
 		l.decline(protocol.DeclinedWithdrawn, "")
 		return
 	}
@@ -139,7 +140,7 @@ func sameHolder(a, b protocol.Cert) bool { return a.Device == b.Device && a.User
 
 func (n *Node) withdraw() {
 	if o := n.outgoing; o != nil {
-		if o.stage == Waiting {
+		if o.stage == view.Waiting {
 			o.link.decline(protocol.DeclinedWithdrawn, "")
 		}
 		n.outgoing, n.changed = nil, true
@@ -148,13 +149,13 @@ func (n *Node) withdraw() {
 
 func (n *Node) failOutgoing(format string, args ...any) {
 	n.outgoing = nil
-	n.notify(NoticeFailed, format, args...)
+	n.notify(view.NoticeFailed, format, args...)
 }
 
 func (n *Node) outgoingLost(l *link, cause string) {
 	switch o := n.outgoing; {
 	case o == nil:
-	case o.link == l && o.stage != Searching:
+	case o.link == l && o.stage != view.Searching:
 		n.failOutgoing("The link to %s was lost: %s.", l.identity().Name, cause)
 	case o.owns(l) && (o.link == nil || o.link == l):
 		o.link, o.cause = nil, errors.New(cause)

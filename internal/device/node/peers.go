@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"pawnterm/internal/view"
 	"pawnterm/keys"
 	"pawnterm/net"
 )
@@ -19,35 +20,35 @@ func (e Sighted) apply(n *Node) error {
 
 // listPeers shows a peer that both sources know once, with the addresses of both.
 func (n *Node) listPeers() {
-	var peers []Peer
+	var peers []view.Peer
 	for source, sightings := range n.sightings {
 		known := len(peers)
 		for _, s := range sightings {
-			who := Identity{Name: printableName(s.Name), Key: s.Key}
-			same := slices.IndexFunc(peers[:known], func(p Peer) bool { return p.Identity == who })
+			who := view.Identity{Name: printableName(s.Name), Key: s.Key}
+			same := slices.IndexFunc(peers[:known], func(p view.Peer) bool { return p.Identity == who })
 			switch {
 			case s.Arbiter:
 			case same >= 0 && Source(source) == ArbiterLobby:
 				peers[same].Addrs = slices.Concat(peers[same].Addrs, s.Addrs)
 			default:
-				peers = append(peers, Peer{Identity: who, ID: s.Instance, Addrs: s.Addrs, Trust: n.trust(s.Name, s.Key), Playing: s.Playing, Public: s.Public})
+				peers = append(peers, view.Peer{Identity: who, ID: s.Instance, Addrs: s.Addrs, Trust: n.trust(s.Name, s.Key), Playing: s.Playing, Public: s.Public})
 			}
 		}
 	}
-	slices.SortFunc(peers, func(a, b Peer) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID)) })
+	slices.SortFunc(peers, func(a, b view.Peer) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID)) })
 	n.peers, n.changed = peers, true
 }
 
 // trust errs on the side of asking: a store that can't be read counts as a changed key.
-func (n *Node) trust(name string, key keys.Public) Trust {
+func (n *Node) trust(name string, key keys.Public) view.Trust {
 	known, found, err := n.store.KnownKey(name)
 	switch {
 	case err != nil || found && known != key:
-		return TrustChanged
+		return view.TrustChanged
 	case found:
-		return TrustKnown
+		return view.TrustKnown
 	}
-	return TrustNew
+	return view.TrustNew
 }
 
 // attendDiscovery browses only in the lobby and while a peer is being looked for.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pawnterm/internal/store"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 )
 
@@ -15,12 +16,12 @@ const (
 	noticeCells = 600
 )
 
-func (n *Node) notify(kind NoticeKind, format string, args ...any) {
-	notice := Notice{Number: 1, Kind: kind, Text: protocol.Printable(fmt.Sprintf(format, args...), noticeCells)}
+func (n *Node) notify(kind view.NoticeKind, format string, args ...any) {
+	notice := view.Notice{Number: 1, Kind: kind, Text: protocol.Printable(fmt.Sprintf(format, args...), noticeCells)}
 	if len(n.notices) > 0 {
 		notice.Number = n.notices[len(n.notices)-1].Number + 1
 	}
-	n.notices, n.changed = slices.Concat(n.notices[max(0, len(n.notices)-maxNotices+1):], []Notice{notice}), true
+	n.notices, n.changed = slices.Concat(n.notices[max(0, len(n.notices)-maxNotices+1):], []view.Notice{notice}), true
 }
 
 func (n *Node) publish() {
@@ -28,8 +29,8 @@ func (n *Node) publish() {
 		return
 	}
 	n.changed = false
-	snapshot := &Snapshot{
-		Me:   Identity{Name: printableName(n.cfg.Cert.User), Key: n.cfg.Cert.Device},
+	snapshot := &view.Snapshot{
+		Me:   view.Identity{Name: printableName(n.cfg.Cert.User), Key: n.cfg.Cert.Device},
 		Addr: n.cfg.Addr, Discovery: n.cfg.Discovery, Joined: n.cfg.Joined,
 		Peers: n.peers, Unfinished: n.unfinished, Outgoing: n.describeOutgoing(), Finished: n.finished, Notices: n.notices,
 	}
@@ -37,12 +38,12 @@ func (n *Node) publish() {
 		snapshot.Incoming = append(snapshot.Incoming, n.describeIncoming(in))
 	}
 	if s := n.table; s != nil {
-		snapshot.Table = &Table{View: s.view, Spectators: n.spectators(), Chat: n.match.chat, Muted: n.match.muted, Score: n.match.score}
+		snapshot.Table = &view.Table{Game: s.view, Spectators: n.spectators(), Chat: n.match.chat, Muted: n.match.muted, Score: n.match.score}
 		if err := s.outbox.trouble; err != nil && !s.view.Done {
 			snapshot.Trouble = troubleInWords(err)
 		}
 	} else if w := n.watching; w != nil && w.game != nil {
-		snapshot.Table = &Table{View: w.view(), Spectating: true}
+		snapshot.Table = &view.Table{Game: w.view(), Spectating: true}
 	}
 	n.world.Publish(snapshot)
 }
@@ -55,23 +56,23 @@ func troubleInWords(err error) string {
 	return protocol.Printable("The game can't be saved: "+cause+". You can still move, but nothing is sent until that is mended.", noticeCells)
 }
 
-func (n *Node) describeIncoming(in *incoming) Challenge {
-	c := Challenge{
+func (n *Node) describeIncoming(in *incoming) view.Challenge {
+	c := view.Challenge{
 		ID: in.id, Peer: in.link.identity(), Addr: in.link.Addr(), Trust: in.trust, Terms: in.challenge.Terms, Differences: in.differences,
-		RoundTrip: in.link.roundTrip, Stage: Waiting, Rematch: n.isRematch(in.link, in.challenge.Terms, false),
+		RoundTrip: in.link.roundTrip, Stage: view.Waiting, Rematch: n.isRematch(in.link, in.challenge.Terms, false),
 	}
 	if in.accept != nil {
-		c.Stage = Starting
+		c.Stage = view.Starting
 	}
 	return c
 }
 
-func (n *Node) describeOutgoing() *Challenge {
+func (n *Node) describeOutgoing() *view.Challenge {
 	o := n.outgoing
 	if o == nil {
 		return nil
 	}
-	c := &Challenge{ID: o.id, Peer: Identity{Name: o.name()}, Trust: o.trust, Terms: o.terms, Differences: o.terms.Differences(), Stage: o.stage}
+	c := &view.Challenge{ID: o.id, Peer: view.Identity{Name: o.name()}, Trust: o.trust, Terms: o.terms, Differences: o.terms.Differences(), Stage: o.stage}
 	if known := n.peersCalled(o.target); len(known) == 1 {
 		c.Peer = known[0].Identity
 	}

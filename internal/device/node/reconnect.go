@@ -5,6 +5,7 @@ import (
 
 	"pawnterm/clocks"
 	"pawnterm/internal/device/player"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 )
 
@@ -94,9 +95,9 @@ func (n *Node) neverStarted(s *seat) {
 	if s.view.Done || len(s.player.Game().Chain(s.side.Other())) > 0 {
 		return
 	}
-	n.notify(NoticeError, "The start of the game never reached %s.", printableName(s.opponent().User))
-	n.tell(s, player.Acted{Action: player.Abort})
-	n.tell(s, player.Acted{Action: player.Leave})
+	n.notify(view.NoticeError, "The start of the game never reached %s.", printableName(s.opponent().User))
+	n.tell(s, player.Acted{Action: view.Abort})
+	n.tell(s, player.Acted{Action: view.Leave})
 }
 
 // keepConnected dials the opponent wherever it was or is seen, while no link answers.

@@ -9,6 +9,7 @@ import (
 
 	"pawnterm/clocks"
 	"pawnterm/internal/device/player"
+	"pawnterm/internal/view"
 	"pawnterm/keys"
 	"pawnterm/net"
 	"pawnterm/protocol"
@@ -38,12 +39,12 @@ type Runner struct {
 	done     chan struct{}
 
 	mu        sync.Mutex
-	latest    *Snapshot
-	observers []func(*Snapshot)
+	latest    *view.Snapshot
+	observers []func(*view.Snapshot)
 }
 
 type submitted struct {
-	command Command
+	command view.Command
 	result  chan error
 }
 
@@ -67,7 +68,7 @@ func (r *Runner) Run(ctx context.Context, cfg Config, games Store, network Netwo
 		case <-ctx.Done():
 			return
 		case s := <-r.commands:
-			s.result <- n.Step(s.command)
+			s.result <- n.Step(Asked{s.command})
 		case event := <-r.events:
 			_ = n.Step(event) // only commands fail
 		case <-timer.C:
@@ -100,7 +101,7 @@ func (r *Runner) Now() clocks.Millis { return deviceTime() }
 
 // Submit never blocks, and keeps the order of commands. The one value on the
 // channel comes after the snapshot that shows the command's effect.
-func (r *Runner) Submit(command Command) <-chan error {
+func (r *Runner) Submit(command view.Command) <-chan error {
 	result := make(chan error, 1)
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -120,7 +121,7 @@ func (r *Runner) Submit(command Command) <-chan error {
 
 // Observe calls see with the current snapshot, once there is one, and with every
 // later one. see must not block, nor call Submit or Observe.
-func (r *Runner) Observe(see func(*Snapshot)) {
+func (r *Runner) Observe(see func(*view.Snapshot)) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.observers = append(r.observers, see)
@@ -130,10 +131,10 @@ func (r *Runner) Observe(see func(*Snapshot)) {
 }
 
 // Snapshot is the newest one, or an empty one before Run.
-func (r *Runner) Snapshot() *Snapshot {
+func (r *Runner) Snapshot() *view.Snapshot {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return cmp.Or(r.latest, &Snapshot{})
+	return cmp.Or(r.latest, &view.Snapshot{})
 }
 
 // Post hands the node an event. It blocks while the node is behind.

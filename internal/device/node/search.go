@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pawnterm/clocks"
+	"pawnterm/internal/view"
 	"pawnterm/net"
 )
 
@@ -97,13 +98,13 @@ func (n *Node) mayBeSighted(target string) bool {
 	return (n.cfg.Discovery || n.cfg.Joined) && !strings.ContainsAny(target, ".:") && target != "localhost"
 }
 
-func (n *Node) peersCalled(target string) []Peer {
-	for _, match := range []func(Peer) bool{
-		func(p Peer) bool { return p.ID == target },
-		func(p Peer) bool { return p.Name == target },
-		func(p Peer) bool { return strings.EqualFold(p.Name, target) },
+func (n *Node) peersCalled(target string) []view.Peer {
+	for _, match := range []func(view.Peer) bool{
+		func(p view.Peer) bool { return p.ID == target },
+		func(p view.Peer) bool { return p.Name == target },
+		func(p view.Peer) bool { return strings.EqualFold(p.Name, target) },
 	} {
-		if found := slices.DeleteFunc(slices.Clone(n.peers), func(p Peer) bool { return !match(p) }); len(found) > 0 {
+		if found := slices.DeleteFunc(slices.Clone(n.peers), func(p view.Peer) bool { return !match(p) }); len(found) > 0 {
 			return found
 		}
 	}

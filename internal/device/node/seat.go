@@ -7,6 +7,7 @@ import (
 
 	"pawnterm/clocks"
 	"pawnterm/internal/device/player"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 )
@@ -20,7 +21,7 @@ type seat struct {
 	side   protocol.Side
 	player *player.Player
 	unlock func()
-	view   player.View // shows nothing of ours that is not durable, but ACKs, unless the disk fails
+	view   view.Game // shows nothing of ours that is not durable, but ACKs, unless the disk fails
 
 	outbox     outbox
 	released   bool
@@ -66,16 +67,16 @@ func (n *Node) begin(genesis *protocol.Genesis, side protocol.Side, roundTrip cl
 	memo := player.NewMemo(n.world.Now(), roundTrip, n.cfg.Public)
 	unlock, err := n.store.Lock(genesis.ID, side)
 	if err != nil {
-		n.notify(NoticeFailed, "The game could not start: %v.", err)
+		n.notify(view.NoticeFailed, "The game could not start: %v.", err)
 		return
 	}
 	s := n.addSeat(game.New(genesis, n.replayOptions(genesis)), side, memo, memo.Mark, unlock)
 	s.outbox.genesis = genesis
 	via.requests = player.NewBucket(requestBurst, requestEvery, n.now)
 	opponent := s.opponent()
-	if n.trust(opponent.User, opponent.Device) != TrustKnown {
+	if n.trust(opponent.User, opponent.Device) != view.TrustKnown {
 		if err := n.store.RememberKey(opponent.User, opponent.Device); err != nil {
-			n.notify(NoticeError, "The key of %s could not be remembered: %v.", printableName(opponent.User), err)
+			n.notify(view.NoticeError, "The key of %s could not be remembered: %v.", printableName(opponent.User), err)
 		}
 		n.listPeers()
 	}
@@ -130,7 +131,7 @@ func (n *Node) reopen(id protocol.GameID, side protocol.Side, asker *link) (s *s
 	return n.addSeat(g, side, memo, n.world.Now(), unlock), nil
 }
 
-func (c ResumeGame) apply(n *Node) error {
+func (n *Node) resumeGame(c view.ResumeGame) error {
 	if err := n.mustBeFree(); err != nil {
 		return err
 	}
@@ -164,7 +165,7 @@ func (n *Node) sit(s *seat) {
 	n.tell(s, player.ArbiterConnected{Up: n.arbiterUp})
 }
 
-func (CloseTable) apply(n *Node) error {
+func (n *Node) closeTable() error {
 	// A game that has only ended may still come back to life, and must not do so unseen.
 	if err := n.mustBeFree(); err != nil {
 		return err
@@ -199,7 +200,7 @@ func (n *Node) release(s *seat) {
 func (n *Node) listUnfinished() {
 	stored, err := n.store.Unfinished()
 	if err != nil {
-		n.notify(NoticeError, "The unfinished games can't be listed: %v.", err)
+		n.notify(view.NoticeError, "The unfinished games can't be listed: %v.", err)
 	}
 	n.unfinished = nil
 	for _, u := range stored {
@@ -208,7 +209,7 @@ func (n *Node) listUnfinished() {
 			continue
 		}
 		unlock()
-		n.unfinished = append(n.unfinished, Unfinished{
+		n.unfinished = append(n.unfinished, view.Unfinished{
 			Game: u.Seat.Game, Side: u.Seat.Side, Time: u.Summary.Time, Plies: u.Summary.Plies,
 			Name: printableName(u.Summary.Names[u.Seat.Side]), Opponent: printableName(u.Summary.Names[u.Seat.Side.Other()]),
 		})

@@ -5,6 +5,7 @@ import (
 
 	"pawnterm/clocks"
 	"pawnterm/internal/device/player"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 )
@@ -18,8 +19,8 @@ type watching struct {
 	counted protocol.GameID
 }
 
-func (w *watching) view() player.View {
-	v := player.ViewOf(w.game, protocol.White)
+func (w *watching) view() view.Game {
+	v := view.GameOf(w.game, protocol.White)
 	v.Done = w.over
 	if v.Link.Responsive = w.link != nil; v.Link.Responsive {
 		v.Link.Links = 1
@@ -28,8 +29,8 @@ func (w *watching) view() player.View {
 	return v
 }
 
-func (c Watch) apply(n *Node) error {
-	if err := (CloseTable{}).apply(n); err != nil {
+func (n *Node) watch(c view.Watch) error {
+	if err := n.closeTable(); err != nil {
 		return err
 	}
 	n.watching = &watching{search: n.newSearch(c.Peer)}
@@ -119,7 +120,7 @@ func (n *Node) watchingLost(l *link, cause string) {
 
 func (n *Node) failWatching(format string, args ...any) {
 	n.stopWatching()
-	n.notify(NoticeFailed, format, args...)
+	n.notify(view.NoticeFailed, format, args...)
 }
 
 func (n *Node) stopWatching() {

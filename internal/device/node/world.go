@@ -7,6 +7,7 @@ import (
 
 	"pawnterm/clocks"
 	"pawnterm/internal/device/player"
+	"pawnterm/internal/view"
 	"pawnterm/keys"
 	"pawnterm/net"
 	"pawnterm/protocol"
@@ -63,7 +64,7 @@ func (w *realWorld) ToArbiter(message protocol.ToArbiter) {
 // Publish yields twice, so that what was just sent leaves before the screen is
 // drawn, and the screen is drawn before the disk is waited for. Running them
 // here is quicker than waking another core.
-func (w *realWorld) Publish(snapshot *Snapshot) {
+func (w *realWorld) Publish(snapshot *view.Snapshot) {
 	runtime.Gosched()
 	defer runtime.Gosched()
 	w.mu.Lock()

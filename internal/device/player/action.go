@@ -5,27 +5,10 @@ import (
 	"fmt"
 
 	"pawnterm/clocks"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/protocol/board"
 	"pawnterm/protocol/game"
-)
-
-// Action is something that a player does other than moving.
-type Action uint8
-
-// The actions.
-const (
-	Resign    Action = iota + 1
-	OfferDraw        // accepts the opponent's offer if one stands
-	OfferTakeback
-	Accept  // the draw offer, else the takeback offer, else going on after a suspension
-	Decline // the same three
-	AcceptTakeback
-	DeclineTakeback
-	Abort
-	Resume
-	Leave // in any phase: signs whatever ends our part
-	DropPremove
 )
 
 // leavePatience is how long a user who leaves waits for the opponent's last records.
@@ -96,15 +79,15 @@ func (p *Player) playPremove() {
 func (e Acted) apply(p *Player) error {
 	p.attend()
 	switch e.Action {
-	case Leave:
+	case view.Leave:
 		p.leaveBy = min(p.leaveBy, p.now+leavePatience)
 		return nil
-	case DropPremove:
+	case view.DropPremove:
 		p.premove, p.out.Changed = premove{}, true
 		return nil
-	case Accept, Decline, Resume:
+	case view.Accept, view.Decline, view.Resume:
 		if p.state.Phase == game.Suspended && !p.memo.Done {
-			return p.answerSuspension(e.Action != Decline)
+			return p.answerSuspension(e.Action != view.Decline)
 		}
 	default:
 	}
@@ -139,27 +122,27 @@ func (p *Player) answerSuspension(goOn bool) error {
 	return p.signIfValid(protocol.OpResume)
 }
 
-func (p *Player) opFor(action Action) (protocol.Op, error) {
+func (p *Player) opFor(action view.Action) (protocol.Op, error) {
 	theirs := func(offer game.Offer) bool { return offer.Stands && offer.By == p.opponent }
 	draw, takeback := theirs(p.state.DrawOffer), theirs(p.state.TakebackOffer)
 	switch {
-	case action == Resign:
+	case action == view.Resign:
 		return protocol.OpResign, nil
-	case action == Abort:
+	case action == view.Abort:
 		return protocol.OpAbort, nil
-	case draw && (action == OfferDraw || action == Accept):
+	case draw && (action == view.OfferDraw || action == view.Accept):
 		return protocol.OpDrawAccept, nil
-	case draw && action == Decline:
+	case draw && action == view.Decline:
 		return protocol.OpDrawDecline, nil
-	case takeback && (action == Accept || action == AcceptTakeback):
+	case takeback && (action == view.Accept || action == view.AcceptTakeback):
 		return protocol.OpTakebackAccept, nil
-	case takeback && (action == Decline || action == DeclineTakeback):
+	case takeback && (action == view.Decline || action == view.DeclineTakeback):
 		return protocol.OpTakebackDecline, nil
-	case action == OfferDraw:
+	case action == view.OfferDraw:
 		return protocol.OpDrawOffer, nil
-	case action == OfferTakeback:
+	case action == view.OfferTakeback:
 		return protocol.OpTakebackOffer, nil
-	case action == Resume:
+	case action == view.Resume:
 		return 0, errors.New("the game is not suspended")
 	}
 	return 0, ErrNoOffer

@@ -2,6 +2,7 @@ package player
 
 import (
 	"pawnterm/clocks"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/protocol/board"
 	"pawnterm/protocol/game"
@@ -40,7 +41,7 @@ type Received struct {
 type Moved struct{ Move board.Move }
 
 // Acted is any other request of the user.
-type Acted struct{ Action Action }
+type Acted struct{ Action view.Action }
 
 // ArbiterConnected says that the live connection to the arbiter came up or went down.
 type ArbiterConnected struct{ Up bool }

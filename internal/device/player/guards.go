@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"pawnterm/clocks"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 )
@@ -117,7 +118,7 @@ func (p *Player) proofInWords(proof *clocks.Proof) string {
 }
 
 func (p *Player) opponentName() string {
-	return protocol.Printable(p.game.Genesis().Players[p.opponent].User, NameCells)
+	return protocol.Printable(p.game.Genesis().Players[p.opponent].User, view.NameCells)
 }
 
 func (p *Player) explain(text string) {

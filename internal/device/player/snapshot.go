@@ -4,32 +4,18 @@ import (
 	"fmt"
 
 	"pawnterm/clocks"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 )
 
-// ViewOf shows a game from one side, with its clocks standing still.
-func ViewOf(g *game.Game, side protocol.Side) View {
-	return View{
-		Genesis: g.Genesis(), Side: side, State: g.State(),
-		Chains: [3][]*game.Entry{g.Chain(protocol.White), g.Chain(protocol.Black), g.Chain(protocol.Arbiter)},
-	}
-}
-
-// Tick lets the mover's clock run, if it should. zero is the device time at
-// which the mover's game clock read 0.
-func (v *View) Tick(zero clocks.Millis) {
-	v.Ticking = !v.Done && v.State.Phase == game.Running && v.State.TurnStarted && !v.State.TurnFree
-	v.TurnBegan = zero + v.State.TurnStart
-}
-
 // View is the game as it stands.
-func (p *Player) View() View {
-	v := ViewOf(p.game, p.Side)
+func (p *Player) View() view.Game {
+	v := view.GameOf(p.game, p.Side)
 	v.Done, v.Explanation = p.memo.Done, p.explanation()
 	v.Premove, v.HasPremove = p.premove.move, p.premove.forPly != 0
 	estimate := p.monitor.Estimate()
-	v.Link = Link{
+	v.Link = view.Link{
 		Responsive: p.Responsive(), Arbiter: p.witness.up, Checks: p.monitor.Tally(),
 		Measured: estimate.Pongs > 0, RoundTrip: estimate.RoundTrip, Offset: estimate.Offset,
 	}

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/device/player"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 )
@@ -80,7 +80,7 @@ func Find(name string) (Drill, error) {
 			near = append(near, d.Name)
 		}
 	}
-	err := fmt.Errorf("no drill is called %q", protocol.Printable(name, player.NameCells))
+	err := fmt.Errorf("no drill is called %q", protocol.Printable(name, view.NameCells))
 	if len(near) > 0 {
 		err = fmt.Errorf("%w; did you mean %s?", err, strings.Join(near, " or "))
 	}

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"pawnterm/internal/arbiter/server"
-	"pawnterm/internal/device/node"
 	"pawnterm/internal/lab/sim"
+	"pawnterm/internal/view"
 	"pawnterm/keys"
 	"pawnterm/protocol"
 )
@@ -74,7 +74,7 @@ func droppedReceipt(s *stage) string {
 	}
 	s.play(2)
 	notices := s.lab.honest.Snapshot.Notices
-	told := slices.IndexFunc(notices, func(n node.Notice) bool { return strings.Contains(n.Text, "gap") })
+	told := slices.IndexFunc(notices, func(n view.Notice) bool { return strings.Contains(n.Text, "gap") })
 	if told < 0 || len(s.r.Game().ReceiptFaults()) == 0 {
 		return "the gap goes unnoticed"
 	}

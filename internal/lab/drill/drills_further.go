@@ -1,7 +1,7 @@
 package drill
 
 import (
-	"pawnterm/internal/device/player"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 )
 
@@ -94,7 +94,7 @@ func crossingClaim(s *stage) string {
 func lateAccept(s *stage) string {
 	s.begin(setup{time: shortGame(5 * second)})
 	s.play(2)
-	s.lab.act(player.OfferDraw)
+	s.lab.act(view.OfferDraw)
 	s.say("%s offers a draw. %s thinks on.", honestName, s.cheat())
 	state := s.state()
 	s.wait(state.TurnStart + state.Clocks[s.r.Side()] + lanSlack - s.r.Time())

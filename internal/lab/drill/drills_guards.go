@@ -2,8 +2,8 @@ package drill
 
 import (
 	"pawnterm/clocks"
-	"pawnterm/internal/device/player"
 	"pawnterm/internal/lab/sim"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 )
@@ -148,7 +148,7 @@ func (s *stage) suspendAheadOfLink(u setup, overdraft clocks.Millis) {
 func claimAfterEnd(s *stage) string {
 	s.suspendAheadOfLink(setup{rated: true}, 500)
 	s.lab.user.idle = true
-	s.lab.act(player.Decline)
+	s.lab.act(view.Decline)
 	s.conclusion()
 	s.wait(max(0, s.claimTime()-s.r.Time()))
 	s.sign(protocol.OpFlagClaim)
@@ -172,7 +172,7 @@ func withheldAck(s *stage, side protocol.Side, overdraft clocks.Millis) string {
 	s.lies.Stall = 25
 	s.play(s.profile().SampleWindow - 1)
 	s.handOver()
-	s.lab.act(player.OfferDraw)
+	s.lab.act(view.OfferDraw)
 	s.expect("a draw offer", prompt, s.r.Stalled)
 	s.suspendUnseen(overdraft, func() {})
 	return s.claimUnseen()

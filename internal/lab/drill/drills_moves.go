@@ -3,7 +3,7 @@ package drill
 import (
 	"fmt"
 
-	"pawnterm/internal/device/player"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 )
 
@@ -139,7 +139,7 @@ func replayedRecord(s *stage) string {
 	s.begin(setup{rated: true})
 	s.play(1)
 	s.think()
-	s.lab.act(player.Resign)
+	s.lab.act(view.Resign)
 	s.conclusion()
 	old, _ := s.r.Heard(hasOp(protocol.OpResign))
 
@@ -190,7 +190,7 @@ func resignRace(s *stage) string {
 
 	s.begin(setup{})
 	s.play(2)
-	s.lab.act(player.Resign)
+	s.lab.act(view.Resign)
 	return first + "; " + cross(s.victim()+"'s resignation")
 }
 

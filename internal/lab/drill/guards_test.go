@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/device/player"
 	"pawnterm/internal/lab/sim"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 )
@@ -152,7 +152,7 @@ func erraticActs(s *stage, random *rand.Rand) []func() {
 			s.put(d)
 		},
 		func() {
-			s.lab.act([]player.Action{player.OfferTakeback, player.AcceptTakeback, player.DeclineTakeback}[random.IntN(3)])
+			s.lab.act([]view.Action{view.OfferTakeback, view.AcceptTakeback, view.DeclineTakeback}[random.IntN(3)])
 		},
 		sign(protocol.OpTakebackAccept),
 		func() {

@@ -6,8 +6,8 @@ import (
 
 	"pawnterm/clocks"
 	"pawnterm/internal/device/node"
-	"pawnterm/internal/device/player"
 	"pawnterm/internal/lab/sim"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 )
@@ -106,7 +106,7 @@ func (l *lab) stored() protocol.Report {
 }
 
 // act has the honest user do something at once.
-func (l *lab) act(action player.Action) { l.honest.Post(node.Act{Action: action}) }
+func (l *lab) act(action view.Action) { l.honest.Ask(view.Act{Action: action}) }
 
 // ruling is the arbiter's copy of the game, or nil.
 func (l *lab) ruling() *game.Game {

@@ -4,8 +4,7 @@ import (
 	"iter"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/device/node"
-	"pawnterm/internal/device/player"
+	"pawnterm/internal/view"
 )
 
 const (
@@ -80,20 +79,20 @@ func (r *Run) Now() clocks.Millis { return r.stage.now() }
 func (r *Run) Story() []Line { return r.stage.result.Story }
 
 // Honest is the honest device's screen, never nil, and its device time.
-func (r *Run) Honest() (*node.Snapshot, clocks.Millis) {
+func (r *Run) Honest() (*view.Snapshot, clocks.Millis) {
 	h := r.stage.lab.honest
 	if h == nil || h.Snapshot == nil {
-		return &node.Snapshot{}, 0
+		return &view.Snapshot{}, 0
 	}
 	return h.Snapshot, h.Now().Device
 }
 
 // Rogue is the cheat's copy of the game, nil before the game starts, and its device time.
-func (r *Run) Rogue() (*player.View, clocks.Millis) {
+func (r *Run) Rogue() (*view.Game, clocks.Millis) {
 	rogue := r.stage.lab.rogue
 	if rogue == nil || rogue.Game() == nil {
 		return nil, 0
 	}
-	view, now := rogue.View()
-	return &view, now
+	shown, now := rogue.View()
+	return &shown, now
 }

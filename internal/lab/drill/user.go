@@ -4,9 +4,8 @@ import (
 	"time"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/device/node"
-	"pawnterm/internal/device/player"
 	"pawnterm/internal/lab/sim"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 )
@@ -31,7 +30,7 @@ type cue struct {
 	move, resume bool
 }
 
-func (u *user) look(s *node.Snapshot) {
+func (u *user) look(s *view.Snapshot) {
 	t := s.Table
 	if t == nil {
 		return
@@ -48,9 +47,9 @@ func (u *user) look(s *node.Snapshot) {
 		switch {
 		case u.cue != now || u.idle:
 		case now.resume:
-			u.host.Post(node.Act{Action: player.Resume})
+			u.host.Ask(view.Act{Action: view.Resume})
 		case now.move:
-			u.host.Post(node.Play{Move: choose(t.State.Position, u.line, false)})
+			u.host.Ask(view.Play{Move: choose(t.State.Position, u.line, false)})
 		}
 	})
 }

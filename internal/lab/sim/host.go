@@ -8,6 +8,7 @@ import (
 	"pawnterm/clocks"
 	"pawnterm/internal/device/node"
 	"pawnterm/internal/device/player"
+	"pawnterm/internal/view"
 	"pawnterm/keys"
 	"pawnterm/net"
 	"pawnterm/protocol"
@@ -32,10 +33,10 @@ type Host struct {
 	// Launch makes the program, at each Start.
 	Launch func() Actor
 	// OnSnapshot and OnSend, if set, see what the program publishes and sends.
-	OnSnapshot func(*node.Snapshot)
+	OnSnapshot func(*view.Snapshot)
 	OnSend     func(frame []byte)
 	// Snapshot is the latest one; nil while the program is not running.
-	Snapshot *node.Snapshot
+	Snapshot *view.Snapshot
 
 	world      *World
 	actor      Actor
@@ -148,6 +149,9 @@ func (h *Host) Stall(length time.Duration) { h.busyUntil = max(h.busyUntil, h.wo
 // Post hands the program an event, in order with all others.
 func (h *Host) Post(event node.Event) { h.Submit(event, nil) }
 
+// Ask is Post for a command of the user.
+func (h *Host) Ask(command view.Command) { h.Post(node.Asked{Command: command}) }
+
 // Submit is Post for a command whose answer matters.
 func (h *Host) Submit(event node.Event, done func(error)) {
 	if h.actor == nil {
@@ -232,14 +236,14 @@ func bootName(boot int) string {
 }
 
 // Publish implements node.World.
-func (h *Host) Publish(s *node.Snapshot) {
+func (h *Host) Publish(s *view.Snapshot) {
 	if h.Snapshot = s; h.OnSnapshot != nil {
 		h.OnSnapshot(s)
 	}
 }
 
 // Table is the game on the host's screen, or nil.
-func (h *Host) Table() *node.Table {
+func (h *Host) Table() *view.Table {
 	if h.Snapshot == nil {
 		return nil
 	}

@@ -9,6 +9,7 @@ import (
 	"pawnterm/clocks"
 	"pawnterm/internal/device/node"
 	"pawnterm/internal/device/player"
+	"pawnterm/internal/view"
 	"pawnterm/keys"
 	"pawnterm/net"
 	"pawnterm/protocol"
@@ -104,7 +105,7 @@ func TestAGameCannotReviveBehindTheLobby(t *testing.T) {
 	d.types(d.ada, "e4")
 	d.r.Lies = Lies{NoAcks: true, NoEnd: true, Quiet: true}
 	d.types(d.ada, "/abort")
-	_ = d.try(d.ada, node.CloseTable{}) // it must refuse
+	_ = d.try(d.ada, view.CloseTable{}) // it must refuse
 	d.pass(2 * time.Second)
 	d.moves("e5") // crosses the ABORT
 	d.pass(4 * time.Minute)
@@ -119,7 +120,7 @@ func TestAMateInAnOutageStaysOnScreen(t *testing.T) {
 	id := s.ada.Table().Genesis.ID
 	toggle(s.World, &s.bo.Net.Down, 8*time.Second)
 	s.types(s.bo, "Qh4")
-	_ = s.try(s.bo, node.CloseTable{}) // it must refuse
+	_ = s.try(s.bo, view.CloseTable{}) // it must refuse
 	s.await("the question", 12*time.Second, func() bool { return s.ada.Table().AsksToResume() })
 	s.types(s.ada, "/resume")
 	if s.bo.Table() == nil {
@@ -134,7 +135,7 @@ func TestAFullDiskTakesAMoveInTime(t *testing.T) {
 	s.pass(4 * time.Second)
 	toggle(s.World, &s.ada.Disk.Full, 6*time.Second)
 	s.pass(2500 * time.Millisecond)
-	err := s.try(s.ada, node.Line{Text: "Nf3"})
+	err := s.try(s.ada, view.Line{Text: "Nf3"})
 	s.pass(10 * time.Second)
 	if st := s.ada.Table().State; st.Outcome.Result == protocol.BlackWins {
 		t.Fatalf("%v; %s", err, s.ada.Table().Ending())
@@ -232,7 +233,7 @@ func TestACrossingChallengeCannotReplaceAKnownKey(t *testing.T) {
 	s.ada.Start()
 	s.bo.Start()
 	terms := Terms(blitz, protocol.Offline, protocol.ColorRandom)
-	s.ada.Post(node.ChallengePeer{Peer: "bo", Terms: terms})
+	s.ada.Ask(view.ChallengePeer{Peer: "bo", Terms: terms})
 	s.pass(2 * time.Second)
 	cert = protocol.SelfIssue(s.bo.Key, "ca", protocol.UnixSeconds(epoch/1000))
 	s.bo.Dial(0, "ada:1", nil)
@@ -269,9 +270,9 @@ func TestBothAcceptingAtOnceStartsAGame(t *testing.T) {
 	s.ada.Start()
 	s.bo.Start()
 	s.pass(time.Second)
-	s.ada.Post(node.ChallengePeer{Peer: "bo", Terms: Terms(blitz, protocol.Offline, protocol.ColorWhite)})
+	s.ada.Ask(view.ChallengePeer{Peer: "bo", Terms: Terms(blitz, protocol.Offline, protocol.ColorWhite)})
 	s.pass(9 * time.Millisecond)
-	s.bo.Post(node.ChallengePeer{Peer: "ada", Terms: Terms(blitz, protocol.Offline, protocol.ColorWhite)})
+	s.bo.Ask(view.ChallengePeer{Peer: "ada", Terms: Terms(blitz, protocol.Offline, protocol.ColorWhite)})
 	s.pass(time.Minute)
 	if s.ada.Table() == nil {
 		t.Fatalf("no game; outgoing %v; notices %+v %+v", s.ada.Snapshot.Outgoing, s.ada.Snapshot.Notices, s.bo.Snapshot.Notices)
@@ -287,7 +288,7 @@ func TestAStrangerCannotKeepUsReadingAFinishedGame(t *testing.T) {
 	id := s.ada.Table().Genesis.ID
 	s.plays("f3 e5 g4 Qh4")
 	s.bo.Crash()
-	if err := s.try(s.ada, node.CloseTable{}); err != nil {
+	if err := s.try(s.ada, view.CloseTable{}); err != nil {
 		t.Fatal(err)
 	}
 	s.pass(time.Minute)

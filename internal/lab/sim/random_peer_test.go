@@ -9,6 +9,7 @@ import (
 
 	"pawnterm/clocks"
 	"pawnterm/internal/device/node"
+	"pawnterm/internal/view"
 	"pawnterm/net"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
@@ -137,7 +138,7 @@ func hostileGame(seed uint64) (fault string) {
 		case n < 80 && len(stranger.links) > 0:
 			stranger.links[len(stranger.links)-1].Send(hostileFrame(w, r))
 		case n == 80:
-			di.Post(node.Watch{Peer: "ada"})
+			di.Ask(view.Watch{Peer: "ada"})
 		case n == 81 && w.Chance(.3):
 			ada.Crash()
 			ada.Start()

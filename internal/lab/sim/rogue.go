@@ -6,6 +6,7 @@ import (
 	"pawnterm/clocks"
 	"pawnterm/internal/device/node"
 	"pawnterm/internal/device/player"
+	"pawnterm/internal/view"
 	"pawnterm/keys"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
@@ -150,8 +151,8 @@ func (r *Rogue) Game() *game.Game { return r.game }
 func (r *Rogue) Side() protocol.Side { return r.side }
 
 // View shows the Rogue's copy of the game, for the device time that it returns too.
-func (r *Rogue) View() (player.View, clocks.Millis) {
-	v := player.ViewOf(r.game, r.side)
+func (r *Rogue) View() (view.Game, clocks.Millis) {
+	v := view.GameOf(r.game, r.side)
 	v.Done = v.State.Closed
 	if v.Link.Responsive = r.synced; r.synced {
 		v.Link.Links = 1

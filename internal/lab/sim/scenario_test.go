@@ -8,8 +8,8 @@ import (
 
 	"pawnterm/clocks"
 	"pawnterm/internal/device/node"
-	"pawnterm/internal/device/player"
 	"pawnterm/internal/store"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 )
@@ -35,7 +35,7 @@ func newScene(t *testing.T, control protocol.TimeControl, mode protocol.Mode, pr
 	}
 	s.ada.Start()
 	s.bo.Start()
-	s.ada.Post(node.ChallengePeer{Peer: "bo", Terms: Terms(control, mode, protocol.ColorWhite)})
+	s.ada.Ask(view.ChallengePeer{Peer: "bo", Terms: Terms(control, mode, protocol.ColorWhite)})
 	s.await("the start", 3*time.Second, func() bool { return s.bo.Table() != nil && s.ada.Table().Link.Measured })
 	return s
 }
@@ -49,17 +49,17 @@ func (s *scene) await(what string, patience time.Duration, done func() bool) {
 	}
 }
 
-func (s *scene) try(h *Host, command node.Command) (err error) {
+func (s *scene) try(h *Host, command view.Command) (err error) {
 	s.Helper()
 	answered := false
-	h.Submit(command, func(e error) { err, answered = e, true })
+	h.Submit(node.Asked{Command: command}, func(e error) { err, answered = e, true })
 	s.await("an answer", time.Minute, func() bool { return answered })
 	return err
 }
 
 func (s *scene) types(h *Host, line string) {
 	s.Helper()
-	if err := s.try(h, node.Line{Text: line}); err != nil {
+	if err := s.try(h, view.Line{Text: line}); err != nil {
 		s.Fatalf("%s: %s: %v", h.Name, line, err)
 	}
 	s.pass(300 * time.Millisecond)
@@ -94,7 +94,7 @@ func (s *scene) resume(h *Host) {
 	if len(open) != 1 {
 		s.Fatalf("the lobby offers %d games", len(open))
 	}
-	if err := s.try(h, node.ResumeGame{Game: open[0].Game, Side: open[0].Side}); err != nil {
+	if err := s.try(h, view.ResumeGame{Game: open[0].Game, Side: open[0].Side}); err != nil {
 		s.Fatal(err)
 	}
 }
@@ -275,7 +275,7 @@ func TestLeavingWhileTheOpponentIsAwayTakesASecond(t *testing.T) {
 	s := newScene(t, blitz, protocol.Offline)
 	s.plays("e4 e5")
 	s.bo.Crash()
-	if err := s.try(s.ada, node.Act{Action: player.Leave}); err != nil {
+	if err := s.try(s.ada, view.Act{Action: view.Leave}); err != nil {
 		t.Fatal(err)
 	}
 	s.await("the end", 1100*time.Millisecond, func() bool { return s.ada.Table().Done })
@@ -296,7 +296,7 @@ func TestOnlyAGamePublicOnBothSidesCanBeWatched(t *testing.T) {
 		s.plays("f3 e5")
 		cy := s.AddHost("cy")
 		cy.Start()
-		cy.Post(node.Watch{Peer: "ada"})
+		cy.Ask(view.Watch{Peer: "ada"})
 		s.pass(time.Second)
 		s.plays("g4 Qh4")
 		if watched := cy.Table() != nil && cy.Table().State.Closed; watched != (public == 2) {
@@ -313,7 +313,7 @@ func TestAStrangerGetsNoSeat(t *testing.T) {
 	thief := s.AddHost("bo")
 	thief.Disk.MemoryStore = copyOf(t, s.bo, id, protocol.Black)
 	thief.Start()
-	if err := s.try(thief, node.ResumeGame{Game: id, Side: protocol.Black}); err == nil {
+	if err := s.try(thief, view.ResumeGame{Game: id, Side: protocol.Black}); err == nil {
 		t.Fatal("a copy of the store without its key resumed the game")
 	}
 	s.pass(3 * time.Second)

@@ -9,8 +9,7 @@ import (
 	"time"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/device/node"
-	"pawnterm/internal/device/player"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/protocol/board"
 	"pawnterm/protocol/game"
@@ -101,15 +100,15 @@ func (t *trial) setUp() {
 		user.Think = func() time.Duration { return w.Between(0, think) }
 		user.Choose = following(opening, user.Choose)
 		h.OnSend = t.ledger.note
-		h.OnSnapshot = func(s *node.Snapshot) {
+		h.OnSnapshot = func(s *view.Snapshot) {
 			t.Suspended = t.Suspended || s.Table != nil && s.Table.State.Phase == game.Suspended
 			user.look(s)
 		}
 	}
 }
 
-func following(opening []string, otherwise func(*player.View) board.Move) func(*player.View) board.Move {
-	return func(v *player.View) board.Move {
+func following(opening []string, otherwise func(*view.Game) board.Move) func(*view.Game) board.Move {
+	return func(v *view.Game) board.Move {
 		if position := v.State.Position; position.Ply() < len(opening) {
 			if move, err := position.Parse(opening[position.Ply()]); err == nil {
 				return move
@@ -163,7 +162,7 @@ func (t *trial) play() error {
 		if len(bo.Addrs) > 1 {
 			target = bo.Name
 		}
-		ada.Post(node.ChallengePeer{Peer: target, Terms: t.terms})
+		ada.Ask(view.ChallengePeer{Peer: target, Terms: t.terms})
 		if w.RunUntil(attemptTime, begun) {
 			break
 		}

@@ -3,8 +3,7 @@ package sim
 import (
 	"time"
 
-	"pawnterm/internal/device/node"
-	"pawnterm/internal/device/player"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/protocol/board"
 	"pawnterm/protocol/game"
@@ -15,7 +14,7 @@ type User struct {
 	// Think is how long the next move takes.
 	Think func() time.Duration
 	// Choose picks the move; by default any legal one.
-	Choose func(*player.View) board.Move
+	Choose func(*view.Game) board.Move
 	// ResignAt, unless 0, is the ply from which the user resigns in place of moving.
 	ResignAt int
 	// Whim is the chance, at each ply, of a premove, an offer or something rasher.
@@ -43,7 +42,7 @@ func (h *Host) SeatUser() *User {
 		host:  h,
 		seen:  situation{ply: -1},
 		Think: func() time.Duration { return w.Between(0, 600*time.Millisecond) },
-		Choose: func(v *player.View) board.Move {
+		Choose: func(v *view.Game) board.Move {
 			legal := v.State.Position.Legal()
 			return legal[w.Rand.IntN(len(legal))]
 		},
@@ -52,7 +51,7 @@ func (h *Host) SeatUser() *User {
 	return u
 }
 
-func (u *User) look(s *node.Snapshot) {
+func (u *User) look(s *view.Snapshot) {
 	h, t := u.host, s.Table
 	if t == nil {
 		u.seen = situation{ply: -1}
@@ -60,7 +59,7 @@ func (u *User) look(s *node.Snapshot) {
 			open := s.Unfinished[0]
 			h.Later(time.Millisecond, func() {
 				if h.Table() == nil {
-					h.Post(node.ResumeGame{Game: open.Game, Side: open.Side})
+					h.Ask(view.ResumeGame{Game: open.Game, Side: open.Side})
 				}
 			})
 		}
@@ -73,30 +72,30 @@ func (u *User) look(s *node.Snapshot) {
 	u.seen = now
 	h.Later(h.spent+u.Think(), func() {
 		if t := h.Table(); t != nil && u.seen == now {
-			u.act(&t.View)
+			u.act(&t.Game)
 		}
 	})
 }
 
-func (u *User) act(v *player.View) {
+func (u *User) act(v *view.Game) {
 	h, w, s := u.host, u.host.world, &v.State
 	theirs := func(o game.Offer) bool { return o.Stands && o.By != v.Side }
 	switch {
 	case v.AsksToResume() && w.Chance(u.Stubborn):
-		h.Post(node.Act{Action: player.Decline})
+		h.Ask(view.Act{Action: view.Decline})
 	case v.AsksToResume():
-		h.Post(node.Act{Action: player.Resume})
+		h.Ask(view.Act{Action: view.Resume})
 	case s.Phase != game.Running:
 	case theirs(s.TakebackOffer) && w.Chance(0.5):
-		h.Post(node.Act{Action: player.AcceptTakeback})
+		h.Ask(view.Act{Action: view.AcceptTakeback})
 		u.carryOn()
 	case theirs(s.DrawOffer) && w.Chance(0.1):
-		h.Post(node.Act{Action: player.Accept})
+		h.Ask(view.Act{Action: view.Accept})
 		u.carryOn()
 	case v.MyTurn() && u.ResignAt > 0 && s.Position.Ply() >= u.ResignAt:
-		h.Post(node.Act{Action: player.Resign})
+		h.Ask(view.Act{Action: view.Resign})
 	case v.MyTurn():
-		h.Post(node.Play{Move: u.Choose(v)})
+		h.Ask(view.Play{Move: u.Choose(v)})
 		u.onAWhim(v)
 	default:
 		u.onAWhim(v)
@@ -114,7 +113,7 @@ func (u *User) carryOn() {
 	})
 }
 
-func (u *User) onAWhim(v *player.View) {
+func (u *User) onAWhim(v *view.Game) {
 	h, w := u.host, u.host.world
 	if !w.Chance(u.Whim) {
 		return
@@ -122,15 +121,15 @@ func (u *User) onAWhim(v *player.View) {
 	position := v.State.Position
 	if from := board.Square(w.Rand.IntN(64)); !v.MyTurn() && position.At(from).Is(v.Side) {
 		if targets := position.PremoveTargets(from); len(targets) > 0 {
-			h.Post(node.Play{Move: board.Move{From: from, To: targets[w.Rand.IntN(len(targets))]}})
+			h.Ask(view.Play{Move: board.Move{From: from, To: targets[w.Rand.IntN(len(targets))]}})
 			return
 		}
 	}
-	whims := []player.Action{player.OfferDraw, player.OfferTakeback, player.Decline}
+	whims := []view.Action{view.OfferDraw, view.OfferTakeback, view.Decline}
 	if w.Chance(0.1) {
-		whims = []player.Action{player.Abort, player.Resign, player.Leave}
+		whims = []view.Action{view.Abort, view.Resign, view.Leave}
 	}
-	h.Post(node.Act{Action: whims[w.Rand.IntN(len(whims))]})
+	h.Ask(view.Act{Action: whims[w.Rand.IntN(len(whims))]})
 }
 
 // Terms are the usual ones for a simulated game.

@@ -1,8 +1,9 @@
-package node
+// Package view is what any front end sees and says: snapshots of a device, the
+// commands that it takes, and the words for both.
+package view
 
 import (
 	"pawnterm/clocks"
-	"pawnterm/internal/device/player"
 	"pawnterm/keys"
 	"pawnterm/protocol"
 )
@@ -90,7 +91,7 @@ type Challenge struct {
 
 // Table is a game that this device plays or watches.
 type Table struct {
-	player.View
+	Game
 	Spectating bool
 	Spectators int
 	Chat       []ChatLine // the latest 100, oldest first; empty of the opponent's lines while muted

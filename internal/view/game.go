@@ -1,4 +1,4 @@
-package player
+package view
 
 import (
 	"pawnterm/clocks"
@@ -7,9 +7,9 @@ import (
 	"pawnterm/protocol/game"
 )
 
-// View is one game as a screen needs it. It never changes once made. Its
+// Game is one game as a screen needs it. It never changes once made. Its
 // instants are device time, the clock that Step is given.
-type View struct {
+type Game struct {
 	Genesis *protocol.Genesis
 	Side    protocol.Side // ours; White for a spectator
 	State   game.State
@@ -47,8 +47,23 @@ type Link struct {
 	Checks [clocks.CheckCount]clocks.CheckTally
 }
 
+// GameOf shows a game from one side, with its clocks standing still.
+func GameOf(g *game.Game, side protocol.Side) Game {
+	return Game{
+		Genesis: g.Genesis(), Side: side, State: g.State(),
+		Chains: [3][]*game.Entry{g.Chain(protocol.White), g.Chain(protocol.Black), g.Chain(protocol.Arbiter)},
+	}
+}
+
+// Tick lets the mover's clock run, if it should. zero is the device time at
+// which the mover's game clock read 0.
+func (v *Game) Tick(zero clocks.Millis) {
+	v.Ticking = !v.Done && v.State.Phase == game.Running && v.State.TurnStarted && !v.State.TurnFree
+	v.TurnBegan = zero + v.State.TurnStart
+}
+
 // Clock is the time that side has left at the instant now.
-func (v *View) Clock(side protocol.Side, now clocks.Millis) clocks.Millis {
+func (v *Game) Clock(side protocol.Side, now clocks.Millis) clocks.Millis {
 	left := v.State.Clocks[side]
 	if v.Ticking && v.State.Position.Turn() == side {
 		left -= max(0, now-v.TurnBegan)
@@ -57,18 +72,18 @@ func (v *View) Clock(side protocol.Side, now clocks.Millis) clocks.Millis {
 }
 
 // MyTurn reports whether a move would be played now, not kept as a premove.
-func (v *View) MyTurn() bool {
+func (v *Game) MyTurn() bool {
 	return !v.Done && v.State.Phase == game.Running && v.State.Position.Turn() == v.Side
 }
 
 // AsksToResume reports whether the game is suspended and waits for our answer.
-func (v *View) AsksToResume() bool {
+func (v *Game) AsksToResume() bool {
 	s := &v.State
 	return !v.Done && s.Phase == game.Suspended && !s.Resumed[v.Side] && !s.EndStands[protocol.White] && !s.EndStands[protocol.Black]
 }
 
 // Name is a player's name, safe to print.
-func (v *View) Name(side protocol.Side) string {
+func (v *Game) Name(side protocol.Side) string {
 	return protocol.Printable(v.Genesis.Players[side].User, NameCells)
 }
 

@@ -1,4 +1,4 @@
-package player
+package view
 
 import (
 	"fmt"
@@ -8,7 +8,7 @@ import (
 )
 
 // Ending says in one sentence how the game ended, and is "" while it runs.
-func (v *View) Ending() string {
+func (v *Game) Ending() string {
 	s := &v.State
 	if s.Phase == game.Running {
 		return ""
@@ -83,7 +83,7 @@ func noWinnerInWords(how protocol.Termination) string {
 }
 
 // LeavingCosts says what quitting now would do to the game.
-func (v *View) LeavingCosts() string {
+func (v *Game) LeavingCosts() string {
 	terms := v.Genesis.Terms
 	rule := terms.Profile.LeaveOffline
 	if terms.Mode != protocol.Offline {
