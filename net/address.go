@@ -18,8 +18,14 @@ type hostPort struct {
 // parseHostPort reads host, host:port, :port, an IPv6 address, [IPv6] or [IPv6]:port.
 func parseHostPort(text string) (hostPort, error) {
 	text = strings.TrimSpace(text)
-	bare := strings.TrimSuffix(strings.TrimPrefix(text, "["), "]")
-	if _, err := netip.ParseAddr(bare); err == nil {
+	bare := text
+	if strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]") {
+		bare = text[1 : len(text)-1]
+	}
+	if ip, err := netip.ParseAddr(bare); err == nil {
+		if zone, port, found := strings.Cut(ip.Zone(), ":"); found { // in fe80::2%lan0:7296, the zone ends the address
+			return parseHostPort(stdnet.JoinHostPort(ip.WithZone(zone).String(), port))
+		}
 		return hostPort{host: bare, port: DefaultPort}, nil
 	}
 	if !strings.Contains(text, ":") {

@@ -1,11 +1,9 @@
 package net
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"log"
 	stdnet "net"
 	"net/netip"
 	"slices"
@@ -31,8 +29,6 @@ func TestProgramsOnAMachineWithOnlyLoopbackMeet(t *testing.T) {
 	if !netns.Inside(t) {
 		return
 	}
-	var logged bytes.Buffer
-	log.SetOutput(&logged)
 	first := announced(t, Presence{Name: "ada", Key: ada.Public(), Port: 1})
 	players, all := watch(t, first.Browse), watch(t, first.BrowseAll)
 	twin := Presence{Name: "ada", Key: ada.Public(), Port: 2}
@@ -48,8 +44,8 @@ func TestProgramsOnAMachineWithOnlyLoopbackMeet(t *testing.T) {
 	}
 	eventually(t, "the change is seen", func() bool { return len(players()) == 1 && players()[0].Presence == twin })
 	announced(t, twin).Close()
-	if first.Close(); logged.Len() > 0 || first.Err() != nil {
-		t.Errorf("logged %q; failed with %v", &logged, first.Err())
+	if first.Close(); first.Err() != nil {
+		t.Error(first.Err())
 	}
 }
 
@@ -206,7 +202,7 @@ func FuzzAddress(f *testing.F) {
 		if addr, err := parseListen(text); err == nil && !addr.portGiven && addr.port != DefaultPort {
 			t.Fatalf("%q has the port %d", text, addr.port)
 		}
-		if ip, err := netip.ParseAddrPort(text); err == nil && !isAddress(ip.String()) {
+		if ip, err := netip.ParseAddrPort(text); err == nil && !IsAddress(ip.String()) {
 			t.Fatalf("%q could be captured by a name", text)
 		}
 	})

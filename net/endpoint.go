@@ -48,8 +48,6 @@ func Listen(config Config, h Handler) (*Endpoint, error) {
 	if err != nil {
 		return nil, err
 	}
-	// quic-go would print advice meant for bulk transfers, and has no other switch.
-	_ = os.Setenv("QUIC_GO_DISABLE_RECEIVE_BUFFER_WARNING", "true")
 	e := &Endpoint{socket: socket, handler: h, links: map[*quicLink]struct{}{}}
 	e.certificate = sync.OnceValues(func() (tls.Certificate, error) { return wrapKey(config.Key) })
 	e.backlogs = make(chan struct{}, maxBacklogs)

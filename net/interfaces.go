@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"pawnterm/internal/periodic"
 )
 
 // An Interface is a network interface of this machine.
@@ -117,5 +115,11 @@ func reachOf(all []Interface, config DiscoveryConfig) reach {
 
 // pollInterfaces stands in where the system does not report changes.
 func pollInterfaces(ctx context.Context, changed func()) {
-	periodic.Run(ctx, 2*time.Second, changed)
+	for tick := time.Tick(2 * time.Second); ; changed() {
+		select {
+		case <-ctx.Done():
+			return
+		case <-tick:
+		}
+	}
 }

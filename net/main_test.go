@@ -5,6 +5,8 @@ import (
 	"context"
 	"flag"
 	"fmt"
+	"io"
+	"log"
 	"os"
 	"strings"
 	"testing"
@@ -14,6 +16,7 @@ import (
 const roleVariable = "PAWNTERM_TEST_ROLE"
 
 func TestMain(m *testing.M) {
+	log.SetOutput(io.Discard) // as the program does
 	switch os.Getenv(roleVariable) {
 	case "peer":
 		runPeer(os.Args[1], os.Args[2])

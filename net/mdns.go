@@ -1,14 +1,10 @@
 package net
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"log"
 	stdnet "net"
-	"sync"
 	"time"
 
 	"github.com/grandcat/zeroconf"
@@ -47,7 +43,6 @@ func ProbeMulticast(ctx context.Context, on Interface) error {
 
 // register gives explicit addresses: zeroconf finds none on Windows, or on a host with only lo.
 func register(name, service string, port Port, txt []string, where reach) (*zeroconf.Server, error) {
-	muteZeroconf()
 	server, err := zeroconf.RegisterProxy(name, service, domain, int(port), "pawnterm-"+name, where.addrs, txt, where.interfaces)
 	if err != nil {
 		return nil, fmt.Errorf("announce by mDNS: %w", err)
@@ -72,25 +67,4 @@ func drain(entries <-chan *zeroconf.ServiceEntry) {
 	for open := entries != nil; open; {
 		_, open = <-entries
 	}
-}
-
-var muting sync.Mutex
-
-// muteZeroconf keeps zeroconf's complaints, such as a lack of IPv6, out of the standard
-// logger and so off the screen. Everything else that is logged passes.
-func muteZeroconf() {
-	muting.Lock()
-	defer muting.Unlock()
-	if _, muted := log.Writer().(zeroconfFilter); !muted {
-		log.SetOutput(zeroconfFilter{log.Writer()})
-	}
-}
-
-type zeroconfFilter struct{ next io.Writer }
-
-func (f zeroconfFilter) Write(line []byte) (int, error) {
-	if bytes.Contains(line, []byte("zeroconf")) {
-		return len(line), nil
-	}
-	return f.next.Write(line)
 }

@@ -1,13 +1,17 @@
 package net
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net/netip"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
+
+	"golang.org/x/text/unicode/norm"
 
 	"pawnterm/keys"
 )
@@ -19,46 +23,70 @@ const (
 	maxNamesListed = 8
 )
 
-// ErrNotFound is wrapped by Resolve when nobody has the name yet, so that trying again may help.
+// ErrNotFound is wrapped by Match and Resolve when nobody has the name yet, so that trying again may help.
 var ErrNotFound = errors.New("not found")
 
 // A Target is where to dial a peer: pass Addrs and Key to DialAny.
 type Target struct {
 	Addrs []string
+	Name  string       // as announced; empty for a host
 	Key   *keys.Public // the key announced with the name; nil for a host
 }
 
-// Resolve finds a peer given as a name on the LAN, in any letter case, or as host[:port].
-// A bare word is first a player's name and then a host's. d may be nil.
-func Resolve(ctx context.Context, d *Discovery, peer string) (Target, error) {
+// handlePrefix keeps handles apart from names and addresses, so that none can pass for another.
+const handlePrefix = "instance/"
+
+// Handle is the PEER that means this program and no other. It is for picking from a list.
+func (s Sighting) Handle() string { return handlePrefix + s.Instance }
+
+// IsAddress reports whether a PEER is an IP address, host:port, a dotted host name
+// or localhost. No announcement can capture such a PEER, whatever it calls itself.
+func IsAddress(peer string) bool {
+	peer = strings.TrimSpace(peer)
+	if strings.HasPrefix(peer, handlePrefix) {
+		return false
+	}
+	addr, err := parseHostPort(peer)
+	if err != nil { // an address with a bad port deserves that error
+		addr.host, _, _ = strings.Cut(peer, ":")
+	}
+	_, err = netip.ParseAddr(addr.host)
+	return err == nil || addr.portGiven || hostName.MatchString(addr.host) || strings.HasPrefix(peer, "[") && strings.Contains(peer, "]:")
+}
+
+var hostName = regexp.MustCompile(`^(?i:localhost\.?|[\pL\pM\pN_-]+(\.[\pL\pM\pN_-]+)+\.?)$`)
+
+// Match says where to dial a PEER, given who is present. It does no I/O. A PEER is an address,
+// a Handle, or a player's name in any letter case and Unicode composition.
+func Match(peer string, present []Sighting) (Target, error) {
 	if peer = strings.TrimSpace(peer); peer == "" {
 		return Target{}, errors.New("the peer is empty; give a name on the LAN, or host:port")
 	}
-	if isAddress(peer) {
+	if IsAddress(peer) {
+		_, err := parseHostPort(peer)
+		return Target{Addrs: []string{peer}}, err
+	}
+	bearers := named(present, peer)
+	if len(bearers) == 0 {
+		return Target{}, fmt.Errorf("%q was %w", peer, ErrNotFound)
+	}
+	return onlyBearer(bearers)
+}
+
+// Resolve is Match with a look at the LAN. A bare word that no player bears is tried as a host. d may be nil.
+func Resolve(ctx context.Context, d *Discovery, peer string) (Target, error) {
+	if IsAddress(peer) {
 		return resolveHost(ctx, peer)
 	}
-	players := d.lookFor(ctx, peer)
-	if bearers := named(players, peer); len(bearers) > 0 {
-		return onlyBearer(bearers)
+	players := d.lookFor(ctx, strings.TrimSpace(peer))
+	target, err := Match(peer, players)
+	if !errors.Is(err, ErrNotFound) {
+		return target, err
 	}
 	if target, err := resolveHost(ctx, peer); err == nil {
 		return target, nil
 	}
-	if err := ctx.Err(); err != nil {
-		return Target{}, err
-	}
-	return Target{}, fmt.Errorf("%q was %w %s", peer, ErrNotFound, notFoundHint(d, players))
-}
-
-// isAddress holds for text that no player's announcement may capture.
-func isAddress(peer string) bool {
-	addr, err := parseHostPort(peer)
-	if err != nil {
-		host, _, _ := strings.Cut(peer, ":") // an IP address with a bad port deserves that error
-		addr.host = host
-	}
-	_, err = netip.ParseAddr(addr.host)
-	return err == nil || addr.portGiven || strings.EqualFold(addr.host, "localhost")
+	return Target{}, cmp.Or(ctx.Err(), fmt.Errorf("%w %s", err, notFoundHint(d, players)))
 }
 
 func resolveHost(ctx context.Context, host string) (Target, error) {
@@ -88,13 +116,19 @@ func (d *Discovery) lookFor(ctx context.Context, name string) (players []Sightin
 	return players
 }
 
-// named prefers the exact spelling.
-func named(players []Sighting, name string) []Sighting {
-	bearers := slices.DeleteFunc(slices.Clone(players), func(s Sighting) bool { return !strings.EqualFold(s.Name, name) })
-	if slices.ContainsFunc(bearers, func(s Sighting) bool { return s.Name == name }) {
-		return slices.DeleteFunc(bearers, func(s Sighting) bool { return s.Name != name })
+// named prefers the exact letter case.
+func named(present []Sighting, peer string) []Sighting {
+	where := func(holds func(Sighting) bool) []Sighting {
+		return slices.DeleteFunc(slices.Clone(present), func(s Sighting) bool { return s.Arbiter || len(s.Addrs) == 0 || !holds(s) })
 	}
-	return bearers
+	if strings.HasPrefix(peer, handlePrefix) {
+		return where(func(s Sighting) bool { return s.Handle() == peer })
+	}
+	name := norm.NFC.String(peer)
+	if exact := where(func(s Sighting) bool { return norm.NFC.String(s.Name) == name }); len(exact) > 0 {
+		return exact
+	}
+	return where(func(s Sighting) bool { return strings.EqualFold(norm.NFD.String(s.Name), norm.NFD.String(peer)) })
 }
 
 // onlyBearer refuses to choose between devices. Among one device's programs it prefers one that is free.
@@ -104,7 +138,7 @@ func onlyBearer(bearers []Sighting) (Target, error) {
 		return Target{}, fmt.Errorf("several devices call themselves %q; give the address of the one you mean: %s", bearers[0].Name, choices)
 	}
 	chosen := bearers[max(0, slices.IndexFunc(bearers, func(s Sighting) bool { return !s.Playing }))]
-	return Target{Addrs: chosen.Addrs, Key: &chosen.Key}, nil
+	return Target{Addrs: chosen.Addrs, Name: chosen.Name, Key: &chosen.Key}, nil
 }
 
 func notFoundHint(d *Discovery, players []Sighting) string {

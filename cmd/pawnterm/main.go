@@ -4,6 +4,8 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
+	"log"
 	"os"
 	"strings"
 
@@ -12,6 +14,8 @@ import (
 )
 
 func main() {
+	// quic-go and zeroconf log advice there, which would land on the board.
+	log.SetOutput(io.Discard)
 	a := newApp()
 	root := newRoot(a)
 	root.InitDefaultCompletionCmd()
