@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"pawnterm/internal/arbiter"
+	"pawnterm/internal/arbiter/api"
 	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/ui/theme"
@@ -104,7 +104,7 @@ func describeTerms(terms protocol.Terms) string {
 }
 
 func describeAddr(addr string) string {
-	if strings.HasPrefix(addr, arbiter.AddrPrefix) {
+	if strings.HasPrefix(addr, api.AddrPrefix) {
 		return "through the arbiter"
 	}
 	return addr

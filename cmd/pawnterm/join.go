@@ -10,7 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"pawnterm/internal/arbiter"
+	"pawnterm/internal/arbiter/api"
+	"pawnterm/internal/arbiter/client"
 	"pawnterm/internal/config"
 	"pawnterm/keys"
 	"pawnterm/net"
@@ -21,7 +22,7 @@ func init() { register(joinCommand) }
 
 type joinOptions struct {
 	fingerprint            string
-	request                arbiter.JoinRequest
+	request                api.JoinRequest
 	newCode, signOut, json bool
 }
 
@@ -77,7 +78,7 @@ func (a *app) join(ctx context.Context, address string, o joinOptions) error {
 	if address, err = arbiterAddress(ctx, cfg, address); err != nil {
 		return err
 	}
-	found, err := arbiter.Identify(ctx, address, key)
+	found, err := client.Identify(ctx, address, key)
 	if err != nil {
 		return withHint(err, "Check the address that `pawnterm arbiter serve` printed, and that it still runs.")
 	}
@@ -85,7 +86,7 @@ func (a *app) join(ctx context.Context, address string, o joinOptions) error {
 		return err
 	}
 	o.request.Name = cfg.Name
-	enrolment, err := arbiter.Join(ctx, found, key, o.request)
+	enrolment, err := client.Join(ctx, found, key, o.request)
 	if err != nil {
 		return err
 	}
@@ -100,7 +101,7 @@ func (a *app) join(ctx context.Context, address string, o joinOptions) error {
 	return a.printJoined(found, enrolment.Cert, cfg.Name, o)
 }
 
-func (a *app) printJoined(found arbiter.Identity, cert protocol.Cert, asked string, o joinOptions) error {
+func (a *app) printJoined(found client.Identity, cert protocol.Cert, asked string, o joinOptions) error {
 	name := protocol.Printable(cert.User, protocol.MaxName)
 	if cert.User != asked {
 		fmt.Fprintf(a.stderr, "This device's account is %q. Under any other name it plays without the arbiter.\n", name)

@@ -6,7 +6,8 @@ import (
 	"fmt"
 	"time"
 
-	"pawnterm/internal/arbiter"
+	"pawnterm/internal/arbiter/api"
+	"pawnterm/internal/arbiter/client"
 	"pawnterm/protocol"
 )
 
@@ -22,7 +23,7 @@ func (a *app) manageAccount(ctx context.Context, o joinOptions) error {
 	if err != nil {
 		return err
 	}
-	remote, err := arbiter.NewRemote(enrolment, key)
+	remote, err := client.NewRemote(enrolment, key)
 	if err != nil {
 		return err
 	}
@@ -44,7 +45,7 @@ func (a *app) manageAccount(ctx context.Context, o joinOptions) error {
 	return err
 }
 
-func (a *app) printCode(code arbiter.Code, address string, asJSON bool) error {
+func (a *app) printCode(code api.Code, address string, asJSON bool) error {
 	if asJSON {
 		return writeJSONLine(a.stdout, code)
 	}

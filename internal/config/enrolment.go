@@ -20,6 +20,9 @@ type Enrolment struct {
 	Cert    protocol.Cert
 }
 
+// Arbiter is the pinned key of the arbiter that signed Cert.
+func (e *Enrolment) Arbiter() keys.Public { return e.Issuers[e.Cert.KeyID] }
+
 type enrolmentFile struct {
 	Version     int                       `json:"version"`
 	Address     string                    `json:"address"`

@@ -9,7 +9,7 @@ import (
 	"unicode"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/arbiter"
+	"pawnterm/internal/arbiter/api"
 	"pawnterm/internal/store"
 	"pawnterm/keys"
 	"pawnterm/protocol"
@@ -21,12 +21,12 @@ const revocationWindow = 3600 * clocks.Second
 
 func (s *Server) listKeys(w http.ResponseWriter, _ *http.Request) {
 	id, key := s.Key()
-	writeJSON(w, http.StatusOK, arbiter.KeyList{Keys: map[protocol.KeyID]protocol.HexBytes{id: key[:]}})
+	writeJSON(w, http.StatusOK, api.KeyList{Keys: map[protocol.KeyID]protocol.HexBytes{id: key[:]}})
 }
 
 // join gives a device that has joined before its certificate again.
 func (s *Server) join(c caller) error {
-	request, err := readJSON[arbiter.JoinRequest](c, maxSmallBody)
+	request, err := readJSON[api.JoinRequest](c, maxSmallBody)
 	switch {
 	case err != nil:
 		return err
@@ -61,7 +61,7 @@ func (s *Server) join(c caller) error {
 	return s.certify(c)
 }
 
-func (s *Server) newAccount(c caller, request arbiter.JoinRequest) error {
+func (s *Server) newAccount(c caller, request api.JoinRequest) error {
 	// Hashes are compared, so the time taken says nothing of the code.
 	if s.cfg.Invite != "" && hashOfInvite(request.Invite) != hashOfInvite(s.cfg.Invite) {
 		return refuse(http.StatusForbidden, "a new account needs the right invite code; ask the operator, and give it with --invite")
@@ -77,7 +77,7 @@ func (s *Server) newAccount(c caller, request arbiter.JoinRequest) error {
 
 func (s *Server) certify(c caller) error {
 	cert := protocol.Issue(s.referee.Key, s.referee.KeyID, c.device.Account, c.device.Key, protocol.UnixSeconds(time.Now().Unix()))
-	return answer(c, arbiter.Certificate{Certificate: cert.Bytes()})
+	return answer(c, api.Certificate{Certificate: cert.Bytes()})
 }
 
 func (s *Server) newCode(c caller) error {
@@ -89,13 +89,13 @@ func (s *Server) newCode(c caller) error {
 }
 
 // NewCode makes an account's one-time code, of 60 bits, in place of any other.
-func NewCode(ledger *store.Ledger, account string) (arbiter.Code, error) {
+func NewCode(ledger *store.Ledger, account string) (api.Code, error) {
 	return codeFor(nil, ledger, account)
 }
 
-func codeFor(asker *keys.Public, ledger *store.Ledger, account string) (arbiter.Code, error) {
+func codeFor(asker *keys.Public, ledger *store.Ledger, account string) (api.Code, error) {
 	letters := rand.Text()
-	code := arbiter.Code{Code: letters[:4] + "-" + letters[4:8] + "-" + letters[8:12], Expires: time.Now().Add(codeLifetime).Truncate(time.Second)}
+	code := api.Code{Code: letters[:4] + "-" + letters[4:8] + "-" + letters[8:12], Expires: time.Now().Add(codeLifetime).Truncate(time.Second)}
 	return code, ledger.SetCode(asker, account, hashOfCode(code.Code), clocks.Millis(code.Expires.UnixMilli()))
 }
 
@@ -122,7 +122,7 @@ func (s *Server) signOut(c caller) error {
 	}
 	s.log.Info("an account signed out everywhere", "account", c.device.Account, "revoked", len(revoked))
 	s.dropRevoked()
-	return answer(c, arbiter.SignedOut{Revoked: len(revoked)})
+	return answer(c, api.SignedOut{Revoked: len(revoked)})
 }
 
 // dropRevoked asks the ledger, since the operator revokes from another process.

@@ -8,7 +8,7 @@ import (
 	"net/http"
 	"time"
 
-	"pawnterm/internal/arbiter"
+	"pawnterm/internal/arbiter/api"
 	"pawnterm/internal/store"
 	"pawnterm/keys"
 	"pawnterm/net"
@@ -34,16 +34,16 @@ const (
 
 func (s *Server) api() http.Handler {
 	mux := http.NewServeMux()
-	mux.HandleFunc("GET "+arbiter.KeysPath, s.listKeys)
-	mux.Handle("POST "+arbiter.JoinPath, s.handle(anyKey, s.join))
-	mux.Handle("POST "+arbiter.RenewPath, s.handle(inGoodStanding, s.certify))
-	mux.Handle("POST "+arbiter.CodesPath, s.handle(inGoodStanding, s.newCode))
-	mux.Handle("POST "+arbiter.SignOutPath, s.handle(inGoodStanding, s.signOut))
-	mux.Handle("POST "+arbiter.AnchorsPath, s.handle(inGoodStanding, s.anchor))
-	mux.Handle("POST "+arbiter.ReportsPath, s.handle(joined, s.upload))
-	mux.Handle("GET "+arbiter.ReportsPath+"/{id}", s.handle(inGoodStanding, s.report))
-	mux.Handle("GET "+arbiter.LivePath, s.handle(inGoodStanding, s.live))
-	mux.Handle("GET "+arbiter.RelayPath, s.handle(inGoodStanding, s.relay))
+	mux.HandleFunc("GET "+api.KeysPath, s.listKeys)
+	mux.Handle("POST "+api.JoinPath, s.handle(anyKey, s.join))
+	mux.Handle("POST "+api.RenewPath, s.handle(inGoodStanding, s.certify))
+	mux.Handle("POST "+api.CodesPath, s.handle(inGoodStanding, s.newCode))
+	mux.Handle("POST "+api.SignOutPath, s.handle(inGoodStanding, s.signOut))
+	mux.Handle("POST "+api.AnchorsPath, s.handle(inGoodStanding, s.anchor))
+	mux.Handle("POST "+api.ReportsPath, s.handle(joined, s.upload))
+	mux.Handle("GET "+api.ReportsPath+"/{id}", s.handle(inGoodStanding, s.report))
+	mux.Handle("GET "+api.LivePath, s.handle(inGoodStanding, s.live))
+	mux.Handle("GET "+api.RelayPath, s.handle(inGoodStanding, s.relay))
 	return s.guard.byAddress(mux)
 }
 
@@ -80,17 +80,17 @@ func (s *Server) identify(r *http.Request, needs standing) (store.Device, error)
 
 var errRevoked = refuse(http.StatusForbidden, "this device was revoked; join from a new --home, with a code from the account's owner or the operator")
 
-func refuse(status int, format string, args ...any) *arbiter.Refusal {
-	return &arbiter.Refusal{Status: status, Reason: fmt.Sprintf(format, args...)}
+func refuse(status int, format string, args ...any) *api.Refusal {
+	return &api.Refusal{Status: status, Reason: fmt.Sprintf(format, args...)}
 }
 
-func tooMany(format string, args ...any) *arbiter.Refusal {
+func tooMany(format string, args ...any) *api.Refusal {
 	return refuse(http.StatusTooManyRequests, format+"; try again later", args...)
 }
 
 // refusalFor keeps the server's own troubles, such as its paths, for the log.
-func (s *Server) refusalFor(err error) *arbiter.Refusal {
-	if refusal, ok := errors.AsType[*arbiter.Refusal](err); ok {
+func (s *Server) refusalFor(err error) *api.Refusal {
+	if refusal, ok := errors.AsType[*api.Refusal](err); ok {
 		return refusal
 	}
 	if errors.Is(err, store.ErrRevoked) {
@@ -103,13 +103,13 @@ func (s *Server) refusalFor(err error) *arbiter.Refusal {
 	return refuse(http.StatusInternalServerError, "something failed here; the operator's log has the cause")
 }
 
-func writeRefusal(w http.ResponseWriter, refusal *arbiter.Refusal) {
+func writeRefusal(w http.ResponseWriter, refusal *api.Refusal) {
 	if refusal.Status == http.StatusTooManyRequests {
 		w.Header().Set("Retry-After", "1")
 	}
 	// Otherwise net/http would wait for the rest of a body before it answers.
 	w.Header().Set("Connection", "close")
-	writeJSON(w, refusal.Status, arbiter.Failure{Error: refusal.Reason})
+	writeJSON(w, refusal.Status, api.Failure{Error: refusal.Reason})
 }
 
 func writeJSON[T any](w http.ResponseWriter, status int, body T) {

@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"testing"
 
-	"pawnterm/internal/arbiter"
+	"pawnterm/internal/arbiter/client"
 	"pawnterm/internal/store"
 	"pawnterm/net"
 	"pawnterm/protocol"
@@ -30,8 +30,8 @@ func TestLobbyLeadsToASealedLink(t *testing.T) {
 	v := newVenue(t)
 	ada, bo := v.player("ada"), v.player("bo")
 	adaLinks, boLinks, lobby := newLinkLog(), newLinkLog(), make(chan []net.Sighting, 16)
-	caller := v.connect(ada, arbiter.Events{Links: adaLinks, Lobby: func(s []net.Sighting) { lobby <- s }})
-	callee := v.connect(bo, arbiter.Events{Links: boLinks})
+	caller := v.connect(ada, client.Events{Links: adaLinks, Lobby: func(s []net.Sighting) { lobby <- s }})
+	callee := v.connect(bo, client.Events{Links: boLinks})
 	callee.Announce(net.Presence{Name: "the boss", Playing: true})
 	caller.Announce(net.Presence{})
 	seen := next(t, lobby)
@@ -64,7 +64,7 @@ func TestLobbyLeadsToASealedLink(t *testing.T) {
 	}
 	key := bo.Key.Public()
 	v.wantStatus(http.StatusNotFound, errOf(caller.Dial(t.Context(), link.Addr(), &key)))
-	v.connect(bo, arbiter.Events{Links: boLinks})
+	v.connect(bo, client.Events{Links: boLinks})
 	v.eventually("the old address leads to the restarted program", func() bool { return errOf(caller.Dial(t.Context(), link.Addr(), &key)) == nil })
 }
 
@@ -83,11 +83,12 @@ func TestUploaderWaitsForTheArbiter(t *testing.T) {
 	}
 	v.stop()
 	refused := make(chan error, 4)
-	ok(arbiter.StartUploader(ada.Enrolment, ada.Key, games, func(err error) { refused <- err })).Close()
+	cfg := client.Config{Enrolment: ada.Enrolment, Key: ada.Key, Games: games, Events: client.Events{Problem: func(err error) { refused <- err }}}
+	ok(client.Connect(t.Context(), cfg)).Close()
 	if waiting := ok(games.AwaitingUpload(9)); len(waiting) != 2 {
 		t.Fatalf("%d games wait while the arbiter is down", len(waiting))
 	}
-	uploader := ok(arbiter.StartUploader(ada.Enrolment, ada.Key, games, func(err error) { refused <- err }))
+	uploader := ok(client.Connect(t.Context(), cfg))
 	defer uploader.Close()
 	v.serve(v.cfg, v.at.Address)
 	v.eventually("all uploaded", func() bool { return len(ok(games.AwaitingUpload(9))) == 0 })

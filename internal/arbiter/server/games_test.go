@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"pawnterm/internal/arbiter"
+	"pawnterm/internal/arbiter/api"
 	"pawnterm/internal/arbiter/hall"
 	"pawnterm/internal/config"
 	"pawnterm/internal/testkit/crowd"
@@ -100,7 +100,7 @@ func TestPageShowsOnlyWhatBothMadePublic(t *testing.T) {
 	if g := ok(game.Replay(ok(protocol.ParseReport([]byte(body))), game.Options{Issuers: ada.Enrolment.Issuers})); len(g.Receipts()) != 1 || len(g.Rejected()) > 0 {
 		t.Errorf("the report: %s", body)
 	}
-	if status, _ := v.fetch(strings.TrimPrefix(arbiter.KeysPath, "/")); status != http.StatusNotFound {
+	if status, _ := v.fetch(strings.TrimPrefix(api.KeysPath, "/")); status != http.StatusNotFound {
 		t.Errorf("the page's port serves the API: %d", status)
 	}
 }

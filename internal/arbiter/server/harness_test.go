@@ -13,7 +13,8 @@ import (
 	"time"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/arbiter"
+	"pawnterm/internal/arbiter/api"
+	"pawnterm/internal/arbiter/client"
 	"pawnterm/internal/testkit/crowd"
 	"pawnterm/internal/testkit/gametest"
 	"pawnterm/keys"
@@ -30,7 +31,7 @@ const (
 type venue struct {
 	*testing.T
 	*Server
-	at   arbiter.Identity
+	at   client.Identity
 	stop func()
 }
 
@@ -57,7 +58,7 @@ func (v *venue) serve(cfg Config, address string) {
 	cfg.Join = cfg.API.Addr().String()
 	server := ok(Open(cfg))
 	id, key := server.Key()
-	v.Server, v.at = server, arbiter.Identity{Address: cfg.Join, KeyID: id, Key: key}
+	v.Server, v.at = server, client.Identity{Address: cfg.Join, KeyID: id, Key: key}
 	ctx, cancel := context.WithCancel(context.Background())
 	done := make(chan error)
 	go func() { done <- server.Serve(ctx) }()
@@ -71,7 +72,7 @@ func (v *venue) serve(cfg Config, address string) {
 }
 
 func (v *venue) player(name string) *crowd.Player {
-	return ok(crowd.Join(v.Context(), v.at, arbiter.JoinRequest{Name: name}))
+	return ok(crowd.Join(v.Context(), v.at, api.JoinRequest{Name: name}))
 }
 
 // game has no records yet. Its builder can't sign for the arbiter, so online games take play, not Move.
@@ -100,7 +101,7 @@ func (v *venue) publish(b *gametest.Builder, side protocol.Side, p *crowd.Player
 	ok(p.Remote.Anchor(v.Context(), m))
 }
 
-func (v *venue) connect(p *crowd.Player, events arbiter.Events) *arbiter.Client {
+func (v *venue) connect(p *crowd.Player, events client.Events) *client.Client {
 	up, told := make(chan struct{}), events.Up
 	first := sync.OnceFunc(func() { close(up) })
 	events.Up = func() {
@@ -108,15 +109,15 @@ func (v *venue) connect(p *crowd.Player, events arbiter.Events) *arbiter.Client 
 			told()
 		}
 	}
-	client := ok(arbiter.Connect(v.Context(), p.Enrolment, p.Key, events))
-	v.Cleanup(client.Close)
+	c := ok(client.Connect(v.Context(), client.Config{Enrolment: p.Enrolment, Key: p.Key, Events: events}))
+	v.Cleanup(c.Close)
 	next(v.T, up)
-	return client
+	return c
 }
 
-func (v *venue) listen(p *crowd.Player) (*arbiter.Client, chan protocol.FromArbiter) {
+func (v *venue) listen(p *crowd.Player) (*client.Client, chan protocol.FromArbiter) {
 	heard := make(chan protocol.FromArbiter, 100)
-	return v.connect(p, arbiter.Events{Message: func(m protocol.FromArbiter) { heard <- m }}), heard
+	return v.connect(p, client.Events{Message: func(m protocol.FromArbiter) { heard <- m }}), heard
 }
 
 func next[T any](t *testing.T, from <-chan T) T {
@@ -141,7 +142,7 @@ func (v *venue) eventually(what string, holds func() bool) {
 
 func (v *venue) wantStatus(want int, err error) {
 	v.Helper()
-	if refusal, refused := errors.AsType[*arbiter.Refusal](err); !refused || refusal.Status != want {
+	if refusal, refused := errors.AsType[*api.Refusal](err); !refused || refusal.Status != want {
 		v.Errorf("got %v, want status %d", err, want)
 	}
 }

@@ -3,7 +3,7 @@ package server
 import (
 	"time"
 
-	"pawnterm/internal/arbiter"
+	"pawnterm/internal/arbiter/api"
 )
 
 const (
@@ -45,7 +45,7 @@ func DefaultLimits() Limits {
 		Connections: 16384, PageConnections: 2048, ConnectionsPerAddress: 1024,
 		SessionsPerDevice: 16, RelaysPerDevice: 64,
 		Games: 20000, GamesPerAccount: 32,
-		Bodies: 256, BodiesPerDevice: 4, BodyBytes: arbiter.MaxToArbiter, RequestTime: requestTimeout,
+		Bodies: 256, BodiesPerDevice: 4, BodyBytes: api.MaxToArbiter, RequestTime: requestTimeout,
 		RequestsPerAddress: Rate{500, 2000},
 		RequestsPerDevice:  Rate{20, 200},
 		NewAccounts:        Rate{0.5, 500},

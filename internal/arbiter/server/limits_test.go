@@ -11,7 +11,8 @@ import (
 
 	"github.com/coder/websocket"
 
-	"pawnterm/internal/arbiter"
+	"pawnterm/internal/arbiter/api"
+	"pawnterm/internal/arbiter/client"
 	"pawnterm/internal/testkit/crowd"
 	"pawnterm/keys"
 	"pawnterm/protocol"
@@ -26,20 +27,20 @@ func TestBadRequestsAreRefusedWithTheirCause(t *testing.T) {
 		status     int
 		cause      string
 	}{
-		{nil, arbiter.AnchorsPath, "{}", 401, "client key"},
-		{crowd.NewKey(), arbiter.ReportsPath, "{}", 401, "has not joined"},
-		{ada, arbiter.AnchorsPath, strings.Repeat(" ", 5000), 413, "4096 bytes"},
-		{ada, arbiter.AnchorsPath, "{", 400, "can't be read"},
-		{ada, arbiter.AnchorsPath, `{"side":2}`, 400, "side is 0"},
-		{ada, arbiter.AnchorsPath, `{"genesis":"00"}`, 400, "the genesis"},
-		{ada, arbiter.AnchorsPath, `{"game":"zz"}`, 400, "32 hex digits"},
-		{ada, arbiter.ReportsPath, `{"genesis":"zz"}`, 400, "genesis"},
+		{nil, api.AnchorsPath, "{}", 401, "client key"},
+		{crowd.NewKey(), api.ReportsPath, "{}", 401, "has not joined"},
+		{ada, api.AnchorsPath, strings.Repeat(" ", 5000), 413, "4096 bytes"},
+		{ada, api.AnchorsPath, "{", 400, "can't be read"},
+		{ada, api.AnchorsPath, `{"side":2}`, 400, "side is 0"},
+		{ada, api.AnchorsPath, `{"genesis":"00"}`, 400, "the genesis"},
+		{ada, api.AnchorsPath, `{"game":"zz"}`, 400, "32 hex digits"},
+		{ada, api.ReportsPath, `{"genesis":"zz"}`, 400, "genesis"},
 	} {
 		if status, body := v.request(c.key, http.MethodPost, c.path, c.body); status != c.status || !strings.Contains(body, c.cause) {
 			t.Errorf("%s %.20q: %d %s", c.path, c.body, status, body)
 		}
 	}
-	if status, body := v.request(nil, http.MethodGet, arbiter.KeysPath, ""); status != http.StatusOK || !strings.Contains(body, fmt.Sprintf("%x", v.at.Key[:])) {
+	if status, body := v.request(nil, http.MethodGet, api.KeysPath, ""); status != http.StatusOK || !strings.Contains(body, fmt.Sprintf("%x", v.at.Key[:])) {
 		t.Errorf("the keys, without a client key: %d %s", status, body)
 	}
 }
@@ -52,15 +53,15 @@ func TestRatesAreLimited(t *testing.T) {
 	ada, bo, _ := v.player("ada"), v.player("bo"), v.player("cy")
 	for range 2 {
 		ok(ada.Remote.Renew(t.Context()))
-		v.wantStatus(http.StatusForbidden, v.tryJoin(arbiter.JoinRequest{Code: "WRONG"}))
+		v.wantStatus(http.StatusForbidden, v.tryJoin(api.JoinRequest{Code: "WRONG"}))
 	}
 	v.wantStatus(http.StatusTooManyRequests, errOf(ada.Remote.Renew(t.Context())))
-	v.wantStatus(http.StatusTooManyRequests, v.tryJoin(arbiter.JoinRequest{Code: "WRONG"}))
+	v.wantStatus(http.StatusTooManyRequests, v.tryJoin(api.JoinRequest{Code: "WRONG"}))
 	ok(bo.Remote.Renew(t.Context()))
 
 	for _, want := range []int{200, 200, 429} {
 		recorder := httptest.NewRecorder()
-		v.api().ServeHTTP(recorder, httptest.NewRequest(http.MethodGet, arbiter.KeysPath, nil))
+		v.api().ServeHTTP(recorder, httptest.NewRequest(http.MethodGet, api.KeysPath, nil))
 		if recorder.Code != want {
 			t.Errorf("from another machine: %d, want %d", recorder.Code, want)
 		}
@@ -80,8 +81,8 @@ func TestGamesPerAccountAreLimited(t *testing.T) {
 func TestConnectionsAreLimited(t *testing.T) {
 	v := newVenue(t, func(c *Config) { c.Limits.SessionsPerDevice, c.Limits.PageConnections = 1, 1 })
 	ada := v.player("ada")
-	v.connect(ada, arbiter.Events{})
-	if status, body := v.request(ada.Key, http.MethodGet, arbiter.LivePath, ""); status != http.StatusTooManyRequests {
+	v.connect(ada, client.Events{})
+	if status, body := v.request(ada.Key, http.MethodGet, api.LivePath, ""); status != http.StatusTooManyRequests {
 		t.Errorf("a second live connection: %d %s", status, body)
 	}
 	first := ok(stdnet.Dial("tcp", v.cfg.Page.Addr().String()))
@@ -92,7 +93,7 @@ func TestConnectionsAreLimited(t *testing.T) {
 }
 
 func (v *venue) socket(key *keys.Private) *websocket.Conn {
-	conn, _, err := websocket.Dial(v.Context(), "https://"+v.at.Address+arbiter.LivePath, &websocket.DialOptions{HTTPClient: v.httpClient(key)}) //nolint:bodyclose // the library closes it
+	conn, _, err := websocket.Dial(v.Context(), "https://"+v.at.Address+api.LivePath, &websocket.DialOptions{HTTPClient: v.httpClient(key)}) //nolint:bodyclose // the library closes it
 	if err != nil {
 		v.Fatal(err)
 	}
@@ -130,7 +131,7 @@ func TestBadLiveMessagesEndTheConnection(t *testing.T) {
 func TestSilentConnectionIsDroppedAndAQuietOneKept(t *testing.T) {
 	v := newVenue(t)
 	down := make(chan error, 4)
-	v.connect(v.player("bo"), arbiter.Events{Down: func(err error) { down <- err }})
+	v.connect(v.player("bo"), client.Events{Down: func(err error) { down <- err }})
 	_ = v.endOf(v.socket(v.player("ada").Key))
 	select {
 	case err := <-down:

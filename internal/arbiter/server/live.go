@@ -11,7 +11,7 @@ import (
 	"github.com/coder/websocket"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/arbiter"
+	"pawnterm/internal/arbiter/api"
 	"pawnterm/protocol"
 )
 
@@ -36,7 +36,7 @@ func (s *Server) live(c caller) error {
 	}
 	conn.SetReadLimit(limits.BodyBytes)
 	session := &session{
-		id:     arbiter.MemberIDOf(c.device.Key, c.URL.Query().Get("instance")),
+		id:     api.MemberIDOf(c.device.Key, c.URL.Query().Get("instance")),
 		device: c.device, conn: conn, tables: map[*table]bool{},
 	}
 	session.ctx, session.hangUp = context.WithCancel(c.Context())
@@ -64,7 +64,7 @@ func (s *Server) listen(session *session) error {
 			return err
 		}
 		session.heard.Store(int64(s.pulse.awake()))
-		var message arbiter.Up
+		var message api.Up
 		if err := json.Unmarshal(data, &message); err != nil {
 			_ = session.conn.Close(websocket.StatusInvalidFramePayloadData, "that is not a message of the live API")
 			return fmt.Errorf("unreadable message: %w", err)
@@ -102,6 +102,6 @@ func (s *Server) hearGame(session *session, m protocol.ToArbiter) error {
 	}
 	// A message without a genesis may have been meant for the connection before this one.
 	refused := m.Genesis != nil || !errors.Is(err, errNotYours)
-	session.send(encode(arbiter.Down{Game: &protocol.FromArbiter{Game: m.Game, Side: m.Side, Error: refusal.Reason, Refused: refused}}))
+	session.send(encode(api.Down{Game: &protocol.FromArbiter{Game: m.Game, Side: m.Side, Error: refusal.Reason, Refused: refused}}))
 	return nil
 }

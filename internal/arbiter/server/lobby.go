@@ -3,7 +3,7 @@ package server
 import (
 	"sync"
 
-	"pawnterm/internal/arbiter"
+	"pawnterm/internal/arbiter/api"
 )
 
 // lobby tells those who announce themselves of each other. Changes go out
@@ -11,27 +11,27 @@ import (
 // member a few messages.
 type lobby struct {
 	mu       sync.Mutex
-	members  map[arbiter.MemberID]*member
-	changed  map[arbiter.MemberID]bool
+	members  map[api.MemberID]*member
+	changed  map[api.MemberID]bool
 	newcomer bool
 }
 
 type member struct {
 	session  *session
-	presence arbiter.Presence
+	presence api.Presence
 	welcomed bool // it has been sent the whole list
 }
 
 func newLobby() *lobby {
-	return &lobby{members: map[arbiter.MemberID]*member{}, changed: map[arbiter.MemberID]bool{}}
+	return &lobby{members: map[api.MemberID]*member{}, changed: map[api.MemberID]bool{}}
 }
 
-func (m *member) listing() arbiter.Member {
+func (m *member) listing() api.Member {
 	device := m.session.device
-	return arbiter.Member{ID: m.session.id, Name: device.Account, Key: device.Key[:], Presence: m.presence}
+	return api.Member{ID: m.session.id, Name: device.Account, Key: device.Key[:], Presence: m.presence}
 }
 
-func (l *lobby) enter(s *session, presence arbiter.Presence) {
+func (l *lobby) enter(s *session, presence api.Presence) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if s.ctx.Err() != nil {
@@ -52,7 +52,7 @@ func (l *lobby) leave(s *session) {
 	}
 }
 
-func (l *lobby) find(id arbiter.MemberID) *session {
+func (l *lobby) find(id api.MemberID) *session {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if m := l.members[id]; m != nil {
@@ -67,7 +67,7 @@ func (l *lobby) publish() {
 	if len(l.changed) == 0 {
 		return
 	}
-	var change, whole arbiter.LobbyChange
+	var change, whole api.LobbyChange
 	for id := range l.changed {
 		if m := l.members[id]; m != nil {
 			change.Here = append(change.Here, m.listing())
@@ -80,7 +80,7 @@ func (l *lobby) publish() {
 			whole.Here = append(whole.Here, m.listing())
 		}
 	}
-	news, welcome := encode(arbiter.Down{Lobby: &change}), encode(arbiter.Down{Lobby: &whole})
+	news, welcome := encode(api.Down{Lobby: &change}), encode(api.Down{Lobby: &whole})
 	for _, m := range l.members {
 		if m.welcomed {
 			m.session.send(news)

@@ -12,7 +12,8 @@ import (
 	"time"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/arbiter"
+	"pawnterm/internal/arbiter/api"
+	"pawnterm/internal/arbiter/client"
 	"pawnterm/internal/testkit/crowd"
 	"pawnterm/internal/testkit/gametest"
 	"pawnterm/keys"
@@ -28,7 +29,7 @@ func TestLookAlikeNamesAreRefused(t *testing.T) {
 		"\u0430da", "\u0430\u0501\u0430", "\u0251da", "\u0412\u043e", "\u0392\u03bf", "B\u0585", "\u13aada", "ΝΊΚΟΣ", "Jose\u0301",
 		"ada  l", "ada\u00a0l", "ada\ufe0f", "ad\u034fa", "ada\u3164", "ada\u2800", "ad\u200da",
 	} {
-		if err := v.tryJoin(arbiter.JoinRequest{Name: name}); err == nil || !strings.Contains(err.Error(), "name") {
+		if err := v.tryJoin(api.JoinRequest{Name: name}); err == nil || !strings.Contains(err.Error(), "name") {
 			t.Errorf("%+q: %v", name, err)
 		}
 	}
@@ -37,7 +38,7 @@ func TestLookAlikeNamesAreRefused(t *testing.T) {
 func TestRequestUnderWayGainsNothingAfterItsRevocation(t *testing.T) {
 	v := newVenue(t)
 	ada := v.player("ada")
-	stolen := ok(crowd.Join(t.Context(), v.at, arbiter.JoinRequest{Code: ok(ada.Remote.NewCode(t.Context())).Code}))
+	stolen := ok(crowd.Join(t.Context(), v.at, api.JoinRequest{Code: ok(ada.Remote.NewCode(t.Context())).Code}))
 	admitted := caller{w: httptest.NewRecorder(), device: ok(v.ledger.Device(stolen.Key.Public()))}
 	ok(ada.Remote.SignOutEverywhere(t.Context()))
 	v.wantStatus(http.StatusForbidden, v.refusalFor(v.newCode(admitted)))
@@ -66,7 +67,7 @@ func TestFullAPIAnswers429(t *testing.T) {
 	v := newVenue(t, func(c *Config) { c.Limits.Connections = 1 })
 	first := ok(stdnet.Dial("tcp", v.at.Address))
 	defer first.Close()
-	v.wantStatus(http.StatusTooManyRequests, v.tryJoin(arbiter.JoinRequest{Name: "ada"}))
+	v.wantStatus(http.StatusTooManyRequests, v.tryJoin(api.JoinRequest{Name: "ada"}))
 }
 
 func TestBodyThatNeverComesFreesItsConnection(t *testing.T) {
@@ -84,11 +85,11 @@ func TestLiveConnectionOutlastsTheRequestTime(t *testing.T) {
 	const requestTime = time.Second
 	v := newVenue(t, func(c *Config) { c.Limits.RequestTime = requestTime })
 	down := make(chan error, 4)
-	v.connect(v.player("ada"), arbiter.Events{Down: func(err error) { down <- err }})
+	v.connect(v.player("ada"), client.Events{Down: func(err error) { down <- err }})
 	select {
 	case err := <-down:
 		t.Error(err)
-	case <-time.After(arbiter.KeepAlive + requestTime):
+	case <-time.After(api.KeepAlive + requestTime):
 	}
 }
 
@@ -100,7 +101,7 @@ func (v *venue) nextMillisecond() {
 func TestSigningOutSavesNoGameUnderWay(t *testing.T) {
 	v := newVenue(t)
 	ada, bo := v.player("ada"), v.player("bo")
-	spare := ok(crowd.Join(t.Context(), v.at, arbiter.JoinRequest{Code: ok(bo.Remote.NewCode(t.Context())).Code}))
+	spare := ok(crowd.Join(t.Context(), v.at, api.JoinRequest{Code: ok(bo.Remote.NewCode(t.Context())).Code}))
 	lost, won := v.game(bo, ada, protocol.Hybrid).Move("f3", "e5"), v.game(ada, bo, protocol.Hybrid).Move("f3", "e5")
 	claimed := v.game(bo, ada, protocol.Offline).Move("e4", "e5")
 	claimed.Now += 301 * clocks.Second
@@ -130,7 +131,7 @@ func TestOperatorsRevocationStrikesALostGameToo(t *testing.T) {
 	v.nextMillisecond()
 	ok(v.ledger.Revoke("bo", func(keys.Public) bool { return true }, wallNow()))
 	v.nextMillisecond()
-	ok(crowd.Join(t.Context(), v.at, arbiter.JoinRequest{Code: ok(NewCode(v.ledger, "bo")).Code}))
+	ok(crowd.Join(t.Context(), v.at, api.JoinRequest{Code: ok(NewCode(v.ledger, "bo")).Code}))
 	ok(ada.Remote.Upload(t.Context(), lost.Move("g4", "Qh4").Close().Report()))
 	v.wantCounting(lost, RevokedDevice)
 }

@@ -12,7 +12,7 @@ import (
 
 	"github.com/coder/websocket"
 
-	"pawnterm/internal/arbiter"
+	"pawnterm/internal/arbiter/api"
 	"pawnterm/keys"
 )
 
@@ -44,7 +44,7 @@ func (s *Server) relay(c caller) error {
 		return tooMany("this device has opened %d relayed links, which is the limit", s.cfg.Limits.RelaysPerDevice)
 	}
 	defer release()
-	from := arbiter.MemberIDOf(c.device.Key, c.URL.Query().Get("instance"))
+	from := api.MemberIDOf(c.device.Key, c.URL.Query().Get("instance"))
 	callee := s.findCallee(c, from)
 	if callee == nil {
 		return refuse(http.StatusNotFound, "that player is not connected to the arbiter")
@@ -52,13 +52,13 @@ func (s *Server) relay(c caller) error {
 	token, ringing := rand.Text(), &call{callee.device.Key, make(chan stdnet.Conn), c.Context()}
 	s.relays.put(token, ringing)
 	defer s.relays.take(token)
-	callee.send(encode(arbiter.Down{Call: &arbiter.Call{Token: token, From: from}}))
+	callee.send(encode(api.Down{Call: &api.Call{Token: token, From: from}}))
 
 	select {
 	case theirs := <-ringing.answered:
 		defer theirs.Close()
 		if conn, err := websocket.Accept(c.w, c.Request, nil); err == nil { // else Accept has answered
-			s.splice(c.Context(), arbiter.Stream(conn), theirs)
+			s.splice(c.Context(), api.Stream(conn), theirs)
 		}
 		return nil
 	case <-time.After(ringTimeout):
@@ -68,8 +68,8 @@ func (s *Server) relay(c caller) error {
 }
 
 // findCallee falls back on the key, since a program that restarts has a new id.
-func (s *Server) findCallee(c caller, from arbiter.MemberID) *session {
-	to := arbiter.MemberID(c.URL.Query().Get("to"))
+func (s *Server) findCallee(c caller, from api.MemberID) *session {
+	to := api.MemberID(c.URL.Query().Get("to"))
 	key, err := hex.DecodeString(c.URL.Query().Get("key"))
 	if err != nil || len(key) != len(keys.Public{}) {
 		return s.lobby.find(to)
@@ -95,7 +95,7 @@ func (s *Server) pickUp(c caller, token string) error {
 	if err != nil {
 		return nil //nolint:nilerr // Accept has answered
 	}
-	leg := arbiter.Stream(conn)
+	leg := api.Stream(conn)
 	select {
 	case ringing.answered <- leg:
 	case <-ringing.ended.Done():

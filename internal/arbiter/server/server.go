@@ -115,9 +115,9 @@ func (s *Server) Serve(ctx context.Context) error {
 	background.Go(func() { periodic.Run(ctx, sweepInterval, s.sweep) })
 	go s.clerk.run(func(err error) { failure <- err })
 
-	api := s.httpServer(ctx, s.api())
-	servers := []*http.Server{api}
-	go func() { failure <- s.serveAPI(api) }()
+	public := s.httpServer(ctx, s.api())
+	servers := []*http.Server{public}
+	go func() { failure <- s.serveAPI(public) }()
 	if s.cfg.Page != nil {
 		page := s.httpServer(ctx, s.guard.byAddress(hall.Handler(newPageSource(s))))
 		page.WriteTimeout, servers = requestTimeout, append(servers, page)

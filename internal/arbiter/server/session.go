@@ -11,7 +11,7 @@ import (
 	"github.com/coder/websocket"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/arbiter"
+	"pawnterm/internal/arbiter/api"
 	"pawnterm/internal/arbiter/referee"
 	"pawnterm/internal/store"
 	"pawnterm/keys"
@@ -19,7 +19,7 @@ import (
 
 // session is one live connection.
 type session struct {
-	id     arbiter.MemberID
+	id     api.MemberID
 	device store.Device
 	conn   *websocket.Conn
 	ctx    context.Context //nolint:containedctx // the connection's lifetime
@@ -36,7 +36,7 @@ type session struct {
 	tables  map[*table]bool
 }
 
-func encode(message arbiter.Down) []byte {
+func encode(message api.Down) []byte {
 	data, _ := json.Marshal(message) // it holds nothing that can fail
 	return data
 }
@@ -45,7 +45,7 @@ func encode(message arbiter.Down) []byte {
 func (s *session) send(message []byte) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.queued > arbiter.MaxFromArbiter || s.ctx.Err() != nil {
+	if s.queued > api.MaxFromArbiter || s.ctx.Err() != nil {
 		s.hangUp()
 		return
 	}
@@ -141,7 +141,7 @@ func (all *sessions) sweep(awake clocks.Millis) {
 				s.hangUp()
 			case s.said.Swap(false):
 				s.spoke = awake
-			case awake-s.spoke >= clocks.MillisOf(arbiter.KeepAlive-2*sweepInterval):
+			case awake-s.spoke >= clocks.MillisOf(api.KeepAlive-2*sweepInterval):
 				s.send([]byte("{}"))
 			}
 		}

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/arbiter"
+	"pawnterm/internal/arbiter/api"
 	"pawnterm/internal/arbiter/referee"
 	"pawnterm/internal/store"
 	"pawnterm/protocol"
@@ -133,7 +133,7 @@ func (t *table) file(filing *store.Filing, send [2]*protocol.FromArbiter) {
 	to, encoded := t.sessions, [2][]byte{}
 	for side, message := range send {
 		if message != nil && to[side] != nil {
-			encoded[side] = encode(arbiter.Down{Game: message})
+			encoded[side] = encode(api.Down{Game: message})
 		}
 	}
 	t.floor.clerk.submit(job{filing, func() {

@@ -10,7 +10,8 @@ import (
 	"time"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/arbiter"
+	"pawnterm/internal/arbiter/api"
+	"pawnterm/internal/arbiter/client"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 )
@@ -29,12 +30,12 @@ type Crowd struct {
 
 // Gather enrols two players for each game, and signs random games of that many
 // plies, one for each interval.
-func Gather(ctx context.Context, at arbiter.Identity, games, plies int, interval time.Duration) (*Crowd, error) {
+func Gather(ctx context.Context, at client.Identity, games, plies int, interval time.Duration) (*Crowd, error) {
 	c := &Crowd{interval: interval}
 	for number := range games {
 		m := &match{crowd: c}
 		for side := range m.seats {
-			player, err := Join(ctx, at, arbiter.JoinRequest{Name: fmt.Sprintf("player %d", 2*number+side+1)})
+			player, err := Join(ctx, at, api.JoinRequest{Name: fmt.Sprintf("player %d", 2*number+side+1)})
 			if err != nil {
 				return nil, err
 			}

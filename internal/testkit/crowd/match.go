@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/arbiter"
+	"pawnterm/internal/arbiter/client"
 	"pawnterm/internal/testkit/gametest"
 	"pawnterm/keys"
 	"pawnterm/net"
@@ -33,7 +33,7 @@ type seat struct {
 	*Player
 	match   *match
 	side    protocol.Side
-	client  *arbiter.Client
+	client  *client.Client
 	greeted chan struct{}
 	greet   sync.Once
 
@@ -79,7 +79,7 @@ func (m *match) begin(at time.Time) {
 
 func (s *seat) connect(ctx context.Context) (err error) {
 	s.match.mu.Lock()
-	s.client, err = arbiter.Connect(ctx, s.Enrolment, s.Key, arbiter.Events{Up: s.up, Message: s.hear})
+	s.client, err = client.Connect(ctx, client.Config{Enrolment: s.Enrolment, Key: s.Key, Events: client.Events{Up: s.up, Message: s.hear}})
 	s.match.mu.Unlock()
 	if err != nil {
 		return err

@@ -7,7 +7,8 @@ import (
 	"context"
 	"crypto/rand"
 
-	"pawnterm/internal/arbiter"
+	"pawnterm/internal/arbiter/api"
+	"pawnterm/internal/arbiter/client"
 	"pawnterm/internal/config"
 	"pawnterm/keys"
 	"pawnterm/protocol"
@@ -18,20 +19,20 @@ import (
 type Player struct {
 	Key       *keys.Private
 	Enrolment *config.Enrolment
-	Remote    *arbiter.Remote
+	Remote    *client.Remote
 }
 
 // NewKey draws a device key.
 func NewKey() *keys.Private { return keys.FromSeed(protocol.Sum([]byte(rand.Text()))) }
 
 // Join enrols a new device.
-func Join(ctx context.Context, at arbiter.Identity, request arbiter.JoinRequest) (*Player, error) {
+func Join(ctx context.Context, at client.Identity, request api.JoinRequest) (*Player, error) {
 	p := &Player{Key: NewKey()}
 	var err error
-	if p.Enrolment, err = arbiter.Join(ctx, at, p.Key, request); err != nil {
+	if p.Enrolment, err = client.Join(ctx, at, p.Key, request); err != nil {
 		return nil, err
 	}
-	p.Remote, err = arbiter.NewRemote(p.Enrolment, p.Key)
+	p.Remote, err = client.NewRemote(p.Enrolment, p.Key)
 	return p, err
 }
 

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"os/exec"
 
-	"pawnterm/internal/arbiter"
+	"pawnterm/internal/arbiter/client"
 	"pawnterm/keys"
 	"pawnterm/protocol"
 )
@@ -15,7 +15,7 @@ import (
 // Process is a running `pawnterm arbiter serve`.
 type Process struct {
 	*exec.Cmd
-	Identity arbiter.Identity
+	Identity client.Identity
 	Page     string
 }
 
@@ -40,7 +40,7 @@ func Start(cmd *exec.Cmd) (*Process, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the arbiter did not start: %w", errors.Join(err, cmd.Process.Kill(), cmd.Wait()))
 	}
-	identity := arbiter.Identity{Address: listening.Addr, KeyID: listening.KeyID, Key: keys.Public(listening.Key)}
+	identity := client.Identity{Address: listening.Addr, KeyID: listening.KeyID, Key: keys.Public(listening.Key)}
 	return &Process{Cmd: cmd, Identity: identity, Page: listening.Page}, nil
 }
 

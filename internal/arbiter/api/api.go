@@ -1,7 +1,6 @@
-// Package arbiter is a device's side of the arbiter: joining, the live
-// connection with its lobby and relayed links, and uploads. It also defines the
-// API's paths and bodies, which package server serves.
-package arbiter
+// Package api is what a device and the arbiter say to each other: the paths, the
+// bodies and the messages of the live connection. Fields may be added, never changed.
+package api
 
 import (
 	"encoding/hex"
@@ -80,6 +79,7 @@ type Down struct {
 	Game  *protocol.FromArbiter `json:"game,omitempty"`
 	Lobby *LobbyChange          `json:"lobby,omitempty"`
 	Call  *Call                 `json:"call,omitempty"`
+	Rated *RatingChange         `json:"rated,omitempty"`
 }
 
 // Presence is what a device may say of itself. Its name and key are the arbiter's to say.
@@ -94,6 +94,22 @@ type Member struct {
 	Name string            `json:"name"`
 	Key  protocol.HexBytes `json:"key"`
 	Presence
+	Rating Rating `json:"rating,omitzero"`
+}
+
+// Rating is an account's rating. It is zero from an arbiter that sends none.
+type Rating struct {
+	Value int `json:"value"`
+	// Provisional is set while the rating rests on few games.
+	Provisional bool `json:"provisional,omitempty"`
+}
+
+// RatingChange is what a game did to its players' ratings, by side. It is sent
+// to both players when the game comes to count, and again if its result changes.
+type RatingChange struct {
+	Game   protocol.GameID `json:"game_id"`
+	Before [2]Rating       `json:"before"`
+	After  [2]Rating       `json:"after"`
 }
 
 // LobbyChange adds or replaces some members and removes others.
@@ -108,6 +124,9 @@ type Call struct {
 	From  MemberID `json:"from"`
 }
 
+// AddrPrefix begins the address of a device that is reached through the arbiter.
+const AddrPrefix = "arbiter:"
+
 // MemberID names a running program across its reconnections.
 type MemberID string
 
@@ -116,3 +135,11 @@ func MemberIDOf(key keys.Public, instance string) MemberID {
 	sum := protocol.Sum(append(key[:], instance...))
 	return MemberID(hex.EncodeToString(sum[:12]))
 }
+
+// Refusal is an answer with a status from 400 up.
+type Refusal struct { //nolint:errname // the noun says it
+	Status int
+	Reason string // printable
+}
+
+func (r *Refusal) Error() string { return "the arbiter says: " + r.Reason }

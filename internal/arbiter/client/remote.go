@@ -1,4 +1,4 @@
-package arbiter
+package client
 
 import (
 	"bytes"
@@ -10,10 +10,12 @@ import (
 	stdnet "net"
 	"net/http"
 	"net/url"
+	"sync/atomic"
 	"time"
 
 	"github.com/coder/websocket"
 
+	"pawnterm/internal/arbiter/api"
 	"pawnterm/internal/config"
 	"pawnterm/keys"
 	"pawnterm/net"
@@ -21,29 +23,23 @@ import (
 )
 
 const (
-	dialTimeout    = 3 * time.Second
+	// With 400 ms each way, each of these leaves room for two lost packets in a row.
+	dialTimeout, handshakeTimeout, socketTimeout = 5 * time.Second, 10 * time.Second, 20 * time.Second
+
 	requestTimeout = 30 * time.Second
 	maxErrorCells  = 300
 )
 
-// Refusal is an answer with a status from 400 up.
-type Refusal struct { //nolint:errname // the noun says it
-	Status int
-	Reason string // printable
-}
-
-func (r *Refusal) Error() string { return "the arbiter says: " + r.Reason }
-
 // lasting reports whether to ask again would get the same answer.
 func lasting(err error) bool {
-	refusal, ok := errors.AsType[*Refusal](err)
+	refusal, ok := errors.AsType[*api.Refusal](err)
 	return ok && refusal.Status < http.StatusInternalServerError &&
 		refusal.Status != http.StatusTooManyRequests && refusal.Status != http.StatusRequestTimeout
 }
 
 // Remote makes one device's requests to one arbiter.
 type Remote struct {
-	address string
+	address atomic.Pointer[string] // it changes when the arbiter is found elsewhere
 	key     *keys.Private
 	issuers protocol.Issuers
 	client  *http.Client
@@ -67,20 +63,22 @@ func newRemote(address string, key *keys.Private, pinned *keys.Public) (*Remote,
 	if err != nil {
 		return nil, err
 	}
-	return &Remote{address: address, key: key, client: &http.Client{
+	remote := &Remote{key: key, client: &http.Client{
 		Transport: &http.Transport{
 			TLSClientConfig:     tlsConfig,
 			DialContext:         (&stdnet.Dialer{Timeout: dialTimeout}).DialContext,
-			TLSHandshakeTimeout: dialTimeout,
-			IdleConnTimeout:     KeepAlive,
+			TLSHandshakeTimeout: handshakeTimeout,
+			IdleConnTimeout:     api.KeepAlive,
 		},
 		// A redirect could lead off TLS, and so past the pinned key.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}}, nil
+	}}
+	remote.address.Store(&address)
+	return remote, nil
 }
 
 func (r *Remote) url(path string, query url.Values) string {
-	return (&url.URL{Scheme: "https", Host: r.address, Path: path, RawQuery: query.Encode()}).String()
+	return (&url.URL{Scheme: "https", Host: *r.address.Load(), Path: path, RawQuery: query.Encode()}).String()
 }
 
 // request returns the body of a good answer, and the key of whoever gave it.
@@ -100,7 +98,7 @@ func (r *Remote) request(ctx context.Context, method, path string, body []byte) 
 	if response.StatusCode != http.StatusOK {
 		return nil, keys.Public{}, refusalIn(response)
 	}
-	answer, err := io.ReadAll(io.LimitReader(response.Body, MaxFromArbiter))
+	answer, err := io.ReadAll(io.LimitReader(response.Body, api.MaxFromArbiter))
 	if err != nil {
 		return nil, keys.Public{}, r.unreachable(err)
 	}
@@ -117,7 +115,7 @@ func post[Answer any](ctx context.Context, r *Remote, path string, body []byte) 
 }
 
 func (r *Remote) socket(ctx context.Context, path string, query url.Values) (*websocket.Conn, error) {
-	ctx, cancel := context.WithTimeout(ctx, 2*dialTimeout)
+	ctx, cancel := context.WithTimeout(ctx, socketTimeout)
 	defer cancel()
 	conn, response, err := websocket.Dial(ctx, r.url(path, query), &websocket.DialOptions{HTTPClient: r.client}) //nolint:bodyclose // the library closes it
 	switch {
@@ -131,18 +129,18 @@ func (r *Remote) socket(ctx context.Context, path string, query url.Values) (*we
 
 func (r *Remote) unreachable(err error) error {
 	if wrong, ok := errors.AsType[*net.WrongKeyError](err); ok {
-		return fmt.Errorf("%s is not the arbiter that this device joined: %w", r.address, wrong)
+		return fmt.Errorf("%s is not the arbiter that this device joined: %w", *r.address.Load(), wrong)
 	}
 	if inner, ok := errors.AsType[*url.Error](err); ok {
 		err = inner.Err
 	}
-	return fmt.Errorf("can't reach the arbiter at %s: %w", r.address, err)
+	return fmt.Errorf("can't reach the arbiter at %s: %w", *r.address.Load(), err)
 }
 
 func refusalIn(response *http.Response) error {
-	failure := Failure{Error: response.Status}
+	failure := api.Failure{Error: response.Status}
 	_ = json.NewDecoder(io.LimitReader(response.Body, 1<<16)).Decode(&failure) // else the status has to do
-	return &Refusal{Status: response.StatusCode, Reason: protocol.Printable(failure.Error, maxErrorCells)}
+	return &api.Refusal{Status: response.StatusCode, Reason: protocol.Printable(failure.Error, maxErrorCells)}
 }
 
 // Anchor is one anchor without a live connection.
@@ -151,17 +149,17 @@ func (r *Remote) Anchor(ctx context.Context, m protocol.ToArbiter) (protocol.Fro
 	if err != nil {
 		return protocol.FromArbiter{}, err
 	}
-	return post[protocol.FromArbiter](ctx, r, AnchorsPath, body)
+	return post[protocol.FromArbiter](ctx, r, api.AnchorsPath, body)
 }
 
 // Upload has a report merged with what the arbiter holds.
 func (r *Remote) Upload(ctx context.Context, report protocol.Report) (protocol.FromArbiter, error) {
-	return post[protocol.FromArbiter](ctx, r, ReportsPath, report.JSON())
+	return post[protocol.FromArbiter](ctx, r, api.ReportsPath, report.JSON())
 }
 
 // Report fetches all that the arbiter holds of one of this account's games.
 func (r *Remote) Report(ctx context.Context, id protocol.GameID) (protocol.Report, error) {
-	data, _, err := r.request(ctx, http.MethodGet, ReportsPath+"/"+id.String(), nil)
+	data, _, err := r.request(ctx, http.MethodGet, api.ReportsPath+"/"+id.String(), nil)
 	if err != nil {
 		return protocol.Report{}, err
 	}

@@ -1,4 +1,4 @@
-package arbiter
+package client
 
 import (
 	"context"
@@ -8,45 +8,47 @@ import (
 
 	"github.com/coder/websocket"
 
+	"pawnterm/internal/arbiter/api"
 	"pawnterm/internal/arbiter/referee"
 	"pawnterm/protocol"
 )
 
-// line is one connection.
-type line struct {
+// connection is one WebSocket to the arbiter.
+type connection struct {
 	conn    *websocket.Conn
-	queue   chan Up
+	queue   chan api.Up
 	flushed chan struct{}
 }
 
 func (c *Client) serve(ctx context.Context, conn *websocket.Conn) error {
-	conn.SetReadLimit(MaxFromArbiter)
+	conn.SetReadLimit(api.MaxFromArbiter)
 	ctx, hangUp := context.WithCancel(ctx)
 	defer hangUp()
 	context.AfterFunc(ctx, func() { _ = conn.CloseNow() })
-	current := &line{conn: conn, queue: make(chan Up, maxQueued), flushed: make(chan struct{})}
+	current := &connection{conn: conn, queue: make(chan api.Up, maxQueued), flushed: make(chan struct{})}
 	go current.write(ctx)
 
 	c.mu.Lock()
-	c.line = current
+	c.live = current
 	if c.presence != nil {
-		c.enqueue(Up{Presence: c.presence})
+		c.enqueue(api.Up{Presence: c.presence})
 	}
 	c.mu.Unlock()
-	if c.events.Up != nil {
-		c.events.Up()
+	if c.cfg.Up != nil {
+		c.cfg.Up()
 	}
+	c.Upload()
 	err := c.read(ctx, conn)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.line = nil
+	c.live = nil
 	return err
 }
 
 var errSilent = errors.New("it has gone silent")
 
 func (c *Client) read(ctx context.Context, conn *websocket.Conn) error {
-	lobby := roster{self: MemberIDOf(c.remote.key.Public(), c.instance), tell: c.events.Lobby}
+	lobby := roster{self: api.MemberIDOf(c.remote.key.Public(), c.instance), events: c.cfg.Events}
 	defer lobby.clear()
 	limit := referee.SilenceLimit.Duration()
 	watchdog := time.AfterFunc(limit, func() { _ = conn.CloseNow() })
@@ -55,32 +57,35 @@ func (c *Client) read(ctx context.Context, conn *websocket.Conn) error {
 		if !watchdog.Stop() {
 			return errSilent
 		}
-		var message Down
+		var message api.Down
 		if err == nil {
 			err = json.Unmarshal(data, &message)
 		}
 		if err != nil {
 			return err
 		}
-		if message.Game != nil && c.events.Message != nil {
+		if message.Game != nil && c.cfg.Message != nil {
 			message.Game.Error = protocol.Printable(message.Game.Error, maxErrorCells)
-			c.events.Message(*message.Game)
+			c.cfg.Message(*message.Game)
 		}
 		if message.Lobby != nil {
 			lobby.apply(*message.Lobby)
 		}
-		if message.Call != nil && c.events.Links != nil {
+		if message.Rated != nil && c.cfg.Rated != nil {
+			c.cfg.Rated(*message.Rated)
+		}
+		if message.Call != nil && c.cfg.Links != nil {
 			go c.answer(ctx, *message.Call)
 		}
 	}
 }
 
-func (l *line) write(ctx context.Context) {
+func (l *connection) write(ctx context.Context) {
 	defer close(l.flushed)
-	idle := time.NewTimer(KeepAlive)
+	idle := time.NewTimer(api.KeepAlive)
 	defer idle.Stop()
-	for ; ; idle.Reset(KeepAlive) {
-		message, open := Up{}, true
+	for ; ; idle.Reset(api.KeepAlive) {
+		message, open := api.Up{}, true
 		select {
 		case message, open = <-l.queue:
 		case <-idle.C:

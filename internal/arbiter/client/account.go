@@ -1,4 +1,4 @@
-package arbiter
+package client
 
 import (
 	"bytes"
@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"time"
 
+	"pawnterm/internal/arbiter/api"
 	"pawnterm/internal/config"
 	"pawnterm/keys"
 	"pawnterm/protocol"
@@ -31,11 +32,11 @@ func Identify(ctx context.Context, address string, key *keys.Private) (Identity,
 	if err != nil {
 		return Identity{}, err
 	}
-	data, server, err := remote.request(ctx, http.MethodGet, KeysPath, nil)
+	data, server, err := remote.request(ctx, http.MethodGet, api.KeysPath, nil)
 	if err != nil {
 		return Identity{}, err
 	}
-	var list KeyList
+	var list api.KeyList
 	if err := json.Unmarshal(data, &list); err != nil {
 		return Identity{}, fmt.Errorf("%s does not answer like an arbiter: %w", address, err)
 	}
@@ -48,7 +49,7 @@ func Identify(ctx context.Context, address string, key *keys.Private) (Identity,
 }
 
 // Join gets this device its first certificate.
-func Join(ctx context.Context, arbiter Identity, key *keys.Private, request JoinRequest) (*config.Enrolment, error) {
+func Join(ctx context.Context, arbiter Identity, key *keys.Private, request api.JoinRequest) (*config.Enrolment, error) {
 	e := &config.Enrolment{
 		Address: arbiter.Address,
 		Issuers: protocol.Issuers{arbiter.KeyID: arbiter.Key},
@@ -62,7 +63,7 @@ func Join(ctx context.Context, arbiter Identity, key *keys.Private, request Join
 	if err != nil {
 		return nil, err
 	}
-	if e.Cert, err = remote.certificate(ctx, JoinPath, body); err != nil {
+	if e.Cert, err = remote.certificate(ctx, api.JoinPath, body); err != nil {
 		return nil, err
 	}
 	return e, nil
@@ -75,11 +76,11 @@ func RenewalDue(cert protocol.Cert, now time.Time) bool {
 
 // Renew gets a fresh certificate, also after the old one has expired.
 func (r *Remote) Renew(ctx context.Context) (protocol.Cert, error) {
-	return r.certificate(ctx, RenewPath, nil)
+	return r.certificate(ctx, api.RenewPath, nil)
 }
 
 func (r *Remote) certificate(ctx context.Context, path string, body []byte) (protocol.Cert, error) {
-	answer, err := post[Certificate](ctx, r, path, body)
+	answer, err := post[api.Certificate](ctx, r, path, body)
 	if err != nil {
 		return protocol.Cert{}, err
 	}
@@ -97,11 +98,11 @@ func (r *Remote) certificate(ctx context.Context, path string, body []byte) (pro
 }
 
 // NewCode makes a code with which another device joins this one's account.
-func (r *Remote) NewCode(ctx context.Context) (Code, error) {
-	return post[Code](ctx, r, CodesPath, nil)
+func (r *Remote) NewCode(ctx context.Context) (api.Code, error) {
+	return post[api.Code](ctx, r, api.CodesPath, nil)
 }
 
 // SignOutEverywhere revokes every other device of this one's account.
-func (r *Remote) SignOutEverywhere(ctx context.Context) (SignedOut, error) {
-	return post[SignedOut](ctx, r, SignOutPath, nil)
+func (r *Remote) SignOutEverywhere(ctx context.Context) (api.SignedOut, error) {
+	return post[api.SignedOut](ctx, r, api.SignOutPath, nil)
 }

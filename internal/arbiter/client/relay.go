@@ -1,0 +1,68 @@
+package client
+
+import (
+	"context"
+	"encoding/hex"
+	"errors"
+	"net/url"
+	"strings"
+
+	"pawnterm/internal/arbiter/api"
+	"pawnterm/keys"
+	"pawnterm/net"
+)
+
+// Dial opens a link through the arbiter, sealed from end to end. addr is from
+// the lobby or from an earlier link. If that program has gone, or addr is only
+// AddrPrefix, the call goes to whichever other program holds want.
+func (c *Client) Dial(ctx context.Context, addr string, want *keys.Public) (net.Link, error) {
+	if c.cfg.Links == nil {
+		return nil, errors.New("this client has no handler for links")
+	}
+	query := url.Values{"instance": {c.instance}, "to": {strings.TrimPrefix(addr, api.AddrPrefix)}}
+	if want != nil {
+		query.Set("key", hex.EncodeToString(want[:]))
+	}
+	if !c.awaitHandshake(ctx) {
+		return nil, ctx.Err()
+	}
+	link, err := c.relay(ctx, query, addr, true, want)
+	c.noteWaste(err)
+	return link, err
+}
+
+func (c *Client) answer(ctx context.Context, call api.Call) {
+	// It is the caller who learns of a failure, and tries again.
+	_, _ = c.relay(ctx, url.Values{"token": {call.Token}}, api.AddrPrefix+string(call.From), false, nil)
+}
+
+func (c *Client) relay(ctx context.Context, query url.Values, addr string, dialed bool, want *keys.Public) (net.Link, error) {
+	conn, err := c.remote.socket(ctx, api.RelayPath, query)
+	if err != nil {
+		return nil, err
+	}
+	link, err := net.Seal(ctx, api.Stream(conn), c.remote.key, dialed, want, addressing{c.cfg.Links, addr})
+	if err != nil {
+		return nil, err
+	}
+	return relayed{link, addr}, nil
+}
+
+// relayed gives a sealed link the address at which to dial it again.
+type relayed struct {
+	net.Link
+	addr string
+}
+
+func (r relayed) Addr() string { return r.addr }
+
+type addressing struct {
+	next net.Handler
+	addr string
+}
+
+func (a addressing) Opened(l net.Link)            { a.next.Opened(relayed{l, a.addr}) }
+func (a addressing) Closed(l net.Link, err error) { a.next.Closed(relayed{l, a.addr}, err) }
+func (a addressing) Received(l net.Link, frame []byte, ordered bool) {
+	a.next.Received(relayed{l, a.addr}, frame, ordered)
+}
