@@ -54,7 +54,7 @@ func onlookerHelp() [][2]string {
 
 func tableHelp() [][2]string {
 	var names []string
-	for _, command := range allCommands() {
+	for _, command := range view.SlashCommands(view.Screen) {
 		names = append(names, command.Name)
 	}
 	return [][2]string{
@@ -71,13 +71,4 @@ func tableHelp() [][2]string {
 		{"\"", "chat; /mute silences the opponent"},
 		{"Commands", strings.Join(names, " ")},
 	}
-}
-
-// allCommands is the node's commands and those that only the screen knows.
-func allCommands() []view.LineCommand {
-	return append(view.LineCommands(),
-		view.LineCommand{Name: "/flip", Help: "turn the board round"},
-		view.LineCommand{Name: "/theme", Help: "try the next theme"},
-		view.LineCommand{Name: "/help", Help: "list the keys"},
-		view.LineCommand{Name: "/quit", Help: "quit pawnterm"})
 }

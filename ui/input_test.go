@@ -127,7 +127,7 @@ func TestNoTypedCharacterIsAShortcut(t *testing.T) {
 		r.keys("<backspace>")
 	}
 	r.keys(`"why? [1] "ok"<enter>`)
-	r.submitted(view.Line{Text: `/say why? [1] "ok"`})
+	r.submitted(view.Say{Text: `why? [1] "ok"`})
 }
 
 func TestThePromptShowsCandidatesAndReasons(t *testing.T) {
@@ -137,7 +137,7 @@ func TestThePromptShowsCandidatesAndReasons(t *testing.T) {
 	r.keys("<esc>/ta")
 	r.shows("ask to take your last move back")
 	r.keys("<tab><enter>")
-	r.submitted(view.Line{Text: "/takeback"})
+	r.submitted(view.Act{Action: view.OfferTakeback})
 
 	r.move(strings.Fields("e4 b6 g3 Ba6 Bg2 e6 Nf3 d6")...)
 	r.keys("o-o<enter>")

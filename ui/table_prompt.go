@@ -35,13 +35,13 @@ func (t *tableScreen) pressWhileTyping(k key) bool {
 }
 
 // commandsFor lists the commands that text could become.
-func commandsFor(text string) []view.LineCommand {
+func commandsFor(text string) []view.SlashCommand {
 	word, _, finished := strings.Cut(strings.ToLower(strings.TrimLeft(text, " ")), " ")
 	if !strings.HasPrefix(word, "/") {
 		return nil
 	}
-	var matches []view.LineCommand
-	for _, command := range allCommands() {
+	var matches []view.SlashCommand
+	for _, command := range view.SlashCommands(view.Screen) {
 		if command.Name == word || !finished && strings.HasPrefix(command.Name, word) {
 			matches = append(matches, command)
 		}
@@ -53,25 +53,35 @@ func commandsFor(text string) []view.LineCommand {
 // something to ask first.
 func (t *tableScreen) enter(line string) {
 	t.prompt.text = ""
-	word, _, _ := strings.Cut(strings.ToLower(line), " ")
 	switch {
 	case line == "":
-	case word == "/resign" && t.playing():
-		t.askToResign()
-	case word == "/leave" && t.playing():
-		t.model.confirm("Leave the game?", t.LeavingCosts(), "leave", func() { t.act(view.Leave) })
-	case word == "/flip":
-		t.viewer.flipped = !t.viewer.flipped
-	case word == "/theme":
-		t.model.nextTheme()
-	case word == "/help":
-		t.model.showHelp()
-	case word == "/quit":
-		t.model.askToQuit()
-	case line[0] == '/' || !t.playing():
+	case line[0] == '/':
+		t.enterCommand(line)
+	case !t.playing():
 		t.model.submit(view.Line{Text: line})
 	default:
 		t.enterMove(line)
+	}
+}
+
+func (t *tableScreen) enterCommand(line string) {
+	switch command, err := view.ParseSlash(line, view.Screen, t.model.snapshot); {
+	case err != nil:
+		t.model.report(err)
+	case command == view.Act{Action: view.Resign} && t.playing():
+		t.askToResign()
+	case command == view.Act{Action: view.Leave} && t.playing():
+		t.model.confirm("Leave the game?", t.LeavingCosts(), "leave", func() { t.act(view.Leave) })
+	case command == view.Flip:
+		t.viewer.flipped = !t.viewer.flipped
+	case command == view.NextTheme:
+		t.model.nextTheme()
+	case command == view.Help:
+		t.model.showHelp()
+	case command == view.Quit{}:
+		t.model.askToQuit()
+	default:
+		t.model.submit(command)
 	}
 }
 

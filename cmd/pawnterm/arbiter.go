@@ -20,8 +20,6 @@ import (
 	"pawnterm/protocol"
 )
 
-func init() { register(arbiterCommand) }
-
 func arbiterCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "arbiter",

@@ -12,8 +12,6 @@ import (
 	"pawnterm/protocol"
 )
 
-func init() { register(conformanceCommand) }
-
 func conformanceCommand(a *app) *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{

@@ -13,8 +13,6 @@ import (
 	"pawnterm/protocol"
 )
 
-func init() { register(decodeCommand) }
-
 // maxDecodeInput is room for the compact form of any real game, as spaced hex.
 const maxDecodeInput = 4 << 20
 

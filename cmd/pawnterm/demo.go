@@ -11,8 +11,6 @@ import (
 	"pawnterm/ui/term"
 )
 
-func init() { register(demoCommand) }
-
 // demoCommand takes nothing from the app, so it can't touch the user's home.
 func demoCommand(*app) *cobra.Command {
 	return &cobra.Command{

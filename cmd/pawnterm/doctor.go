@@ -14,8 +14,6 @@ import (
 	"pawnterm/protocol"
 )
 
-func init() { register(doctorCommand) }
-
 func doctorCommand(a *app) *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{

@@ -13,8 +13,6 @@ import (
 	"pawnterm/internal/lab/drill"
 )
 
-func init() { register(drillCommand) }
-
 func drillCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "drill",

@@ -18,8 +18,6 @@ import (
 	"pawnterm/protocol/game"
 )
 
-func init() { register(exportCommand) }
-
 func exportCommand(a *app) *cobra.Command {
 	var all bool
 	var format string

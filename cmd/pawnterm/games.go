@@ -14,8 +14,6 @@ import (
 	"pawnterm/protocol/game"
 )
 
-func init() { register(gamesCommand) }
-
 func gamesCommand(a *app) *cobra.Command {
 	var asJSON bool
 	var last uint16

@@ -11,8 +11,6 @@ import (
 	"pawnterm/protocol"
 )
 
-func init() { register(idCommand) }
-
 type identity struct {
 	Name        string `json:"name"`
 	Fingerprint string `json:"fingerprint"`

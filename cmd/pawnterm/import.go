@@ -18,8 +18,6 @@ import (
 // short enough not to be felt in a game that another process is playing.
 const importBatchBytes = 1 << 20
 
-func init() { register(importCommand) }
-
 func importCommand(a *app) *cobra.Command {
 	im := importer{app: a, effects: map[store.Effect]int{}}
 	cmd := &cobra.Command{

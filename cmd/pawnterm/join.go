@@ -18,8 +18,6 @@ import (
 	"pawnterm/protocol"
 )
 
-func init() { register(joinCommand) }
-
 type joinOptions struct {
 	fingerprint            string
 	request                api.JoinRequest

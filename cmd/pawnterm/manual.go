@@ -8,9 +8,9 @@ import (
 )
 
 // Only scripts/release builds this file: a Markdown parser would slow every start.
-func init() { register(manualCommand) }
+func buildCommands() []*cobra.Command { return []*cobra.Command{manualCommand()} }
 
-func manualCommand(*app) *cobra.Command {
+func manualCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:    "manual DIR",
 		Hidden: true,

@@ -15,8 +15,6 @@ import (
 	"pawnterm/net"
 )
 
-func init() { register(peersCommand) }
-
 func peersCommand(a *app) *cobra.Command {
 	var asJSON, arbiters bool
 	var wait time.Duration

@@ -17,8 +17,6 @@ import (
 	"pawnterm/ui/term"
 )
 
-func init() { register(playCommand) }
-
 type playFlags struct {
 	face
 	accept, resume, rated bool

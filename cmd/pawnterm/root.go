@@ -15,19 +15,6 @@ import (
 // version is set by scripts/release.
 var version string
 
-// rootExtensions is filled by the init of each command's file.
-var rootExtensions []func(a *app, root *cobra.Command)
-
-// register adds a command.
-func register(build func(*app) *cobra.Command) {
-	extendRoot(func(a *app, root *cobra.Command) { root.AddCommand(build(a)) })
-}
-
-// extendRoot lets a file change the root command itself.
-func extendRoot(extend func(a *app, root *cobra.Command)) {
-	rootExtensions = append(rootExtensions, extend)
-}
-
 func newRoot(a *app) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "pawnterm",
@@ -51,9 +38,32 @@ func newRoot(a *app) *cobra.Command {
 	flags.BoolVar(&a.noDiscovery, "no-discovery", false, "neither announce this device nor look for others")
 	addSettingFlags(flags, "name", "listen", "interface")
 
-	for _, extend := range rootExtensions {
-		extend(a, root)
+	addSettingFlags(root.Flags(), "time", "color", "public")
+	root.RunE = func(cmd *cobra.Command, _ []string) error {
+		return a.runSession(cmd, face{}, func(s *session) (func() error, error) {
+			return func() error { return nil }, s.goOnline()
+		})
 	}
+	root.AddCommand(
+		arbiterCommand(a),
+		conformanceCommand(a),
+		decodeCommand(a),
+		demoCommand(a),
+		doctorCommand(a),
+		drillCommand(a),
+		exportCommand(a),
+		gamesCommand(a),
+		idCommand(a),
+		importCommand(a),
+		joinCommand(a),
+		newVerifyCommand(a),
+		peersCommand(a),
+		playCommand(a),
+		showCommand(a),
+		soloCommand(a),
+		watchCommand(a),
+	)
+	root.AddCommand(buildCommands()...)
 	return root
 }
 

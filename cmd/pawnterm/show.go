@@ -7,8 +7,6 @@ import (
 	"pawnterm/ui/term"
 )
 
-func init() { register(showCommand) }
-
 func showCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "show GAME",

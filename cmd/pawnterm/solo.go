@@ -6,8 +6,6 @@ import (
 	"pawnterm/protocol"
 )
 
-func init() { register(soloCommand) }
-
 func soloCommand(a *app) *cobra.Command {
 	var f face
 	var resume bool

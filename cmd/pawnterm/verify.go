@@ -15,8 +15,6 @@ import (
 	"pawnterm/protocol/game"
 )
 
-func init() { register(newVerifyCommand) }
-
 func newVerifyCommand(a *app) *cobra.Command {
 	var v verification
 	cmd := &cobra.Command{

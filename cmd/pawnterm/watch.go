@@ -6,8 +6,6 @@ import (
 	"pawnterm/internal/view"
 )
 
-func init() { register(watchCommand) }
-
 func watchCommand(a *app) *cobra.Command {
 	var f face
 	cmd := &cobra.Command{

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode"
 
+	"pawnterm/clocks"
 	"pawnterm/protocol"
 	"pawnterm/protocol/board"
 )
@@ -69,33 +70,31 @@ type Say struct{ Text string }
 // Mute drops the opponent's chat, or lets it through again.
 type Mute struct{ On bool }
 
-// Line is what the user typed at the prompt: a move, or a command from LineCommands.
+// Line is what the user typed at the prompt: a move, or one of the SlashCommands that every front end has.
 type Line struct{ Text string }
 
 // Quit leaves a game in progress at the cost that Game.LeavingCosts names, signs what is
 // still owed, and ends Run. Cancelling Run's context instead keeps the game open to resume.
 type Quit struct{}
 
-// LineCommand is a command that Line understands.
-type LineCommand struct {
-	Name, Help string
-}
+// ChallengeBot starts a game against the session's own opponent.
+type ChallengeBot struct{ Terms protocol.Terms }
 
-// LineCommands lists them, for help and completion.
-func LineCommands() []LineCommand {
-	return []LineCommand{
-		{"/resign", "give the game up"},
-		{"/draw", "offer a draw, or accept the one offered"},
-		{"/takeback", "ask to take your last move back"},
-		{"/accept", "accept an offer or a challenge"},
-		{"/decline", "decline an offer, a challenge or going on after an outage"},
-		{"/abort", "end the game before both sides have moved"},
-		{"/resume", "go on after an outage"},
-		{"/leave", "leave the game"},
-		{"/rematch", "play again with colours swapped"},
-		{"/say", "send TEXT to the opponent"},
-		{"/mute", "turn the opponent's chat off or on"},
-	}
+// SetName changes the name that we play under. It fails during a game.
+type SetName struct{ Name string }
+
+// SetPublic says whether others may watch our next games.
+type SetPublic struct{ On bool }
+
+// Device is a running session, as a front end drives it.
+type Device interface {
+	// Submit never blocks. The answer comes after the snapshot that shows the command's effect.
+	Submit(Command) <-chan error
+	// Observe calls its argument, which must not block, with the current snapshot and every later one.
+	Observe(func(*Snapshot))
+	// Now is the clock of the instants in a snapshot.
+	Now() clocks.Millis
+	Done() <-chan struct{}
 }
 
 func (ChallengePeer) isCommand()    {}
@@ -110,6 +109,9 @@ func (Act) isCommand()              {}
 func (Say) isCommand()              {}
 func (Mute) isCommand()             {}
 func (Line) isCommand()             {}
+func (ChallengeBot) isCommand()     {}
+func (SetName) isCommand()          {}
+func (SetPublic) isCommand()        {}
 func (Quit) isCommand()             {}
 
 // CleanLine trims what editors and pipes put around a typed line.

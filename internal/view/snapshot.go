@@ -15,6 +15,9 @@ type Snapshot struct {
 	Addr       string // where this device listens
 	Discovery  bool   // other players are found by themselves
 	Joined     bool   // this device has an arbiter, so hybrid, online and rated games are open to it
+	ArbiterUp  bool   // and that arbiter answers now
+	Public     bool   // others may watch our next games, if the opponent agrees
+	Rating     Rating // ours
 	Peers      []Peer // sorted by name
 	Unfinished []Unfinished
 	Incoming   []Challenge // oldest first
@@ -45,11 +48,20 @@ const (
 // Peer is another player on the LAN or in the arbiter's lobby.
 type Peer struct {
 	Identity
-	ID      string // for ChallengePeer and Watch; lasts while the peer runs
-	Addrs   []string
+	ID      string   // for ChallengePeer and Watch; lasts while the peer runs
+	Addrs   []string // on the LAN; none if it is reached only through the arbiter
 	Trust   Trust
 	Playing bool
 	Public  bool // its game can be watched
+	Member  bool // it is in the lobby of our arbiter, so an online game is possible now
+	Rating  Rating
+	Score   Score // ours against its key, over all stored games
+}
+
+// Rating is a member's rating at our arbiter.
+type Rating struct {
+	Value       int  // 0 is none, or not known
+	Provisional bool // it rests on few games
 }
 
 // Unfinished is a stored game that this device can go on with.
@@ -81,23 +93,31 @@ type Challenge struct {
 	ID          ChallengeID
 	Peer        Identity // while Searching, Name is what the user asked for
 	Addr        string
+	Relayed     bool // through the arbiter
 	Trust       Trust
 	Terms       protocol.Terms // Terms.Color is the challenger's
 	Differences []string       // from whitepawn/1
 	RoundTrip   clocks.Millis  // 0 is "under 1 ms"
 	Stage       Stage
 	Rematch     bool // with the opponent at the table, on the same terms, colours swapped
+	Crossed     bool // theirs, while ours to the same player is open: show this one, or both would wait
 }
 
 // Table is a game that this device plays or watches.
 type Table struct {
 	Game
 	Spectating bool
+	Solo       bool // against the session's own opponent; challenges still arrive, and accepting one leaves this game
 	Spectators int
 	Chat       []ChatLine // the latest 100, oldest first; empty of the opponent's lines while muted
 	Muted      bool
 	Score      Score
+	// Ratings is ours before and after this game, once the arbiter has rated it.
+	Ratings *RatingChange
 }
+
+// RatingChange is what one game did to a rating.
+type RatingChange struct{ Before, After Rating }
 
 // Score is the running score against this opponent, the game at the table
 // included once it is done.

@@ -24,7 +24,7 @@ func (s *Session) move(line string) {
 	hopeless := t != nil && (t.Spectating || t.Done || t.State.Phase == game.Ended)
 	if !s.canMove() && !hopeless {
 		s.typeAhead(line)
-	} else if err := s.submit(line); errors.Is(err, player.ErrSuspended) {
+	} else if err := s.submit(view.Line{Text: line}); errors.Is(err, player.ErrSuspended) {
 		s.typeAhead(line)
 	} else if err != nil {
 		s.fail(err)
@@ -72,24 +72,13 @@ func (s *Session) playWaiting() {
 	for len(s.waiting) > 0 && s.canMove() {
 		line := s.waiting[0]
 		s.waiting = s.waiting[1:]
-		if err := s.submit(line); errors.Is(err, player.ErrSuspended) {
+		if err := s.submit(view.Line{Text: line}); errors.Is(err, player.ErrSuspended) {
 			s.waiting = append([]string{line}, s.waiting...)
 			return
 		} else if err != nil {
 			s.fail(fmt.Errorf("%s was typed ahead, and not played: %w", protocol.Printable(line, view.NameCells), err))
 			s.dropWaiting()
 		}
-	}
-}
-
-// dropStale forgets moves that were meant for a game that is over, or a position that was taken back.
-func (s *Session) dropStale(before, t *view.Table) {
-	switch {
-	case before == nil || t == nil:
-	case t.Done && !before.Done:
-		s.waiting = nil
-	case t.Genesis.ID == before.Genesis.ID && t.State.Position.Ply() < before.State.Position.Ply():
-		s.dropWaiting()
 	}
 }
 

@@ -2,26 +2,24 @@ package lines
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"pawnterm/internal/view"
 	"pawnterm/protocol"
 )
 
-func (n *narrator) challenges(last, s *view.Snapshot) {
-	for _, c := range s.Incoming {
-		if !slices.ContainsFunc(last.Incoming, func(old view.Challenge) bool { return old.ID == c.ID }) {
-			answer := "Type /accept or /decline."
-			if c.Stage == view.Starting {
-				answer = "Accepted."
-			}
-			n.emit(describe("challenge", c, c.Peer.Name+" challenges you", answer))
+func (n *narrator) challenges(changes *view.Changes) {
+	for _, c := range changes.Challenges {
+		answer := "Type /accept or /decline."
+		if c.Stage == view.Starting {
+			answer = "Accepted."
+		} else if c.Crossed {
+			answer = "It crossed yours, on other terms. Type /accept to play on these, or /decline."
 		}
+		n.emit(describe("challenge", c, c.Peer.Name+" challenges you", answer))
 	}
-	c := s.Outgoing
-	switch {
-	case c == nil || last.Outgoing != nil && last.Outgoing.ID == c.ID && last.Outgoing.Stage == c.Stage:
+	switch c := changes.Outgoing; {
+	case c == nil:
 	case c.Stage == view.Confirming:
 		n.emit(describe("confirm", *c, "You are about to challenge "+c.Peer.Name, "Type /accept to challenge anyway, or /decline."))
 	case c.Stage == view.Waiting:

@@ -5,14 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"pawnterm/internal/view"
-	"pawnterm/protocol"
 )
 
 const maxLineBytes = 4096
@@ -50,70 +48,88 @@ func (s *Session) handle(raw string) {
 		s.fail(fmt.Errorf("a line holds at most %d bytes", maxLineBytes))
 	case line == "":
 	case strings.HasPrefix(line, "/"):
-		s.command(strings.ToLower(strings.Fields(line)[0]), line)
+		s.command(line)
 	default:
 		s.move(line)
 	}
 }
 
-// submit tells the line's effects before it returns.
-func (s *Session) submit(line string) error {
+// submit tells the command's effects before it returns.
+func (s *Session) submit(command view.Command) error {
 	t := s.table()
 	if t != nil && t.Spectating {
 		return errors.New("you are only watching this game")
 	}
-	err := <-s.node.Submit(view.Line{Text: line})
+	err := <-s.node.Submit(command)
 	s.catchUp()
 	return err
 }
 
-func (s *Session) command(word, line string) {
-	switch {
-	case word == "/help":
-		s.say("answer", spokenHelp())
-	case word == "/board":
-		s.answer(spokenPosition)
-	case word == "/moves":
-		s.answer(spokenMoves)
-	case word == "/clock":
-		s.answer(func(t *view.Table) string { return spokenClocks(t, s.node.Now()) })
-	case word == "/cancel" && len(s.waiting) == 0:
-		s.fail(errors.New("no move is waiting"))
-	case word == "/cancel":
-		s.dropWaiting()
-	case !slices.ContainsFunc(view.LineCommands(), func(c view.LineCommand) bool { return c.Name == word }):
-		s.fail(fmt.Errorf("%s is not a command; /help lists them", protocol.Printable(word, view.NameCells)))
-	default:
-		before := s.narrator.last
-		if err := s.submit(line); err != nil {
-			s.fail(err)
-		} else if done := receipt(word, before, s.narrator.last); done != "" {
-			s.say("answer", done)
-		}
+func (s *Session) command(line string) {
+	command, err := view.ParseSlash(line, view.Lines, s.narrator.last)
+	var answer string
+	if err == nil {
+		answer, err = s.carryOut(command)
+	}
+	if err != nil {
+		s.fail(err)
+	} else if answer != "" {
+		s.say("answer", answer)
 	}
 }
 
-func (s *Session) answer(about func(*view.Table) string) {
-	if t := s.table(); t != nil {
-		s.say("answer", about(t))
-	} else {
-		s.fail(errors.New("no game is in progress"))
+func (s *Session) carryOut(command view.Command) (answer string, err error) {
+	switch command.(type) {
+	case view.Local, view.TellBoard:
+		return s.answer(command)
+	}
+	challenged := len(s.narrator.last.Incoming) > 0
+	if err := s.submit(command); err != nil {
+		return "", err
+	}
+	return receipt(command, challenged, s.table()), nil
+}
+
+func (s *Session) answer(command view.Command) (string, error) {
+	switch t := s.table(); {
+	case command == view.Help:
+		return spokenHelp(), nil
+	case command == view.DropTypedAhead && len(s.waiting) == 0:
+		return "", errors.New("no move is waiting")
+	case command == view.DropTypedAhead:
+		s.dropWaiting()
+		return "", nil
+	case t == nil:
+		return "", errors.New("no game is in progress")
+	case command == view.TellClocks:
+		return spokenClocks(t, s.node.Now()), nil
+	case command == view.TellMoves:
+		return spokenMoves(t), nil
+	case command == view.TellLastMove:
+		return spokenLastMove(t), nil
+	default:
+		asked, _ := command.(view.TellBoard)
+		return spokenPosition(t, asked.Piece)
 	}
 }
 
 // receipt confirms a command whose effect no other event tells.
-func receipt(word string, before, after *view.Snapshot) string {
-	switch {
-	case word == "/say" && after.Table != nil && !after.Table.Link.Responsive && !after.Table.Done:
-		return "The link is down, so the line may not arrive."
-	case word == "/say":
+func receipt(command view.Command, challenged bool, t *view.Table) string {
+	switch c := command.(type) {
+	case view.Say:
+		if t != nil && !t.Link.Responsive && !t.Done {
+			return "The link is down, so the line may not arrive."
+		}
 		return "Sent."
-	case word == "/mute" && after.Table != nil && after.Table.Muted:
-		return "The opponent's chat is off."
-	case word == "/mute" && after.Table != nil:
+	case view.Mute:
+		if c.On {
+			return "The opponent's chat is off."
+		}
 		return "The opponent's chat is on."
-	case word == "/decline" && len(before.Incoming) > 0:
-		return "Declined."
+	case view.DeclineChallenge:
+		if challenged {
+			return "Declined."
+		}
 	}
 	return ""
 }

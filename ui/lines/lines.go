@@ -6,7 +6,6 @@ import (
 	"io"
 	"sync"
 
-	"pawnterm/clocks"
 	"pawnterm/internal/view"
 	"pawnterm/protocol"
 )
@@ -15,18 +14,11 @@ import (
 // Past it only the newest of each game is kept, which still yields every move that stands.
 const maxBacklog = 4096
 
-// Node is the running device.
-type Node interface {
-	Submit(view.Command) <-chan error
-	Observe(func(*view.Snapshot))
-	Now() clocks.Millis
-	Done() <-chan struct{}
-}
-
 // Session is one run of the line interface.
 type Session struct {
-	node     Node
+	node     view.Device
 	narrator narrator
+	warned   warning
 	waiting  []string // moves typed ahead, one for each turn of ours
 
 	mu      sync.Mutex
@@ -35,7 +27,7 @@ type Session struct {
 }
 
 // New starts to collect the node's snapshots, so that Run misses none.
-func New(n Node, emit func(Event)) *Session {
+func New(n view.Device, emit func(Event)) *Session {
 	s := &Session{node: n, narrator: narrator{emit: emit, last: &view.Snapshot{}}, news: make(chan struct{}, 1)}
 	n.Observe(s.collect)
 	return s
@@ -74,6 +66,7 @@ func (s *Session) Run(input io.Reader) {
 		select {
 		case <-s.news:
 			s.catchUp()
+		case <-s.warnOfLowTime():
 		case line := <-lines:
 			s.handle(line)
 		case <-s.node.Done():
@@ -90,9 +83,12 @@ func (s *Session) catchUp() {
 	s.backlog = nil
 	s.mu.Unlock()
 	for _, snapshot := range backlog {
-		before := s.table()
-		s.narrator.tell(snapshot)
-		s.dropStale(before, snapshot.Table)
+		// Moves typed ahead were meant for a game that is now over, or a position that was taken back.
+		if changes := s.narrator.tell(snapshot); changes.Done {
+			s.waiting = nil
+		} else if changes.TakenBack > 0 {
+			s.dropWaiting()
+		}
 	}
 }
 

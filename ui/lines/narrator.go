@@ -5,7 +5,6 @@ import (
 
 	"pawnterm/internal/view"
 	"pawnterm/protocol"
-	"pawnterm/protocol/board"
 	"pawnterm/protocol/game"
 )
 
@@ -15,75 +14,72 @@ const helpHint = "Type /help for the commands."
 type narrator struct {
 	emit     func(Event)
 	last     *view.Snapshot
-	moves    []board.Move
 	greeted  bool
 	linkSeen bool
 	ending   string // as it was told
-	notices  int
-	chat     int
 }
 
-func (n *narrator) tell(s *view.Snapshot) {
-	last := n.last
+func (n *narrator) tell(s *view.Snapshot) view.Changes {
+	last, changes := n.last, view.Diff(n.last, s)
 	if s.Addr != last.Addr {
 		n.greeted = true
 		n.emit(listeningEvent{event("listening", "You are %s, listening on %s. %s", s.Me.Name, s.Addr, helpHint), s.Addr, s.Me.Name, s.Me.Key.Fingerprint()})
 	}
 	n.last = s
-	n.challenges(last, s)
+	n.challenges(&changes)
 	if s.Table != nil {
-		n.table(last.Table, s.Table)
+		n.table(last.Table, s.Table, &changes)
 	}
-	for _, notice := range s.Notices {
-		// A failure ends the run, and is told as its error.
-		if notice.Number > n.notices && notice.Kind != view.NoticeFailed {
+	for _, notice := range changes.Notices {
+		if notice.Kind != view.NoticeFailed { // a failure ends the run, and is told as its error
 			n.emit(message("notice", notice.Text))
 		}
-		n.notices = max(n.notices, notice.Number)
 	}
-	if s.Trouble != "" && last.Trouble == "" {
+	if changes.Trouble && s.Trouble != "" {
 		n.emit(message("error", s.Trouble))
-	} else if s.Trouble == "" && last.Trouble != "" {
+	} else if changes.Trouble {
 		n.emit(message("notice", "The game is being saved again."))
 	}
+	return changes
 }
 
-func (n *narrator) table(last, t *view.Table) {
-	if last == nil || last.Genesis.ID != t.Genesis.ID {
+func (n *narrator) table(last, t *view.Table, changes *view.Changes) {
+	if changes.NewGame {
 		n.start(t)
-		last = &view.Table{}
-	} else if last.State.Position != t.State.Position {
-		n.board(last, t)
 	}
-	n.offer("draw", "a draw", last, t, last.State.DrawOffer, t.State.DrawOffer)
-	n.offer("takeback", "to take a move back", last, t, last.State.TakebackOffer, t.State.TakebackOffer)
-	n.link(last, t)
-	n.phase(last, t)
-	for _, line := range t.Chat {
-		if line.Number > n.chat {
-			if n.chat = line.Number; !line.Mine {
-				from := t.Name(t.Side.Other())
-				n.emit(chatEvent{event("chat", "%s says: %s", from, line.Text), from, line.Text})
-			}
-		}
+	n.board(t, changes)
+	for _, offer := range changes.Offers {
+		n.offer(t, offer)
 	}
-	if t.Done && !last.Done {
+	if changes.Link {
+		n.link(t)
+	}
+	if changes.Phase {
+		n.phase(t)
+	} else if !changes.NewGame && t.State.Phase == game.Suspended && !t.Spectating && t.State.Resumed[t.Side] && !last.State.Resumed[t.Side] {
+		n.emit(message("notice", "Waiting for "+t.Name(t.Side.Other())+" to go on too."))
+	}
+	for _, line := range changes.Chat {
+		from := t.Name(t.Side.Other())
+		n.emit(chatEvent{event("chat", "%s says: %s", from, line.Text), from, line.Text})
+	}
+	if changes.Done {
 		n.end(t)
 	}
 }
 
 func (n *narrator) start(t *view.Table) {
 	e := startEvent{Game: t.Genesis.ID.String(), Moves: []string{}, White: t.Name(protocol.White), Black: t.Name(protocol.Black), Time: t.Genesis.Terms.Time.String()}
-	n.moves, n.linkSeen, n.ending = nil, false, ""
+	n.linkSeen, n.ending = false, ""
 	for _, ply := range t.State.Plies() {
-		n.moves, e.Moves = append(n.moves, ply.Move), append(e.Moves, ply.Move.UCI())
+		e.Moves = append(e.Moves, ply.Move.UCI())
 	}
 	opening := fmt.Sprintf("Watching %s, White, against %s, Black, at %s.", e.White, e.Black, spokenTime(t.Genesis.Terms.Time))
 	if !t.Spectating {
 		e.Color, e.Opponent = t.Side.String(), t.Name(t.Side.Other())
 		opening = fmt.Sprintf("You play %s against %s, at %s.", e.Color, e.Opponent, spokenTime(t.Genesis.Terms.Time))
 	}
-	if len(n.moves) > 0 {
+	if len(e.Moves) > 0 {
 		opening += " " + spokenMoves(t)
 	}
 	if !n.greeted {
@@ -93,46 +89,39 @@ func (n *narrator) start(t *view.Table) {
 	n.emit(e)
 }
 
-func (n *narrator) board(last, t *view.Table) {
-	if ply, ok := t.State.LastPly(); ok && t.State.Position.Parent() == last.State.Position {
-		n.move(t, ply)
-		return
+func (n *narrator) board(t *view.Table, changes *view.Changes) {
+	if changes.TakenBack > 0 {
+		said := sentences(count(changes.TakenBack, "move")+" taken back.", whoseTurn(t))
+		n.emit(takebackEvent{base{"takeback", said}, t.State.Position.Ply() - len(changes.Plies)})
 	}
-	plies, same := t.State.Plies(), 0
-	for same < min(len(plies), len(n.moves)) && plies[same].Move == n.moves[same] {
-		same++
-	}
-	if same < len(n.moves) {
-		n.emit(takebackEvent{base{"takeback", sentences(fmt.Sprintf("%s taken back.", count(len(n.moves)-same, "move")), whoseTurn(t))}, same})
-		n.moves = n.moves[:same]
-	}
-	for _, ply := range plies[same:] {
-		n.move(t, ply)
+	for _, ply := range changes.Plies {
+		n.emit(moveEvent{base{"move", spokenPly(t, ply)}, ply.Position.Ply(), ply.Move.UCI(), ply.SAN, ply.Clocks[protocol.White], ply.Clocks[protocol.Black]})
 	}
 }
 
-func (n *narrator) move(t *view.Table, ply game.Ply) {
-	n.moves = append(n.moves, ply.Move)
-	n.emit(moveEvent{base{"move", spokenPly(t, ply)}, len(n.moves), ply.Move.UCI(), ply.SAN, ply.Clocks[protocol.White], ply.Clocks[protocol.Black]})
-}
-
-func (n *narrator) offer(kind, what string, last, t *view.Table, was, is game.Offer) {
+func (n *narrator) offer(t *view.Table, offer view.OfferChange) {
+	what := "a draw"
+	if offer.Kind == view.TakebackOffer {
+		what = "to take a move back"
+	}
+	e := offerEvent{Kind: string(offer.Kind), By: offer.By.String()}
 	switch {
-	case is.Stands && is != was && !t.Spectating && is.By == t.Side:
-		n.emit(offerEvent{event("offer", "You offer %s.", what), kind, is.By.String()})
-	case is.Stands && is != was && t.Spectating:
-		n.emit(offerEvent{event("offer", "%s offers %s.", t.Name(is.By), what), kind, is.By.String()})
-	case is.Stands && is != was:
-		n.emit(offerEvent{event("offer", "%s offers %s. Type /accept or /decline.", t.Name(is.By), what), kind, is.By.String()})
-	case was.Stands && !is.Stands && t.State.Phase == game.Running && t.State.Position.Ply() >= last.State.Position.Ply():
-		n.emit(offerEvent{event("offer_declined", "The %s offer no longer stands.", kind), kind, was.By.String()})
+	case !offer.Stands:
+		e.base = event("offer_declined", "The %s offer no longer stands.", offer.Kind)
+	case t.Spectating:
+		e.base = event("offer", "%s offers %s.", t.Name(offer.By), what)
+	case offer.By == t.Side:
+		e.base = event("offer", "You offer %s.", what)
+	default:
+		e.base = event("offer", "%s offers %s. Type /accept or /decline.", t.Name(offer.By), what)
 	}
+	n.emit(e)
 }
 
-func (n *narrator) link(last, t *view.Table) {
+func (n *narrator) link(t *view.Table) {
 	up := t.Link.Responsive
 	switch {
-	case up == last.Link.Responsive || t.Done || t.State.Phase == game.Ended:
+	case t.Done || t.State.Phase == game.Ended:
 	case !up && t.Spectating:
 		n.emit(linkEvent{event("link", "The link is down. Reconnecting."), false})
 	case !up:
@@ -145,18 +134,15 @@ func (n *narrator) link(last, t *view.Table) {
 	n.linkSeen = n.linkSeen || up
 }
 
-func (n *narrator) phase(last, t *view.Table) {
-	was, is := last.State.Phase, t.State.Phase
-	switch {
-	case is == game.Suspended && was != is && t.AsksToResume() && !t.Spectating:
+func (n *narrator) phase(t *view.Table) {
+	switch phase := t.State.Phase; {
+	case t.AsksToResume() && !t.Spectating:
 		n.emit(message("suspended", t.Ending()+" Type /resume to go on, or /decline to end it."))
-	case is == game.Suspended && was != is:
+	case phase == game.Suspended:
 		n.emit(message("suspended", t.Ending()))
-	case is == game.Suspended && !t.Spectating && t.State.Resumed[t.Side] && !last.State.Resumed[t.Side]:
-		n.emit(message("notice", "Waiting for "+t.Name(t.Side.Other())+" to go on too."))
-	case is == game.Running && was != is:
+	case phase == game.Running:
 		n.emit(message("resumed", sentences("The game goes on.", whoseTurn(t))))
-	case is == game.Ended && (was != is || last.State.Outcome != t.State.Outcome):
+	default:
 		n.ending = sentences(t.Ending(), t.Explanation)
 		n.emit(message("ending", n.ending))
 	}

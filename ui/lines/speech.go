@@ -1,7 +1,9 @@
 package lines
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"pawnterm/clocks"
@@ -111,34 +113,49 @@ func spokenClocks(t *view.Table, now clocks.Millis) string {
 		t.Name(protocol.White), spokenClock(t.Clock(protocol.White, now)), t.Name(protocol.Black), spokenClock(t.Clock(protocol.Black, now)))
 }
 
-func spokenPosition(t *view.Table) string {
+func spokenLastMove(t *view.Table) string {
+	ply, ok := t.State.LastPly()
+	if !ok {
+		return "No moves yet."
+	}
+	return sentences(t.Name(ply.Position.Turn().Other())+": "+spokenMove(ply)+".", whoseTurn(t))
+}
+
+// spokenPosition says where the pieces of one kind stand or, if piece is "", all of them.
+func spokenPosition(t *view.Table, piece string) (string, error) {
+	kinds := []board.Kind{board.King, board.Queen, board.Rook, board.Bishop, board.Knight, board.Pawn}
+	if piece != "" {
+		word, letter := strings.TrimSuffix(strings.ToLower(piece), "s"), slices.Index([]string{"k", "q", "r", "b", "n", "p"}, strings.ToLower(piece))
+		i := max(letter, slices.IndexFunc(kinds, func(kind board.Kind) bool { return kind.String() == word }))
+		if i < 0 {
+			return "", fmt.Errorf("%s is not a piece; there are king, queen, rook, bishop, knight and pawn", protocol.Printable(piece, view.NameCells))
+		}
+		kinds = kinds[i : i+1]
+	}
+	return sentences("White: "+spokenPieces(t, protocol.White, kinds)+".", "Black: "+spokenPieces(t, protocol.Black, kinds)+".", whoseTurn(t)), nil
+}
+
+func spokenPieces(t *view.Table, side protocol.Side, kinds []board.Kind) string {
 	var said []string
-	for side, name := range []string{"White", "Black"} {
-		var kinds []string
-		for _, kind := range []board.Kind{board.King, board.Queen, board.Rook, board.Bishop, board.Knight, board.Pawn} {
-			var squares []string
-			for i := range 64 {
-				if square := board.SquareAt(i/8, i%8); t.State.Position.At(square) == (board.Piece{Side: protocol.Side(side), Kind: kind}) {
-					squares = append(squares, square.String())
-				}
-			}
-			if len(squares) == 1 {
-				kinds = append(kinds, kind.String()+" "+squares[0])
-			} else if len(squares) > 1 {
-				kinds = append(kinds, kind.String()+"s "+strings.Join(squares, ", "))
+	for _, kind := range kinds {
+		var squares []string
+		for i := range 64 {
+			if square := board.SquareAt(i/8, i%8); t.State.Position.At(square) == (board.Piece{Side: side, Kind: kind}) {
+				squares = append(squares, square.String())
 			}
 		}
-		said = append(said, name+": "+strings.Join(kinds, "; ")+".")
+		if len(squares) == 1 {
+			said = append(said, kind.String()+" "+squares[0])
+		} else if len(squares) > 1 {
+			said = append(said, kind.String()+"s "+strings.Join(squares, ", "))
+		}
 	}
-	return sentences(append(said, whoseTurn(t))...)
+	return cmp.Or(strings.Join(said, "; "), "no "+kinds[0].String())
 }
 
 func spokenHelp() string {
-	help := []string{
-		"Type a move, such as e4, Nf3 or g1f3, or a command.", "/board: say the position.", "/clock: say both clocks.", "/moves: say the moves so far.",
-		"/cancel: drop the moves typed ahead.",
-	}
-	for _, c := range view.LineCommands() {
+	help := []string{"Type a move, such as e4, Nf3 or g1f3, or a command."}
+	for _, c := range view.SlashCommands(view.Lines) {
 		help = append(help, c.Name+": "+c.Help+".")
 	}
 	return strings.Join(append(help, "pawnterm exits after one game, unless --games asks for more. Control C stops it, and leaves a game open to resume."), "\n")

@@ -2,12 +2,10 @@ package node
 
 import (
 	"errors"
-	"fmt"
 	"strings"
 
 	"pawnterm/internal/device/player"
 	"pawnterm/internal/view"
-	"pawnterm/protocol"
 	"pawnterm/protocol/board"
 	"pawnterm/protocol/game"
 )
@@ -33,8 +31,7 @@ func (n *Node) typedLine(c view.Line) error {
 	if !strings.HasPrefix(text, "/") {
 		return n.typedMove(text)
 	}
-	word, rest, _ := strings.Cut(text, " ")
-	command, err := n.commandFor(strings.ToLower(word), rest)
+	command, err := view.ParseSlash(text, view.AnyFrontEnd, n.snapshot())
 	if err != nil {
 		return err
 	}
@@ -59,48 +56,4 @@ func (n *Node) typedMove(text string) error {
 		return err
 	}
 	return n.play(view.Play{Move: move})
-}
-
-func (n *Node) commandFor(word, rest string) (view.Command, error) {
-	switch word {
-	case "/accept":
-		if id, ok := n.challengeToAnswer(false); ok {
-			return view.AcceptChallenge{ID: id}, nil
-		}
-	case "/decline":
-		if id, ok := n.challengeToAnswer(true); ok {
-			return view.DeclineChallenge{ID: id}, nil
-		}
-	case "/rematch":
-		return view.Rematch{}, nil
-	case "/say":
-		return view.Say{Text: rest}, nil
-	case "/mute":
-		return view.Mute{On: !n.match.muted}, nil
-	}
-	action, ok := map[string]view.Action{
-		"/resign": view.Resign, "/draw": view.OfferDraw, "/takeback": view.OfferTakeback, "/accept": view.Accept,
-		"/decline": view.Decline, "/abort": view.Abort, "/resume": view.Resume, "/leave": view.Leave,
-	}[word]
-	if !ok {
-		var names []string
-		for _, c := range view.LineCommands() {
-			names = append(names, c.Name)
-		}
-		return nil, fmt.Errorf("%s is not a command; there are %s", protocol.Printable(word, view.NameCells), strings.Join(names, ", "))
-	}
-	return view.Act{Action: action}, nil
-}
-
-func (n *Node) challengeToAnswer(orOurs bool) (view.ChallengeID, bool) {
-	o := n.outgoing
-	switch {
-	case o != nil && o.stage == view.Confirming:
-		return o.id, true
-	case len(n.incoming) > 0:
-		return n.incoming[0].id, true
-	case o != nil && orOurs:
-		return o.id, true
-	}
-	return 0, false
 }

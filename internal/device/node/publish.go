@@ -29,6 +29,10 @@ func (n *Node) publish() {
 		return
 	}
 	n.changed = false
+	n.world.Publish(n.snapshot())
+}
+
+func (n *Node) snapshot() *view.Snapshot {
 	snapshot := &view.Snapshot{
 		Me:   view.Identity{Name: printableName(n.cfg.Cert.User), Key: n.cfg.Cert.Device},
 		Addr: n.cfg.Addr, Discovery: n.cfg.Discovery, Joined: n.cfg.Joined,
@@ -45,7 +49,7 @@ func (n *Node) publish() {
 	} else if w := n.watching; w != nil && w.game != nil {
 		snapshot.Table = &view.Table{Game: w.view(), Spectating: true}
 	}
-	n.world.Publish(snapshot)
+	return snapshot
 }
 
 func troubleInWords(err error) string {
@@ -59,7 +63,7 @@ func troubleInWords(err error) string {
 func (n *Node) describeIncoming(in *incoming) view.Challenge {
 	c := view.Challenge{
 		ID: in.id, Peer: in.link.identity(), Addr: in.link.Addr(), Trust: in.trust, Terms: in.challenge.Terms, Differences: in.differences,
-		RoundTrip: in.link.roundTrip, Stage: view.Waiting, Rematch: n.isRematch(in.link, in.challenge.Terms, false),
+		RoundTrip: in.link.roundTrip, Stage: view.Waiting, Rematch: n.isRematch(in.link, in.challenge.Terms, false), Crossed: n.crosses(in),
 	}
 	if in.accept != nil {
 		c.Stage = view.Starting
