@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/clipperhouse/displaywidth"
+	"golang.org/x/text/unicode/norm"
 )
 
 // maxMarks is how many combining marks may stack on one letter. Real scripts
@@ -17,26 +18,75 @@ const maxMarks = 3
 // Printable makes someone else's text safe to show, on one line of at most
 // maxCells columns. Line breaks and tabs become spaces, and other controls
 // U+FFFD. What is invisible or reorders text is dropped, as are piles of
-// combining marks. Text that is cut ends in "…".
+// combining marks; joiners and selectors stay where they shape an emoji or a word.
+// Text that is cut ends in "…".
 func Printable(s string, maxCells int) string {
 	if maxCells <= 0 {
 		return ""
 	}
-	marks := maxMarks // a mark at the start would land on the text before ours
-	s = strings.Map(func(c rune) rune {
+	var kept strings.Builder
+	var base, last rune // the last letter or symbol that was kept, and the last rune
+	marks := maxMarks   // a mark at the start would land on the text before ours
+	for s != "" {
+		c, size := utf8.DecodeRuneInString(s)
+		s = s[size:]
 		switch {
 		case invisible(c):
-			return -1
+			if !shapes(c, base, last, s) {
+				continue
+			}
 		case unicode.IsMark(c):
 			if marks++; marks > maxMarks {
-				return -1
+				continue
 			}
-			return c
+		default:
+			c = visible(c)
+			base, marks = c, 0
 		}
-		marks = 0
-		return visible(c)
-	}, s)
-	return cut(s, maxCells)
+		kept.WriteRune(c)
+		last = c
+		if tags := flagTags(c, s); tags != "" {
+			kept.WriteString(tags)
+			s = s[len(tags):]
+		}
+	}
+	return cut(kept.String(), maxCells)
+}
+
+const (
+	nonJoiner, joiner = '\u200c', '\u200d'
+	emojiStyle        = '\ufe0f'
+	keycap            = '\u20e3'
+)
+
+// shapes reports whether the invisible c changes how its neighbours are drawn.
+func shapes(c, base, last rune, rest string) bool {
+	next, _ := utf8.DecodeRuneInString(rest)
+	switch {
+	case unicode.Is(unicode.Variation_Selector, c):
+		return last == base && (base >= utf8.RuneSelf || c == emojiStyle && next == keycap && base > ' ')
+	case c != joiner && c != nonJoiner || last == joiner || last == nonJoiner:
+		return false
+	case unicode.IsLetter(base): // the scripts from Arabic to Sinhala, and from Myanmar to Mongolian
+		return base >= 0x600 && base < 0xe00 || base >= 0x1000 && base < 0x18b0
+	default:
+		return c == joiner && isPicture(base) && isPicture(next)
+	}
+}
+
+func isPicture(c rune) bool { return c >= 0x2000 && c != utf8.RuneError && unicode.IsSymbol(c) }
+
+// flagTags is the start of rest, if that makes c the flag of England, Scotland or Wales. Any other tags could hide text.
+func flagTags(c rune, rest string) string {
+	if c != '🏴' {
+		return ""
+	}
+	for _, region := range [...]string{"gbeng\x7f", "gbsct\x7f", "gbwls\x7f"} {
+		if tags := strings.Map(func(c rune) rune { return 0xe0000 + c }, region); strings.HasPrefix(rest, tags) {
+			return tags
+		}
+	}
+	return ""
 }
 
 // cut counts cells letter by letter. A thousand jamo or skin tones make one
@@ -47,11 +97,11 @@ func cut(s string, maxCells int) string {
 		if cells < maxCells {
 			beforeLast = i
 		}
-		if !unicode.In(c, unicode.Mn, unicode.Me) {
+		if c == emojiStyle || !unicode.In(c, unicode.Mn, unicode.Me, unicode.Cf) {
 			cells += max(1, displaywidth.Rune(c))
 		}
 		if cells > maxCells {
-			return s[:beforeLast] + "…"
+			return strings.TrimSuffix(s[:beforeLast], string(joiner)) + "…"
 		}
 	}
 	return s
@@ -72,7 +122,7 @@ func visible(c rune) rune {
 }
 
 // CheckName says why a player may not take this name. A name that passes is
-// shown to others exactly as it is.
+// shown to others as it is, but with plain spaces.
 func CheckName(name string) error {
 	switch {
 	case strings.TrimSpace(name) == "":
@@ -83,8 +133,27 @@ func CheckName(name string) error {
 		return errors.New("the name is not UTF-8")
 	case strings.TrimSpace(name) != name:
 		return errors.New("the name starts or ends with a space")
-	case Printable(name, 2*MaxName) != name:
+	case Printable(name, 2*MaxName) != strings.Map(plainSpace, name):
 		return fmt.Errorf("the name %+q has control, invisible or piled-up characters", name)
 	}
 	return nil
+}
+
+func plainSpace(c rune) rune {
+	if unicode.Is(unicode.Zs, c) {
+		return ' '
+	}
+	return c
+}
+
+// FoldName is the form in which names are compared and searched: without letter case, joiners
+// or selectors, with plain spaces, and with accents composed one way.
+func FoldName(name string) string {
+	name = strings.Map(func(c rune) rune {
+		if invisible(c) {
+			return -1
+		}
+		return c
+	}, name)
+	return strings.ToLower(norm.NFKC.String(strings.TrimSpace(name)))
 }

@@ -43,3 +43,32 @@ func TestCheckName(t *testing.T) {
 		wantError(t, protocol.CheckName(name), want)
 	}
 }
+
+func TestJoinersAndSelectorsStayWhereTheyShape(t *testing.T) {
+	for _, name := range []string{
+		"👩\u200d💻", "👨🏽\u200d👩\u200d👧", "ada ❤\ufe0f", "❤\ufe0f\u200d🔥", "1\ufe0f\u20e3", "♟\ufe0e", "علی\u200cرضا", "ශ්\u200dරී", "葛\U000e0100",
+		"🏴\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f", "Zoe\u0308",
+	} {
+		wantCause(t, protocol.CheckName(name), nil)
+		if got := protocol.Printable(name, 12); got != name {
+			t.Errorf("%+q is shown as %+q", name, got)
+		}
+	}
+	wantCause(t, protocol.CheckName("Ada\u00a0Lovelace"), nil)
+	for _, name := range []string{
+		"a\u200dda", "Лё\u200cша", "ada\ufe0f", "❤\ufe0f\ufe0f", "\u200d👩", "👩\u200d", "ی\u200c\u200cر", "ی\u202eر", "👩\u2066💻", "🏴\U000e0041", "❤\x1b[2J", "a\u2028b",
+	} {
+		wantError(t, protocol.CheckName(name), "invisible")
+	}
+}
+
+func TestFoldName(t *testing.T) {
+	for a, b := range map[string]string{"Zoë": "ZOE\u0308", "a\u00a0b": "A B", "❤\ufe0f": "❤", "علی\u200cرضا": "علیرضا", "ａｄａ": " ada"} {
+		if protocol.FoldName(a) != protocol.FoldName(b) {
+			t.Errorf("%+q is not %+q", a, b)
+		}
+	}
+	if protocol.FoldName("Zoë") == protocol.FoldName("Zoe") {
+		t.Error("the accent was lost")
+	}
+}

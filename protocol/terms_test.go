@@ -110,13 +110,17 @@ func TestParseTimeControl(t *testing.T) {
 	for text, want := range map[string]string{
 		"5+3": "5+3", "5 + 3": "5+3", "5": "5+0", "30s+0": "30s+0", "30S+0": "30s+0", "10s+0.1": "10s+0.1",
 		"0.5+0": "30s+0", "1h+30s": "60+30", "1m30s+100ms": "90s+0.1", "120s+1": "2+1", "1.001s+0.007": "1.001s+0.007",
+		"5|3": "5+3", "5 | 3": "5+3", "5 3": "5+3", "3min": "3+0", "3 min": "3+0", "3 Minutes + 2 sec": "3+2", "3 min 2": "3+2", "５＋３": "5+3",
+		"½+0": "30s+0", "1½+1": "90s+1", "1/4+0": "15s+0", "0,5+0": "30s+0", "0,5": "30s+0", "1,5+0,5": "90s+0.5", `3'+2"`: "3+2",
+		"1:30+1": "90s+1", "0:30": "30s+0", "1:30:00+30": "90+30", "5\u00a03": "5+3",
 	} {
 		if tc, err := protocol.ParseTimeControl(text); err != nil || tc.String() != want {
 			t.Errorf("%q: got %s, %v; want %s", text, tc, err, want)
 		}
 	}
 	for text, want := range map[string]string{
-		"": "not a time control", "5+": "not a time control", "5++3": "not a time control", "1,5+0": "not a time control",
+		"": "not a time control", "5+": "not a time control", "5++3": "not a time control", "5,3": "not a time control",
+		"5m 3s": "not a time control", "5 3 1": "not a time control", "1:5+0": "not a time control", "1:75": "not a time control", "1 ½": "not a time control",
 		"blitz": "such as 5+3", "0+1": "initial time must be from 1 s", "99999+0": "to 168 hours", "5+-1s": "increment must be",
 	} {
 		wantError(t, errorOf(protocol.ParseTimeControl(text)), want)

@@ -94,3 +94,11 @@ func FuzzEngineOutput(f *testing.F) {
 		}
 	})
 }
+
+func TestCastlingAsKingTakesRook(t *testing.T) {
+	for text, want := range map[string]string{"e1h1": "e1g1", "e1a1": "e1c1", "e1g1": "e1g1"} {
+		if m, err := parseBestMove([]string{text}, fen(t, "4k3/8/8/8/8/8/8/R3K2R w KQ - 0 1")); err != nil || m.UCI() != want {
+			t.Errorf("%s: got %v, %v", text, m, err)
+		}
+	}
+}

@@ -32,12 +32,23 @@ func parseBestMove(fields []string, p *board.Position) (board.Move, error) {
 	if len(fields) > 0 {
 		text = fields[0]
 	}
-	for _, m := range p.Legal() {
-		if strings.EqualFold(m.UCI(), text) {
-			return m, nil
-		}
+	if m, ok := moveNamed(text, p); ok {
+		return m, nil
 	}
 	return board.Move{}, fmt.Errorf("played the illegal move %.20q in the position %s", text, p.FEN())
+}
+
+// moveNamed finds a legal move by its UCI name. Some engines write castling as e1h1.
+func moveNamed(text string, p *board.Position) (board.Move, bool) {
+	for _, m := range p.Legal() {
+		for _, corner := range [...]int{0, 7} {
+			onRook := board.Move{From: m.From, To: board.SquareAt(corner, m.From.Rank())}
+			if strings.EqualFold(m.UCI(), text) || p.AsCastling(onRook) == m && strings.EqualFold(onRook.UCI(), text) {
+				return m, true
+			}
+		}
+	}
+	return board.Move{}, false
 }
 
 // parseScore reads the main line's score from an info line. UCI gives it from the mover's side.

@@ -22,7 +22,7 @@ func (p *Position) whyNone(t typed, readings []pattern) error {
 		}
 	}
 	r := readings[0]
-	if len(readings) > 1 && t.b == eitherB && t.capture && abs(r.to.File()-1) == 1 {
+	if len(readings) > 1 && t.likely == either && t.capture && readings[1].file != anywhere && abs(r.to.File()-readings[1].file) == 1 {
 		r = readings[1] // "bxc3" is how a pawn's capture is written
 	}
 	switch {

@@ -1,6 +1,7 @@
 package board
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,11 +11,12 @@ import (
 type AmbiguousError struct {
 	Moves []Move
 	Names []string // for each move, text that means only it
+	Cause string   // why a letter was in doubt, or ""
 }
 
 func (e *AmbiguousError) Error() string {
 	last := len(e.Names) - 1
-	return fmt.Sprintf("which one: %s or %s?", strings.Join(e.Names[:last], ", "), e.Names[last])
+	return strings.TrimSpace(fmt.Sprintf("which one: %s or %s? %s", strings.Join(e.Names[:last], ", "), e.Names[last], e.Cause))
 }
 
 // PromotionError says that a move lacks only the piece to promote to.
@@ -27,11 +29,12 @@ func (e *PromotionError) Error() string {
 }
 
 // Parse finds the legal move that someone typed, in SAN, UCI or anything between:
-// letter case, x, =, dashes, spaces, move numbers and annotations may all be off.
+// letter case, x, =, dashes, spaces, move numbers and annotations may all be off,
+// and the piece may have its letter from another language.
 // It never guesses. The error is an *AmbiguousError, a *PromotionError, wraps
 // ErrNotAMove, or says in words why the move can't be played.
 func (p *Position) Parse(text string) (Move, error) {
-	t, readings, err := read(text, p.Turn())
+	t, readings, err := p.read(text, p.Turn())
 	if err != nil {
 		return Move{}, err
 	}
@@ -40,22 +43,22 @@ func (p *Position) Parse(text string) (Move, error) {
 	if len(fits) == 0 {
 		return Move{}, p.whyNone(t, readings)
 	}
-	return p.single(fits, readings[0].promotion, p.Legal())
+	return p.single(t, fits, readings[0].promotion, p.Legal())
 }
 
 // plausible settles "b1c3". It is UCI, unless it takes the 1 to tell two bishops
 // apart: a slip with a piece that has left b1 must not move a bishop.
 func (p *Position) plausible(t typed, readings []pattern, pool []Move) []pattern {
-	if len(readings) < 2 || readings[1].kind != None || t.b != eitherB {
+	if len(readings) < 2 || readings[1].kind != None || t.likely != either {
 		return readings
 	}
-	bishops := 0
+	pieces := 0
 	for _, m := range pool {
-		if m.To == readings[0].to && p.grid[m.From].Kind == Bishop {
-			bishops++
+		if m.To == readings[0].to && p.grid[m.From].Kind == t.piece {
+			pieces++
 		}
 	}
-	if bishops < 2 || p.grid[SquareAt(readings[1].file, readings[1].rank)].Is(p.grid[pool[0].From].Side) {
+	if pieces < 2 || p.grid[SquareAt(readings[1].file, readings[1].rank)].Is(p.grid[pool[0].From].Side) {
 		return readings[1:]
 	}
 	return readings
@@ -72,14 +75,14 @@ func (p *Position) fitting(t typed, readings []pattern, pool []Move, allowed fun
 				fits = append(fits, bare)
 			}
 		}
-		if len(fits) > 0 && t.b == bishopLikely {
+		if len(fits) > 0 && t.likely == pieceLikely {
 			break
 		}
 	}
 	return fits
 }
 
-func (p *Position) single(fits []Move, promotion Kind, pool []Move) (Move, error) {
+func (p *Position) single(t typed, fits []Move, promotion Kind, pool []Move) (Move, error) {
 	for i := range fits {
 		fits[i].Promotion = promotion
 	}
@@ -87,6 +90,9 @@ func (p *Position) single(fits []Move, promotion Kind, pool []Move) (Move, error
 		e := &AmbiguousError{Moves: fits}
 		for _, m := range fits {
 			e.Names = append(e.Names, p.distinctName(m))
+		}
+		if first := p.grid[fits[0].From].Kind; first == kindNamed(rune(t.text[0])) && first != p.grid[fits[len(fits)-1].From].Kind {
+			e.Cause = foreignLetters[t.letter]
 		}
 		return Move{}, e
 	}
@@ -108,44 +114,16 @@ func (p *Position) distinctName(m Move) string {
 	}
 }
 
-// Candidates lists the legal moves that what has been typed so far could become.
-// If it is already a move, that one comes first.
-func (p *Position) Candidates(prefix string) []Move {
-	if len(prefix) > MaxTyped {
-		return nil
-	}
-	t := tidy(prefix)
-	var short, long []Move
-	for _, m := range p.Legal() {
-		if t.capture && p.Victim(m) == None {
-			continue
-		}
-		spellings := p.spellings(m)
-		switch i := slices.IndexFunc(spellings, func(s string) bool { return strings.HasPrefix(s, t.text) }); {
-		case i == 0:
-			short = append(short, m)
-		case i > 0:
-			long = append(long, m)
+// ParseExact is Parse for programs, which mean exact SAN as it is written: "bxc4" is the
+// pawn's move even where a bishop can take too.
+func (p *Position) ParseExact(text string) (Move, error) {
+	m, err := p.Parse(text)
+	if doubt, ok := errors.AsType[*AmbiguousError](err); ok {
+		for _, m := range doubt.Moves {
+			if p.bareSAN(m) == strings.TrimRight(strings.TrimSpace(text), "+#!?") && slices.Contains(p.Legal(), m) {
+				return m, nil
+			}
 		}
 	}
-	// "Nf" means a knight to the f-file; only if there is none does it mean one from there.
-	if len(short) == 0 {
-		short = long
-	}
-	notBishop := func(m Move) bool { return p.grid[m.From].Kind != Bishop }
-	if bishops := slices.DeleteFunc(slices.Clone(short), notBishop); t.b == bishopOnly || t.b == bishopLikely && len(bishops) > 0 {
-		short = bishops
-	}
-	if exact, err := p.Parse(prefix); err == nil {
-		return append([]Move{exact}, slices.DeleteFunc(short, func(m Move) bool { return m == exact })...)
-	}
-	return short
-}
-
-// spellings is the ways to write a legal move, in tidy's form, with SAN first.
-func (p *Position) spellings(m Move) []string {
-	uci, letter := m.UCI(), strings.ToLower(p.grid[m.From].Kind.Letter())
-	file, rank, rest := uci[:1], uci[1:2], uci[2:]
-	san := strings.Map(essential, strings.TrimRight(p.SAN(m), "+#"))
-	return []string{san, uci, letter + rest, letter + file + rest, letter + rank + rest, letter + uci}
+	return m, err
 }

@@ -165,7 +165,7 @@ func TestEverySpellingParsesBack(t *testing.T) {
 				san, strings.ToLower(san), strings.ToUpper(san), sloppy.Replace(san), figurines.Replace(san), "7... " + san + "!?\r",
 				uci, uci[:2] + "-" + uci[2:], p.At(m.From).Kind.Letter() + uci,
 			} {
-				if got, err := p.Parse(text); got != m && !onlyBIsInDoubt(p, text, m, err) {
+				if got, err := p.Parse(text); got != m && !onlyALetterIsInDoubt(p, text, m, err) {
 					t.Fatalf("%q in %s: got %v, %v, want %v", text, p.FEN(), got, err, m)
 				}
 			}
@@ -176,10 +176,10 @@ func TestEverySpellingParsesBack(t *testing.T) {
 	}
 }
 
-// onlyBIsInDoubt allows the one question: the b-pawn or a bishop, with answers that work.
-func onlyBIsInDoubt(p *Position, text string, m Move, err error) bool {
+// onlyALetterIsInDoubt allows the one question: a pawn or the piece that its letter names, with answers that work.
+func onlyALetterIsInDoubt(p *Position, text string, m Move, err error) bool {
 	doubt, ok := errors.AsType[*AmbiguousError](err)
-	if !ok || !strings.HasPrefix(tidy(text).text, "b") || !slices.Contains(doubt.Moves, m) {
+	if !ok || !slices.Contains(doubt.Moves, m) {
 		return false
 	}
 	for i, name := range doubt.Names {
@@ -187,7 +187,7 @@ func onlyBIsInDoubt(p *Position, text string, m Move, err error) bool {
 			return false
 		}
 	}
-	return p.At(doubt.Moves[0].From).Kind == Bishop && p.At(doubt.Moves[len(doubt.Moves)-1].From).Kind == Pawn
+	return p.At(doubt.Moves[0].From).Kind == tidy(text).piece && p.At(doubt.Moves[len(doubt.Moves)-1].From).Kind == Pawn
 }
 
 // The reasons come from our own geometry, so this holds it against notnil's.

@@ -55,7 +55,7 @@ func (p *Position) premoves(side protocol.Side) []Move {
 // ParsePremove is Parse for the side that is not on turn, among the moves of PremoveTargets.
 func (p *Position) ParsePremove(text string) (Move, error) {
 	side := p.Turn().Other()
-	t, readings, err := read(text, side)
+	t, readings, err := p.read(text, side)
 	if err != nil {
 		return Move{}, err
 	}
@@ -71,7 +71,7 @@ func (p *Position) ParsePremove(text string) (Move, error) {
 			fits = open
 		}
 	}
-	return p.single(fits, readings[0].promotion, pool)
+	return p.single(t, fits, readings[0].promotion, pool)
 }
 
 func (p *Position) legalAfterNoReply(m Move) bool {
