@@ -41,7 +41,10 @@ type Watch struct{ Peer string }
 type CloseTable struct{}
 
 // Play makes a move on our turn. On the opponent's it sets the premove.
-type Play struct{ Move board.Move }
+type Play struct {
+	Move        board.Move
+	MustCapture bool // a premove is dropped if it would take nothing
+}
 
 // Act is anything else that a player does in a game.
 type Act struct{ Action Action }
@@ -71,7 +74,10 @@ type Say struct{ Text string }
 type Mute struct{ On bool }
 
 // Line is what the user typed at the prompt: a move, or one of the SlashCommands that every front end has.
-type Line struct{ Text string }
+type Line struct {
+	Text  string
+	Exact bool // it comes from a program, so exact SAN is never asked about
+}
 
 // Quit leaves a game in progress at the cost that Game.LeavingCosts names, signs what is
 // still owed, and ends Run. Cancelling Run's context instead keeps the game open to resume.

@@ -29,7 +29,7 @@ func (n *Node) typedLine(c view.Line) error {
 		return nil
 	}
 	if !strings.HasPrefix(text, "/") {
-		return n.typedMove(text)
+		return n.typedMove(text, c.Exact)
 	}
 	command, err := view.ParseSlash(text, view.AnyFrontEnd, n.snapshot())
 	if err != nil {
@@ -38,7 +38,7 @@ func (n *Node) typedLine(c view.Line) error {
 	return Asked{command}.apply(n)
 }
 
-func (n *Node) typedMove(text string) error {
+func (n *Node) typedMove(text string, exact bool) error {
 	if n.table == nil {
 		return errNoGame
 	}
@@ -47,6 +47,8 @@ func (n *Node) typedMove(text string) error {
 	var err error
 	switch {
 	case shown.Done || shown.State.Phase != game.Running: // the player says why not
+	case shown.MyTurn() && exact:
+		move, err = shown.State.Position.ParseExact(text)
 	case shown.MyTurn():
 		move, err = shown.State.Position.Parse(text)
 	default:
@@ -55,5 +57,5 @@ func (n *Node) typedMove(text string) error {
 	if err != nil {
 		return err
 	}
-	return n.play(view.Play{Move: move})
+	return n.play(view.Play{Move: move, MustCapture: board.SaysCapture(text)})
 }

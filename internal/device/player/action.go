@@ -38,7 +38,7 @@ func (e Moved) apply(p *Player) error {
 	}
 	position := p.state.Position
 	if position.Turn() != p.Side {
-		p.premove, p.out.Changed = premove{move: e.Move, forPly: position.Ply() + 1}, true
+		p.premove, p.out.Changed = premove{move: e.Move, mustCapture: e.MustCapture, forPly: position.Ply() + 1}, true
 		return nil
 	}
 	code, legal := position.Code(e.Move)
@@ -53,8 +53,9 @@ func (e Moved) apply(p *Player) error {
 }
 
 type premove struct {
-	move   board.Move
-	forPly int // the plies on the board when it is due; 0 for none
+	move        board.Move
+	mustCapture bool
+	forPly      int // the plies on the board when it is due; 0 for none
 }
 
 func (p *Player) playPremove() {
@@ -71,7 +72,7 @@ func (p *Player) playPremove() {
 		due.move.Promotion = board.Queen
 		code, legal = position.Code(due.move)
 	}
-	if legal {
+	if legal && (!due.mustCapture || position.Victim(due.move) != board.None) {
 		p.sign(code)
 	}
 }

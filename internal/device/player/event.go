@@ -4,7 +4,6 @@ import (
 	"pawnterm/clocks"
 	"pawnterm/internal/view"
 	"pawnterm/protocol"
-	"pawnterm/protocol/board"
 	"pawnterm/protocol/game"
 )
 
@@ -38,7 +37,7 @@ type Received struct {
 }
 
 // Moved is the user's move or, on the opponent's turn, premove.
-type Moved struct{ Move board.Move }
+type Moved view.Play
 
 // Acted is any other request of the user.
 type Acted struct{ Action view.Action }

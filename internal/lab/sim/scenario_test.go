@@ -127,6 +127,21 @@ func TestPremove(t *testing.T) {
 	}
 }
 
+func TestATypedCaptureIsPremovedOnlyAsACapture(t *testing.T) {
+	for reply, want := range map[string]string{"a6": "a6", "exd4": "Nxd4"} {
+		s := newScene(t, blitz, protocol.Offline)
+		s.plays("Nf3 e5 a3 h6 h3")
+		if reply == "exd4" {
+			s.plays("a5 d4")
+		}
+		s.types(s.ada, "Nxd4")
+		s.types(s.bo, reply)
+		if ply, _ := s.ada.Table().State.LastPly(); ply.SAN != want || s.ada.Table().HasPremove {
+			t.Errorf("after %s the last move is %s", reply, ply.SAN)
+		}
+	}
+}
+
 func TestAnOutageWithinTheBudgetIsAPause(t *testing.T) {
 	s := newScene(t, blitz, protocol.Offline)
 	s.plays("f3 e5")
