@@ -1,28 +1,27 @@
 package net
 
 import (
+	"cmp"
 	"context"
-	"math/rand/v2"
+	"net/netip"
 	"slices"
+	"strings"
 	"time"
 
-	"github.com/grandcat/zeroconf"
+	"pawnterm/protocol"
 )
 
 const (
-	// A zeroconf resolver reports each instance once and no goodbyes, so each round has a fresh one.
-	browseRound = time.Second
-	// sightingLife outlasts two rounds without an answer.
-	sightingLife = 3*browseRound + 250*time.Millisecond
-	// askers is about how many programs in a crowd ask in each round.
-	askers = 4
+	// SurveyWait covers a second round of questions, so that a lost packet hides nobody.
+	SurveyWait = multicastGap + 200*time.Millisecond
+	// listGap gathers a crowd's answers into a few changes of the list.
+	listGap = 50 * time.Millisecond
 
-	// SurveyWait covers two rounds of questions, so that one lost packet hides nobody.
-	SurveyWait = browseRound + 300*time.Millisecond
+	maxInstanceCells = 4 * 63 // a DNS label, with every byte escaped
 )
 
-// Browse calls changed with all the other players on the LAN, sorted by name, whenever that list
-// changes. It returns when ctx ends or d is closed. It multicasts every second, so run it only when needed.
+// Browse calls changed with all the other players on the LAN, sorted by name,
+// whenever that list changes. It returns when ctx ends or d is closed.
 func (d *Discovery) Browse(ctx context.Context, changed func([]Sighting)) {
 	d.browse(ctx, func(s Sighting) bool { return !s.Arbiter }, changed)
 }
@@ -45,62 +44,63 @@ func (d *Discovery) browse(ctx context.Context, wanted func(Sighting) bool, chan
 		<-ctx.Done()
 		return
 	}
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	defer context.AfterFunc(d.closed, cancel)()
-	seen := roster{}
+	wake := make(chan struct{}, 1)
+	wake <- struct{}{} // another browser may have filled the list already
+	d.update(func() { d.browsers[wake] = true })
+	defer d.update(func() { delete(d.browsers, wake) })
 	var shown []Sighting
-	publish := func() {
-		list := slices.DeleteFunc(seen.list(), func(s Sighting) bool { return s.Instance == d.instance || !wanted(s) })
-		if !slices.EqualFunc(list, shown, Sighting.equal) {
-			shown = list
-			changed(slices.Clone(list))
-		}
-	}
-	for lastRound := time.Now(); ctx.Err() == nil && d.closed.Err() == nil; {
-		// Everyone hears every answer. If all asked, a hall's traffic would grow with the square of its crowd.
-		ask := seen.missedSince(lastRound) || rand.IntN(len(seen)+1) < askers
-		lastRound = time.Now()
-		d.round(ctx, ask, seen, publish)
-	}
-}
-
-func (d *Discovery) round(ctx context.Context, ask bool, seen roster, publish func()) {
-	ctx, cancel := context.WithTimeout(ctx, browseRound)
-	entries := d.listen(ctx, ask)
-	defer drain(entries)
-	defer cancel()
-	expiry := time.NewTimer(0)
-	defer expiry.Stop()
 	for {
 		select {
 		case <-ctx.Done():
 			return
-		case entry := <-entries:
-			if sighting, generation, ok := parseEntry(entry); ok && seen.add(sighting, generation, time.Now()) {
-				publish()
-			}
-		case now := <-expiry.C:
-			gone, next := seen.expire(now)
-			if expiry.Reset(next); gone {
-				publish()
-			}
+		case <-d.closed.Done():
+			return
+		case <-wake:
+		}
+		if list := slices.DeleteFunc(d.sightings(), func(s Sighting) bool { return !wanted(s) }); !slices.EqualFunc(list, shown, Sighting.equal) {
+			shown = list
+			changed(slices.Clone(list))
+			time.Sleep(listGap)
 		}
 	}
 }
 
-// listen reports the instances heard until ctx ends. It returns nil if it can't.
-func (d *Discovery) listen(ctx context.Context, ask bool) <-chan *zeroconf.ServiceEntry {
-	// zeroconf can't listen without asking. Nobody answers for the bare suffix, and yet it matches every answer to others.
-	question := serviceKind
-	if ask {
-		question = service
+func (d *Discovery) wakeBrowsers() {
+	for wake := range d.browsers {
+		select {
+		case wake <- struct{}{}:
+		default:
+		}
 	}
-	var entries <-chan *zeroconf.ServiceEntry
-	reach, err := d.reach()
-	if err == nil {
-		entries, err = query(ctx, question, reach)
+}
+
+// sightings lists a program that is heard on several interfaces once, with all its addresses.
+func (d *Discovery) sightings() (list []Sighting) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	merged := map[string]announcement{}
+	for _, w := range d.workers {
+		for _, a := range w.seen {
+			a.ips = slices.Concat(a.ips, merged[a.name].ips)
+			merged[a.name] = a
+		}
 	}
-	d.note(err)
-	return entries
+	for name, a := range merged {
+		s := Sighting{Instance: protocol.Printable(strings.TrimSuffix(name, "."+service), maxInstanceCells), Presence: a.Presence}
+		slices.SortFunc(a.ips, func(a, b netip.Addr) int { return cmp.Or(rank(a)-rank(b), a.Compare(b)) })
+		for _, ip := range slices.Compact(a.ips) {
+			if ip.IsLoopback() == a.ips[0].IsLoopback() && len(s.Addrs) < maxAddrs {
+				s.Addrs = append(s.Addrs, netip.AddrPortFrom(ip, a.Port).String())
+			}
+		}
+		list = append(list, s)
+	}
+	slices.SortFunc(list, func(a, b Sighting) int {
+		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Instance, b.Instance))
+	})
+	return list
+}
+
+func (s Sighting) equal(other Sighting) bool {
+	return s.Instance == other.Instance && s.Presence == other.Presence && slices.Equal(s.Addrs, other.Addrs)
 }

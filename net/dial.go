@@ -7,6 +7,7 @@ import (
 	stdnet "net"
 	"net/netip"
 	"strings"
+	"time"
 
 	"github.com/quic-go/quic-go"
 
@@ -22,11 +23,15 @@ func (e *Endpoint) Dial(ctx context.Context, addr string, want *keys.Public) (Li
 
 // DialAny dials all the addresses of one device at once, and opens one link, to the first that answers.
 func (e *Endpoint) DialAny(ctx context.Context, addrs []string, want *keys.Public) (Link, error) {
-	targets, err := lookUpAll(ctx, addrs)
+	targets, err := e.scope.lookUpAll(ctx, addrs)
 	if err != nil {
 		return nil, err
 	}
+	began := time.Now()
 	conn, err := e.race(ctx, targets, want)
+	if errors.Is(err, ErrNoAnswer) {
+		err = e.socket.explainSilence(targets, began)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("connect to %s: %w", strings.Join(addrs, ", "), err)
 	}
@@ -74,10 +79,10 @@ func (e *Endpoint) race(ctx context.Context, targets []netip.AddrPort, want *key
 
 func (e *Endpoint) connect(ctx context.Context, target netip.AddrPort, want *keys.Public) (*quic.Conn, error) {
 	remote := stdnet.UDPAddrFromAddrPort(target)
-	// The socket hides errors in sending, so ask for a route first. This sends nothing.
+	// Without a route, fail at once and not after a timeout. This sends nothing.
 	route, err := stdnet.DialUDP("udp", nil, remote)
 	if err != nil {
-		return nil, fmt.Errorf("this machine has no route to %s", target.Addr())
+		return nil, fmt.Errorf("%w to %s: %w", ErrNotSent, target.Addr(), sendError(err))
 	}
 	_ = route.Close()
 	config, err := e.tlsConfig(want)
@@ -86,44 +91,4 @@ func (e *Endpoint) connect(ctx context.Context, target netip.AddrPort, want *key
 	}
 	conn, err := e.transport.Dial(ctx, remote, config, quicConfig(-1))
 	return conn, inPlainWords(err)
-}
-
-func lookUpAll(ctx context.Context, addrs []string) ([]netip.AddrPort, error) {
-	var targets []netip.AddrPort
-	for _, addr := range addrs {
-		found, err := lookUp(ctx, addr)
-		if err != nil {
-			return nil, err
-		}
-		targets = append(targets, found...)
-	}
-	if len(targets) == 0 {
-		return nil, errors.New("there is no address to dial")
-	}
-	return targets[:min(len(targets), maxAddrs)], nil
-}
-
-func lookUp(ctx context.Context, text string) ([]netip.AddrPort, error) {
-	addr, err := parseHostPort(text)
-	if err != nil {
-		return nil, err
-	}
-	if addr.port == 0 {
-		return nil, fmt.Errorf("port 0 in %q can't be dialed; use the port that the other side shows", text)
-	}
-	ip, err := netip.ParseAddr(addr.host)
-	if addr.host == "" || ip.IsUnspecified() { // as a listener on this machine prints its address
-		ip, err = loopback, nil
-	}
-	ips := []netip.Addr{ip}
-	if err != nil {
-		if ips, err = stdnet.DefaultResolver.LookupNetIP(ctx, "ip", addr.host); err != nil {
-			return nil, fmt.Errorf("the host %q was not found; check its name, or use its IP address", addr.host)
-		}
-	}
-	targets := make([]netip.AddrPort, len(ips))
-	for i, ip := range ips {
-		targets[i] = netip.AddrPortFrom(ip.Unmap(), addr.port)
-	}
-	return targets, nil
 }

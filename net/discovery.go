@@ -6,24 +6,16 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"maps"
+	"net/netip"
+	"slices"
 	"sync"
 	"time"
 
-	"github.com/grandcat/zeroconf"
+	"golang.org/x/time/rate"
 )
 
-const (
-	serviceName = "_pawnterm"
-	serviceKind = "_udp"
-	service     = serviceName + "." + serviceKind
-	domain      = "local."
-
-	// registrationSettle is the least life of a registration: zeroconf's Shutdown races with its start.
-	registrationSettle = 50 * time.Millisecond
-	registrationRetry  = 2 * time.Second
-)
-
-var errNoInterface = errors.New("no interface is up with an IPv4 address and multicast")
+const reopenEvery = 2 * time.Second
 
 // DiscoveryConfig keeps discovery to where the device listens. The zero value means everywhere.
 type DiscoveryConfig struct {
@@ -36,19 +28,36 @@ type DiscoveryConfig struct {
 type Discovery struct {
 	config   DiscoveryConfig
 	instance string
-	closed   context.Context // the lifetime of the announcer and of every Browse
+	closed   context.Context
 	close    context.CancelFunc
-	changed  chan struct{}
 	running  sync.WaitGroup
 
 	mu       sync.Mutex
-	presence *Presence // nil until Announce
-	err      error
+	started  bool
+	presence Presence
+	browsers map[chan struct{}]bool // each is woken when somebody comes, changes or goes
+	workers  map[string]*worker     // by interface
+	err      error                  // why there are no workers
+}
+
+// A wish is what the program wants of every segment.
+type wish struct {
+	presence Presence
+	browsing bool
+}
+
+// A worker is a running segment, as its Discovery knows it.
+type worker struct {
+	reach
+	stop   context.CancelFunc
+	wishes chan wish
+	seen   []announcement
+	err    error
 }
 
 // NewDiscovery touches no socket until Announce or Browse.
 func NewDiscovery(config DiscoveryConfig) *Discovery {
-	d := &Discovery{config: config, instance: newInstance(), changed: make(chan struct{}, 1)}
+	d := &Discovery{config: config, instance: newInstance(), browsers: map[chan struct{}]bool{}, workers: map[string]*worker{}}
 	d.closed, d.close = context.WithCancel(context.Background())
 	return d
 }
@@ -61,31 +70,37 @@ func newInstance() string {
 
 // Announce says p on the LAN from now on, in place of what was said before. It never blocks.
 func (d *Discovery) Announce(p Presence) {
-	if d == nil {
-		return
+	if d != nil {
+		d.update(func() { d.presence = p })
 	}
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if d.presence == nil && d.closed.Err() == nil {
-		d.running.Go(d.announce)
-		go watchInterfaces(d.closed, d.wake)
-	} else if d.presence != nil && *d.presence != p {
-		d.wake()
-	}
-	d.presence = &p
 }
 
-// Err says why the latest attempt to announce or browse failed, if it did. Both keep trying.
+// Err says why mDNS does not leave this machine, if it does not. Discovery keeps trying.
 func (d *Discovery) Err() error {
 	if d == nil {
 		return nil
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	return d.err
+	err, works := d.err, false
+	for _, name := range slices.Sorted(maps.Keys(d.workers)) {
+		switch w := d.workers[name]; {
+		case errors.Is(w.err, errLocalNetwork): // macOS lets it out on interfaces that lead to no player
+			return w.err
+		case w.on.Loopback && len(d.workers) > 1:
+		case w.err == nil:
+			works = true
+		default:
+			err = w.err
+		}
+	}
+	if works {
+		return nil
+	}
+	return err
 }
 
-// Close withdraws the announcement and ends every Browse.
+// Close says goodbye and ends every Browse.
 func (d *Discovery) Close() {
 	if d == nil {
 		return
@@ -96,90 +111,124 @@ func (d *Discovery) Close() {
 	d.running.Wait()
 }
 
-func (d *Discovery) wake() {
-	select {
-	case d.changed <- struct{}{}:
-	default:
-	}
-}
-
-func (d *Discovery) note(err error) {
+// update makes a change, and passes the resulting wish on.
+func (d *Discovery) update(change func()) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.err = err
-}
-
-func (d *Discovery) reach() (reach, error) {
-	all, err := Interfaces()
-	r := reachOf(all, d.config)
-	switch {
-	case err != nil || len(r.addrs) > 0:
-		return r, err
-	case d.config.Interface != "":
-		return r, fmt.Errorf("%q is not a connected interface with an IPv4 address and multicast", d.config.Interface)
-	default:
-		return r, errNoInterface
+	change()
+	if !d.started && d.closed.Err() == nil {
+		d.started = true
+		d.running.Go(func() { watchInterfaces(d.closed, func() { d.update(d.followInterfaces) }) })
 	}
-}
-
-// A registration is one unchanging announcement: zeroconf can't safely alter a running one.
-type registration struct {
-	server     *zeroconf.Server // nil while there is none
-	presence   Presence
-	reach      reach
-	generation uint32
-}
-
-func (r *registration) withdraw() {
-	if r.server != nil {
-		r.server.Shutdown()
-		r.server = nil
-	}
-}
-
-func (d *Discovery) announce() {
-	var current registration
-	defer current.withdraw()
-	var retry <-chan time.Time
-	for {
+	for _, w := range d.workers {
 		select {
-		case <-d.closed.Done():
-			return
-		case <-d.changed:
-		case <-retry:
+		case <-w.wishes: // it is out of date
+		default:
 		}
-		err := d.renew(&current)
-		d.note(err)
-		if retry = nil; err != nil {
-			retry = time.After(registrationRetry)
+		w.wishes <- wish{d.presence, len(d.browsers) > 0}
+	}
+}
+
+// followInterfaces keeps one worker on each interface in reach, and replaces it when its addresses change.
+func (d *Discovery) followInterfaces() {
+	var reaches []reach
+	reaches, d.err = d.config.reaches()
+	for name, w := range d.workers {
+		if !slices.ContainsFunc(reaches, w.equal) {
+			w.stop()
+			delete(d.workers, name)
+			d.wakeBrowsers()
+		}
+	}
+	for _, r := range reaches {
+		if d.workers[r.on.Name] == nil {
+			ctx, stop := context.WithCancel(d.closed)
+			w := &worker{reach: r, stop: stop, wishes: make(chan wish, 1)}
+			d.workers[r.on.Name] = w
+			d.running.Go(func() { d.work(ctx, w) })
 		}
 	}
 }
 
-// renew registers anew if the presence, the interfaces or their addresses have changed.
-func (d *Discovery) renew(r *registration) error {
-	reach, err := d.reach()
+func (d *Discovery) work(ctx context.Context, w *worker) {
+	s := &segment{reach: w.reach, replies: rate.NewLimiter(maxRepliesPerSecond, maxRepliesPerSecond)}
+	s.self = announcement{name: d.instance + "." + service, ips: w.addrs}
+	packets := make(chan packet)
+	for {
+		var err error
+		if s.lanes, err = openLanes(ctx, w.on, w.addrs, packets); err == nil {
+			break
+		}
+		d.report(w, s, err)
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(reopenEvery):
+		}
+	}
+	defer closeLanes(s.lanes)
+	for _, l := range s.lanes {
+		if port := addrPortOf(l.direct.LocalAddr()).Port(); l.is4() {
+			s.self.direct4 = port
+		} else {
+			s.self.direct6 = port
+		}
+	}
+	s.run(ctx, packets, w.wishes, func() { d.report(w, s, failure(s.lanes)) })
+	if d.closed.Err() != nil { // else a successor announces the new addresses
+		s.goodbye()
+	}
+}
+
+func (d *Discovery) report(w *worker, s *segment, err error) {
 	d.mu.Lock()
-	presence := *d.presence
-	d.mu.Unlock()
-	if r.server != nil && r.presence == presence && r.reach.equal(reach) {
-		return nil
+	defer d.mu.Unlock()
+	if w.err = err; s.changed {
+		w.seen, s.changed = s.roster.present(), false
+		d.wakeBrowsers()
 	}
-	r.withdraw()
-	if err != nil {
-		return err
+}
+
+// A reach is an interface on which a device speaks mDNS, and the addresses that it gives there.
+type reach struct {
+	on    Interface
+	addrs []netip.Addr
+}
+
+func (r reach) equal(other reach) bool {
+	return r.on.system.Index == other.on.system.Index && slices.Equal(r.addrs, other.addrs)
+}
+
+func (c DiscoveryConfig) reaches() ([]reach, error) {
+	all, err := Interfaces()
+	reaches := reachesOf(all, c)
+	switch {
+	case err != nil || len(reaches) > 0:
+		return reaches, err
+	case c.Interface != "":
+		return nil, fmt.Errorf("%q is not a connected interface with an address and multicast", c.Interface)
 	}
-	*r = registration{presence: presence, reach: reach, generation: r.generation + 1}
-	// A new name each time gets past every cache that holds the old records.
-	if r.server, err = register(instanceName(d.instance, r.generation), service, presence.Port, presence.txt(), reach); err != nil {
-		return err
+	return nil, errors.New("no interface in use is connected and has multicast")
+}
+
+// reachesOf always takes in the loopback interface, over which the programs on one machine meet.
+func reachesOf(all []Interface, config DiscoveryConfig) (reaches []reach) {
+	var outer []netip.Addr
+	for _, i := range all {
+		// macOS keeps several idle tunnels, which have only a link-local address.
+		if addrs := i.Usable(config); len(addrs) > 0 && i.Multicast && !i.Loopback && (!i.tunnel() || !needsZone(addrs[0])) {
+			outer = addrs[:min(len(addrs), maxAddrs)]
+			reaches = append(reaches, reach{i, outer})
+		}
 	}
-	// zeroconf waits up to half a second before it announces. Our own question makes it answer, to all, now.
-	settled, cancel := context.WithTimeout(context.Background(), registrationSettle)
-	defer cancel()
-	if entries, err := query(settled, service, reach); err == nil {
-		drain(entries)
+	for _, i := range all {
+		addrs := i.Usable(config)
+		if len(addrs) == 0 {
+			addrs = slices.DeleteFunc(slices.Clone(outer), needsZone)
+		}
+		if i.Loopback && i.Up && len(addrs) > 0 {
+			reaches = append(reaches, reach{i, addrs})
+		}
 	}
-	<-settled.Done()
-	return nil
+	return reaches
 }

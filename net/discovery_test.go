@@ -1,20 +1,17 @@
 package net
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	stdnet "net"
 	"net/netip"
+	"os"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
-	"time"
-
-	"github.com/grandcat/zeroconf"
 
 	"pawnterm/internal/testkit/netns"
-	"pawnterm/protocol"
 )
 
 func announced(t *testing.T, p Presence) *Discovery {
@@ -49,22 +46,6 @@ func TestProgramsOnAMachineWithOnlyLoopbackMeet(t *testing.T) {
 	}
 }
 
-func TestARoundThatDoesNotAskStillHears(t *testing.T) {
-	t.Parallel()
-	if !netns.Inside(t) {
-		return
-	}
-	seen := roster{}
-	ctx, cancel := context.WithCancel(t.Context())
-	defer cancel()
-	asker := announced(t, Presence{Name: "ada", Key: ada.Public(), Port: 1})
-	watch(t, asker.Browse)
-	eventually(t, "an answer is overheard", func() bool {
-		NewDiscovery(DiscoveryConfig{}).round(ctx, false, seen, cancel)
-		return seen[asker.instance].Name == "ada"
-	})
-}
-
 func TestResolveByName(t *testing.T) {
 	t.Parallel()
 	if !netns.Inside(t) {
@@ -93,105 +74,78 @@ func TestResolveByName(t *testing.T) {
 	}
 }
 
-func TestResolveAddresses(t *testing.T) {
+func TestLookUpAddresses(t *testing.T) {
 	for peer, want := range map[string]string{
 		"10.1.2.3": "10.1.2.3:7296", " 10.1.2.3:80\n": "10.1.2.3:80", ":80": "127.0.0.1:80", "0.0.0.0:80": "127.0.0.1:80",
 		"fd00::1": "[fd00::1]:7296", "[fd00::1]": "[fd00::1]:7296", "[fe80::1%lan0]:80": "[fe80::1%lan0]:80",
-		"10.1.2.3:chess": "is not a number", "10.1.2.3:": "is not a number", " ": "is empty",
+		"10.1.2.3:chess": "is not a number", "10.1.2.3:": "is not a number", "10.1.2.3:0": "can't be dialed",
 	} {
-		target, err := Resolve(t.Context(), nil, peer)
-		if got := fmt.Sprint(target.Addrs, err); !strings.Contains(got, want) {
+		targets, err := DiscoveryConfig{}.lookUpAll(t.Context(), []string{peer})
+		if got := fmt.Sprint(targets, err); !strings.Contains(got, want) {
 			t.Errorf("%q gave %s, want %s", peer, got, want)
 		}
 	}
 }
 
-func TestReach(t *testing.T) {
-	card := func(index int, name, addr string, up, multicast bool) Interface {
-		return Interface{name, up, name == "lo", multicast, []netip.Addr{netip.MustParseAddr(addr)}, stdnet.Interface{Index: index, Name: name}}
+func card(name string, flags stdnet.Flags, addrs ...string) Interface {
+	i := Interface{Name: name, Up: name != "unplugged", Loopback: name == "lo", Multicast: flags&stdnet.FlagMulticast != 0}
+	i.system = stdnet.Interface{Index: len(name), Flags: flags}
+	for _, addr := range addrs {
+		i.Addrs = append(i.Addrs, i.zoned(netip.MustParseAddr(addr)))
 	}
-	machine := []Interface{
-		card(1, "lo", "127.0.0.1", true, false), card(2, "wifi", "10.0.0.2", true, true), card(3, "wire", "10.1.0.2", true, true),
-		card(4, "unplugged", "10.2.0.2", false, true), card(5, "vpn", "10.3.0.2", true, false),
+	return i
+}
+
+func laptop() []Interface {
+	return []Interface{
+		card("lo", 0, "127.0.0.1", "::1"), card("vpn", stdnet.FlagPointToPoint, "10.3.0.2"), card("vbox", stdnet.FlagMulticast, "10.1.0.2"),
+		card("wlan0", stdnet.FlagMulticast, "10.0.0.2", "fe80::2"), card("unplugged", stdnet.FlagMulticast, "10.2.0.2"),
+		card("utun10", stdnet.FlagMulticast|stdnet.FlagPointToPoint, "fe80::9"),
 	}
+}
+
+func TestReaches(t *testing.T) {
+	const everywhere = "vbox[10.1.0.2] wlan0[10.0.0.2 fe80::2%wlan0] lo[127.0.0.1 ::1]"
 	for config, want := range map[DiscoveryConfig]string{
-		{}:                      "[lo wifi wire] [10.0.0.2 10.1.0.2]",
-		{Listen: "0.0.0.0:1"}:   "[lo wifi wire] [10.0.0.2 10.1.0.2]",
-		{Interface: "wire"}:     "[lo wire] [10.1.0.2]",
-		{Listen: "10.0.0.2"}:    "[lo wifi] [10.0.0.2]",
-		{Listen: "127.0.0.1:0"}: "[lo] [127.0.0.1]",
-		{Listen: "localhost:0"}: "[lo] [127.0.0.1]",
-		{Listen: "[::1]:0"}:     "[lo] []",
-		{Interface: "vpn"}:      "[lo] []",
+		{}:                            everywhere,
+		{Listen: "0.0.0.0:1"}:         everywhere,
+		{Interface: "vbox"}:           "vbox[10.1.0.2] lo[10.1.0.2]",
+		{Listen: "10.0.0.2"}:          "wlan0[10.0.0.2] lo[10.0.0.2]",
+		{Listen: "[fe80::2%wlan0]:1"}: "wlan0[fe80::2%wlan0]",
+		{Listen: "fe80::2%5"}:         "wlan0[fe80::2%wlan0]",
+		{Listen: "localhost:0"}:       "lo[127.0.0.1]",
+		{Listen: "[::1]:0"}:           "lo[::1]",
+		{Interface: "vpn"}:            "",
 	} {
-		r := reachOf(machine, config)
-		var names []string
-		for _, i := range r.interfaces {
-			names = append(names, i.Name)
+		var got []string
+		for _, r := range reachesOf(laptop(), config) {
+			got = append(got, fmt.Sprintf("%s%v", r.on.Name, r.addrs))
 		}
-		if got := fmt.Sprint(names, r.addrs); got != want {
+		if strings.Join(got, " ") != want {
 			t.Errorf("%+v: got %s, want %s", config, got, want)
 		}
 	}
 }
 
-func entryOf(instance string, txt []string, ips ...string) *zeroconf.ServiceEntry {
-	entry := zeroconf.NewServiceEntry(instance, service, domain)
-	entry.Port, entry.Text = 7296, txt
-	for _, ip := range ips {
-		entry.AddrIPv4 = append(entry.AddrIPv4, stdnet.ParseIP(ip))
-	}
-	return entry
-}
-
-func TestAnnouncementsAreHostileInput(t *testing.T) {
-	longest := Presence{Name: strings.Repeat("象", protocol.MaxName/3), Key: ada.Public(), Port: 7296, Playing: true}
-	good := longest.txt()
-	s, generation, ok := parseEntry(entryOf("abc-7", good, "10.0.0.2", "224.0.0.1", "255.255.255.255", "0.0.0.0", "10.0.0.2"))
-	if !ok || generation != 7 || !s.equal(Sighting{"abc", longest, []string{"10.0.0.2:7296"}}) || len(good[1]) > 255 {
-		t.Errorf("got %v, generation %d", s, generation)
-	}
-	first := func(pair string) []string { return append([]string{pair}, good...) }
-	if p, _ := parseTXT(first("NAME=%1b[2J%e2%80%aebo")); p.Name != "\uFFFD[2Jbo" {
-		t.Errorf("the name is %q", p.Name)
-	}
-	for _, pair := range []string{"v=2", "name=", "name=%zz", "key=00", "key=" + strings.Repeat("00", 32), "key"} {
-		if _, ok := parseTXT(first(pair)); ok {
-			t.Errorf("%q passed", pair)
+func TestTheAddressToTellAColleague(t *testing.T) {
+	for _, c := range []struct{ iface, routed, want string }{
+		{"", "10.0.0.2", "10.0.0.2"}, {"", "10.3.0.2", "10.1.0.2"}, {"vpn", "10.0.0.2", "10.3.0.2"}, {"unplugged", "10.0.0.2", "127.0.0.1"},
+	} {
+		if got := likeliest(laptop(), c.iface, netip.MustParseAddr(c.routed)); got.String() != c.want {
+			t.Errorf("%+v: got %s", c, got)
 		}
+	}
+	if got := Reachable("[fe80::2%wlan0]:7296", ""); got != "[fe80::2]:7296" {
+		t.Errorf("got %s", got)
 	}
 }
 
-func TestRoster(t *testing.T) {
-	r, start := roster{}, time.Unix(0, 0)
-	old, renewed := Sighting{Instance: "a"}, Sighting{Instance: "a", Presence: Presence{Playing: true}}
-	if !r.add(old, 1, start) || r.add(old, 1, start) || !r.add(renewed, 2, start) || r.add(old, 1, start) {
-		t.Error("want a change for a new instance or presence, and none for a repeat or a stale one")
+func TestARefusedSendNamesTheSetting(t *testing.T) {
+	refused := &stdnet.OpError{Op: "write", Err: os.NewSyscallError("sendto", syscall.EHOSTUNREACH)}
+	mentions(t, explainSend(refused, "darwin"), "Privacy & Security > Local Network")
+	if got := explainSend(refused, "linux").Error(); got != syscall.EHOSTUNREACH.Error() {
+		t.Errorf("got %s", got)
 	}
-	for i := range 10 * maxSightings {
-		r.add(Sighting{Instance: fmt.Sprint(i)}, 1, start)
-	}
-	r.add(renewed, 2, start.Add(time.Second))
-	if len(r) != maxSightings || !r.missedSince(start.Add(time.Second)) {
-		t.Errorf("the roster holds %d", len(r))
-	}
-	if changed, next := r.expire(start.Add(sightingLife)); !changed || next != time.Second || len(r) != 1 {
-		t.Errorf("%d are left, and the next goes in %v", len(r), next)
-	}
-}
-
-func FuzzAnnouncement(f *testing.F) {
-	f.Add("abc-1", strings.Join(Presence{Name: "Бо", Key: ada.Public(), Arbiter: true}.txt(), "\n"), "10.0.0.2")
-	f.Fuzz(func(t *testing.T, instance, txt, ip string) {
-		s, _, ok := parseEntry(entryOf(instance, strings.Split(txt, "\n"), ip))
-		if !ok {
-			return
-		}
-		again, _ := parseTXT(s.txt())
-		if again.Port = s.Port; again != s.Presence || strings.ContainsAny(s.Name+s.Instance, "\x1b\n\u202e") {
-			t.Fatalf("%+v came back as %+v", s, again)
-		}
-	})
 }
 
 func FuzzAddress(f *testing.F) {

@@ -32,6 +32,7 @@ type Config struct {
 // address that a link comes from is one at which its peer listens.
 type Endpoint struct {
 	socket      socket
+	scope       DiscoveryConfig // where a name in .local is asked for
 	transport   *quic.Transport
 	certificate func() (tls.Certificate, error) // made on first use, to spare start-up crypto/ed25519's tables
 	handler     Handler
@@ -49,6 +50,7 @@ func Listen(config Config, h Handler) (*Endpoint, error) {
 		return nil, err
 	}
 	e := &Endpoint{socket: socket, handler: h, links: map[*quicLink]struct{}{}}
+	e.scope = DiscoveryConfig{Interface: config.Interface, Listen: e.Addr()}
 	e.certificate = sync.OnceValues(func() (tls.Certificate, error) { return wrapKey(config.Key) })
 	e.backlogs = make(chan struct{}, maxBacklogs)
 	e.gate.byAddress = map[netip.Addr]int{}

@@ -261,7 +261,7 @@ func TestChoosingThePort(t *testing.T) {
 		must(t, err)
 	}
 	_, err := second.Dial(t.Context(), "10.77.0.2", nil)
-	mentions(t, err, "no route")
+	mentions(t, err, "can't send to 10.77.0.2: network is unreachable")
 	for _, addr := range []string{":7296", "7296", fmt.Sprint("127.0.0.1:", second.Port())} {
 		_, err = Listen(Config{Key: ada, Addr: addr}, echo)
 		mentions(t, err, "address already in use")

@@ -1,11 +1,13 @@
 package net
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	stdnet "net"
 	"net/netip"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -16,9 +18,10 @@ type Interface struct {
 	Up        bool // and connected
 	Loopback  bool
 	Multicast bool
-	Addrs     []netip.Addr // IPv4 only, as discovery is
+	Addrs     []netip.Addr // IPv4 first, and link-local IPv6, with its zone, last
 
-	system stdnet.Interface
+	subnets []netip.Prefix
+	system  stdnet.Interface
 }
 
 // Interfaces lists this machine's interfaces.
@@ -28,8 +31,8 @@ func Interfaces() ([]Interface, error) {
 		return nil, fmt.Errorf("list the network interfaces: %w", err)
 	}
 	list := make([]Interface, len(all))
-	for i, system := range all {
-		list[i] = Interface{
+	for n, system := range all {
+		i := Interface{
 			Name:      system.Name,
 			Up:        system.Flags&stdnet.FlagUp != 0 && system.Flags&stdnet.FlagRunning != 0,
 			Loopback:  system.Flags&stdnet.FlagLoopback != 0,
@@ -38,13 +41,42 @@ func Interfaces() ([]Interface, error) {
 		}
 		addrs, _ := system.Addrs() // one that has just vanished has none
 		for _, addr := range addrs {
-			if prefix, err := netip.ParsePrefix(addr.String()); err == nil && prefix.Addr().Is4() {
-				list[i].Addrs = append(list[i].Addrs, prefix.Addr())
+			if prefix, err := netip.ParsePrefix(addr.String()); err == nil {
+				i.Addrs, i.subnets = append(i.Addrs, i.zoned(prefix.Addr())), append(i.subnets, prefix)
 			}
 		}
+		slices.SortStableFunc(i.Addrs, func(a, b netip.Addr) int { return rank(a) - rank(b) })
+		list[n] = i
 	}
 	return list, nil
 }
+
+// rank is lower for an address that more machines can reach.
+func rank(ip netip.Addr) int {
+	r := 0
+	for _, worse := range []bool{ip.IsLoopback(), ip.IsLinkLocalUnicast(), ip.Is6()} {
+		if r *= 2; worse {
+			r++
+		}
+	}
+	return r
+}
+
+func needsZone(ip netip.Addr) bool { return ip.Is6() && ip.IsLinkLocalUnicast() }
+
+func (i Interface) zoned(ip netip.Addr) netip.Addr {
+	if needsZone(ip) {
+		return ip.WithZone(i.Name)
+	}
+	return ip
+}
+
+// onLink reports whether ip is a neighbour on this interface.
+func (i Interface) onLink(ip netip.Addr) bool {
+	return ip.Zone() == i.Name || slices.ContainsFunc(i.subnets, func(p netip.Prefix) bool { return p.Contains(ip) })
+}
+
+func (i Interface) tunnel() bool { return i.system.Flags&stdnet.FlagPointToPoint != 0 }
 
 func findInterface(name string) (Interface, error) {
 	all, err := Interfaces()
@@ -61,56 +93,61 @@ func findInterface(name string) (Interface, error) {
 	return Interface{}, fmt.Errorf("there is no network interface %q; this machine has %s", name, strings.Join(names, ", "))
 }
 
-// A reach is where a device speaks mDNS, and the addresses that it gives there.
-type reach struct {
-	interfaces []stdnet.Interface
-	addrs      []string
-}
-
-func (r reach) equal(other reach) bool {
-	sameIndex := func(a, b stdnet.Interface) bool { return a.Index == b.Index }
-	return slices.Equal(r.addrs, other.addrs) && slices.EqualFunc(r.interfaces, other.interfaces, sameIndex)
-}
-
 // Usable gives the addresses on which a device so configured can be reached through this interface.
-func (i Interface) Usable(config DiscoveryConfig) []string {
+func (i Interface) Usable(config DiscoveryConfig) []netip.Addr {
 	if !i.Up || config.Interface != "" && config.Interface != i.Name {
 		return nil
 	}
-	var addrs []string
 	only, bound := listenIP(config.Listen)
-	for _, addr := range i.Addrs {
-		if !bound || addr == only {
-			addrs = append(addrs, addr.String())
-		}
-	}
-	return addrs
+	return slices.DeleteFunc(slices.Clone(i.Addrs), func(addr netip.Addr) bool {
+		return bound && addr != only && addr.WithZone(strconv.Itoa(i.system.Index)) != only
+	})
 }
 
-// reachOf always takes in the loopback interface, over which two programs on one machine
-// meet when there is no network, but gives its address only for lack of any other.
-func reachOf(all []Interface, config DiscoveryConfig) reach {
-	var r reach
-	var local []string
-	for _, candidate := range all {
-		if !candidate.Up || !candidate.Multicast && !candidate.Loopback {
-			continue
-		}
-		addrs := candidate.Usable(config)
-		if candidate.Loopback {
-			local = addrs
-		} else {
-			r.addrs = append(r.addrs, addrs...)
-		}
-		if candidate.Loopback || len(addrs) > 0 {
-			r.interfaces = append(r.interfaces, candidate.system)
-		}
+// Reachable turns a listener's ip:port into one that somebody on another machine can type.
+// iface, if set, is the only interface that the listener uses.
+func Reachable(bound, iface string) string {
+	addr, err := netip.ParseAddrPort(bound)
+	if err != nil {
+		return bound
 	}
-	if len(r.addrs) == 0 {
-		r.addrs = local
+	ip := addr.Addr()
+	if ip.IsUnspecified() {
+		all, _ := Interfaces() // without them, loopback is all that is known to work
+		ip = likeliest(all, iface, defaultSource())
 	}
-	r.addrs = r.addrs[:min(len(r.addrs), maxAddrs)]
-	return r
+	// A zone names an interface of this machine, and means nothing on another.
+	return netip.AddrPortFrom(ip.WithZone(""), addr.Port()).String()
+}
+
+// likeliest prefers the interface of the default route to the bridges of virtual machines, and both to a VPN.
+func likeliest(all []Interface, iface string, routed netip.Addr) netip.Addr {
+	all = slices.DeleteFunc(all, func(i Interface) bool { return len(i.Usable(DiscoveryConfig{Interface: iface})) == 0 })
+	if len(all) == 0 {
+		return loopback
+	}
+	detour := func(i Interface) int {
+		switch {
+		case i.tunnel():
+			return 2
+		case slices.Contains(i.Addrs, routed):
+			return 0
+		}
+		return 1
+	}
+	return slices.MinFunc(all, func(a, b Interface) int {
+		return cmp.Or(rank(a.Addrs[0])-rank(b.Addrs[0]), detour(a)-detour(b))
+	}).Addrs[0]
+}
+
+// defaultSource is this machine's address on the default route, if it has one. Nothing is sent.
+func defaultSource() netip.Addr {
+	route, err := stdnet.Dial("udp4", "192.0.2.1:9")
+	if err != nil {
+		return netip.Addr{}
+	}
+	defer route.Close()
+	return addrPortOf(route.LocalAddr()).Addr()
 }
 
 // pollInterfaces stands in where the system does not report changes.

@@ -12,12 +12,13 @@ import (
 
 // confine ties the socket to the interface itself, so that it outlives a change of address.
 func confine(listener *stdnet.ListenConfig, _ *hostPort, to Interface) error {
-	listener.Control = func(_, _ string, raw syscall.RawConn) error {
-		var bindErr error
-		err := raw.Control(func(fd uintptr) { bindErr = unix.BindToDevice(int(fd), to.Name) })
-		return errors.Join(err, bindErr)
-	}
+	listener.Control = func(_, _ string, raw syscall.RawConn) error { return bindToDevice(raw, to) }
 	return nil
+}
+
+func bindToDevice(raw syscall.RawConn, to Interface) (bindErr error) {
+	err := raw.Control(func(fd uintptr) { bindErr = unix.BindToDevice(int(fd), to.Name) })
+	return errors.Join(err, bindErr)
 }
 
 // watchInterfaces calls changed once it is watching, and then whenever an
@@ -40,7 +41,7 @@ func subscribe() (*os.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := unix.Bind(fd, &unix.SockaddrNetlink{Family: unix.AF_NETLINK, Groups: unix.RTMGRP_LINK | unix.RTMGRP_IPV4_IFADDR}); err != nil {
+	if err := unix.Bind(fd, &unix.SockaddrNetlink{Family: unix.AF_NETLINK, Groups: unix.RTMGRP_LINK | unix.RTMGRP_IPV4_IFADDR | unix.RTMGRP_IPV6_IFADDR}); err != nil {
 		return nil, errors.Join(err, unix.Close(fd))
 	}
 	return os.NewFile(uintptr(fd), "netlink"), nil

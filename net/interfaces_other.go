@@ -4,8 +4,10 @@ package net
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	stdnet "net"
+	"syscall"
 )
 
 // confine listens on the interface's present address, unless one was given.
@@ -14,11 +16,13 @@ func confine(_ *stdnet.ListenConfig, addr *hostPort, to Interface) error {
 		return nil
 	}
 	if len(to.Addrs) == 0 {
-		return fmt.Errorf("the interface %s has no IPv4 address; connect it, or choose another", to.Name)
+		return fmt.Errorf("the interface %s has no address; connect it, or choose another", to.Name)
 	}
 	addr.host = to.Addrs[0].String()
 	return nil
 }
+
+func bindToDevice(syscall.RawConn, Interface) error { return errors.ErrUnsupported }
 
 // watchInterfaces calls changed at once, and then whenever an interface or address may have changed.
 func watchInterfaces(ctx context.Context, changed func()) {

@@ -25,8 +25,11 @@ const (
 
 // Limits on discovery.
 const (
-	maxSightings = 512
-	maxAddrs     = 16 // of one device
+	maxSightings        = 512 // on one interface
+	maxAddrs            = 16  // of one device
+	maxPacket           = 9000
+	maxDoubts           = 32   // in one question, which then fits a packet
+	maxRepliesPerSecond = 2000 // by unicast, on one interface
 )
 
 const (

@@ -76,28 +76,19 @@ func Match(peer string, present []Sighting) (Target, error) {
 // Resolve is Match with a look at the LAN. A bare word that no player bears is tried as a host. d may be nil.
 func Resolve(ctx context.Context, d *Discovery, peer string) (Target, error) {
 	if IsAddress(peer) {
-		return resolveHost(ctx, peer)
+		return Match(peer, nil)
 	}
 	players := d.lookFor(ctx, strings.TrimSpace(peer))
 	target, err := Match(peer, players)
 	if !errors.Is(err, ErrNotFound) {
 		return target, err
 	}
-	if target, err := resolveHost(ctx, peer); err == nil {
-		return target, nil
+	brief, cancel := context.WithTimeout(ctx, hostLookupWait)
+	defer cancel()
+	if _, err := (DiscoveryConfig{}).lookUp(brief, strings.TrimSpace(peer)); err == nil {
+		return Target{Addrs: []string{peer}}, nil
 	}
 	return Target{}, cmp.Or(ctx.Err(), fmt.Errorf("%w %s", err, notFoundHint(d, players)))
-}
-
-func resolveHost(ctx context.Context, host string) (Target, error) {
-	ctx, cancel := context.WithTimeout(ctx, hostLookupWait)
-	defer cancel()
-	addrs, err := lookUp(ctx, host)
-	var target Target
-	for _, addr := range addrs {
-		target.Addrs = append(target.Addrs, addr.String())
-	}
-	return target, err
 }
 
 // lookFor browses until the name is seen or the wait is over, and returns everyone seen.

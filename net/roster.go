@@ -1,64 +1,107 @@
 package net
 
 import (
-	"cmp"
+	"maps"
+	"net/netip"
 	"slices"
 	"time"
 )
 
-// A roster holds the programs heard lately, by instance.
-type roster map[string]heard
+const (
+	checkEvery = 500 * time.Millisecond
+	// A neighbour is asked after this much silence, and anyone else once its records have run out.
+	neighbourSilence = 4 * time.Second
+	strangerSilence  = recordTTL*time.Second + 30*time.Second
 
-type heard struct {
-	Sighting
-	generation uint32
-	at         time.Time
+	// These count from the first unanswered question.
+	overdueAfter = time.Second
+	doubtAfter   = 2 * time.Second
+	dropAfter    = 4 * time.Second
+
+	// goodbyeMemory keeps an answer that a goodbye overtook from bringing its sender back.
+	goodbyeMemory = 2 * time.Second
+)
+
+// A roster holds the programs heard on one interface, by instance name, and decides who is still there.
+//
+// If each asked all the others, a hall's traffic would grow with the square of its crowd. So the names form
+// a ring, and each program asks only the next ones, by unicast. When one stays silent, the question is
+// multicast: that is a doubt. If it gets no answer either, everyone who heard it asks for themselves.
+type roster map[string]*member
+
+type member struct {
+	announcement
+	lane   *lane
+	direct netip.AddrPort // where it takes unicast
+
+	heard   time.Time
+	asking  time.Time // since when it has been asked in vain, or from when it will be; zero if neither
+	doubted time.Time
+	left    bool // it said goodbye when it was last heard
 }
 
-// add reports whether the roster's list changed. When it is full, those who are on it keep their places.
-func (r roster) add(s Sighting, generation uint32, now time.Time) bool {
-	before, known := r[s.Instance]
-	if known && generation < before.generation || !known && len(r) >= maxSightings {
-		return false
-	}
-	r[s.Instance] = heard{s, generation, now}
-	return !known || !s.equal(before.Sighting)
+func (m *member) hear(now time.Time) { m.heard, m.asking = now, time.Time{} }
+
+func (m *member) unansweredFor(d time.Duration, now time.Time) bool {
+	return !m.asking.IsZero() && now.Sub(m.asking) >= d
 }
 
-// expire drops the silent, and says how soon another may be.
-func (r roster) expire(now time.Time) (changed bool, next time.Duration) {
-	next = sightingLife
-	for instance, h := range r {
-		if left := sightingLife - now.Sub(h.at); left > 0 {
-			next = min(next, left)
-		} else {
-			delete(r, instance)
-			changed = true
-		}
+func (m *member) askFrom(t time.Time) {
+	if m.asking.IsZero() {
+		m.asking = t
 	}
-	return changed, next
 }
 
-func (r roster) missedSince(t time.Time) bool {
-	for _, h := range r {
-		if h.at.Before(t) {
-			return true
-		}
+// doubt notes a multicast question about a member, which gets time to answer it.
+func (r roster) doubt(name string, now time.Time) {
+	if m := r[name]; m != nil {
+		m.doubted = now
+		m.askFrom(now.Add(multicastGap))
 	}
-	return false
 }
 
-func (r roster) list() []Sighting {
-	list := make([]Sighting, 0, len(r))
-	for _, h := range r {
-		list = append(list, h.Sighting)
-	}
-	slices.SortFunc(list, func(a, b Sighting) int {
-		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Instance, b.Instance))
+// check drops the dead, and says whom to ask by unicast and whom to doubt.
+func (r roster) check(self string, now time.Time) (ask []*member, doubt []string) {
+	maps.DeleteFunc(r, func(_ string, m *member) bool {
+		return m.unansweredFor(dropAfter, now) || m.left && now.Sub(m.heard) >= goodbyeMemory
 	})
-	return list
+	names := slices.Sorted(maps.Keys(r))
+	after, _ := slices.BinarySearch(names, self)
+	// Our neighbours reach up to the first live program that checks its own. Each silent one
+	// widens that, so the loss of a whole network is not found out one name at a time.
+	checkersWanted := 1
+	for _, name := range slices.Concat(names[after:], names[:after]) {
+		m := r[name]
+		if m.left {
+			continue
+		}
+		silence := strangerSilence
+		if checkersWanted > 0 {
+			silence = neighbourSilence
+			if m.unansweredFor(overdueAfter, now) {
+				checkersWanted += 2
+			} else if m.checks {
+				checkersWanted--
+			}
+		}
+		if now.Sub(m.heard) >= silence {
+			m.askFrom(now)
+		}
+		if m.unansweredFor(0, now) {
+			ask = append(ask, m)
+		}
+		if m.unansweredFor(doubtAfter, now) && now.Sub(m.doubted) >= time.Second && len(doubt) < maxDoubts {
+			doubt = append(doubt, name)
+		}
+	}
+	return ask, doubt
 }
 
-func (s Sighting) equal(other Sighting) bool {
-	return s.Instance == other.Instance && s.Presence == other.Presence && slices.Equal(s.Addrs, other.Addrs)
+func (r roster) present() (list []announcement) {
+	for _, m := range r {
+		if !m.left {
+			list = append(list, m.announcement)
+		}
+	}
+	return list
 }

@@ -5,25 +5,60 @@ import (
 	"errors"
 	"fmt"
 	stdnet "net"
+	"net/netip"
+	"runtime"
+	"slices"
 	"strconv"
+	"sync/atomic"
 	"syscall"
+	"time"
 )
 
 // A socket counts a packet that can't be sent as lost. quic-go would end the
 // connection, although an interface that is down may be back in a moment.
-type socket struct{ *stdnet.UDPConn }
+type socket struct {
+	*stdnet.UDPConn
+	refused *atomic.Pointer[refusal] // the latest
+}
+
+// A refusal is a packet that the system would not send.
+type refusal struct {
+	to  netip.Addr
+	at  time.Time
+	err error
+}
 
 func (s socket) WriteTo(packet []byte, to stdnet.Addr) (int, error) {
-	_, _ = s.UDPConn.WriteTo(packet, to)
+	_, err := s.UDPConn.WriteTo(packet, to)
+	s.note(to, err)
 	return len(packet), nil
 }
 
 func (s socket) WriteMsgUDP(packet, control []byte, to *stdnet.UDPAddr) (int, int, error) {
-	// EIO is how quic-go learns that a card can't split packets for it.
-	if _, _, err := s.UDPConn.WriteMsgUDP(packet, control, to); errors.Is(err, syscall.EIO) {
+	_, _, err := s.UDPConn.WriteMsgUDP(packet, control, to)
+	if errors.Is(err, syscall.EIO) { // how quic-go learns that a card can't split packets for it
 		return 0, 0, err
 	}
+	s.note(to, err)
 	return len(packet), len(control), nil
+}
+
+func (s socket) note(to stdnet.Addr, err error) {
+	if err != nil {
+		s.refused.Store(&refusal{addrPortOf(to).Addr(), time.Now(), err})
+	}
+}
+
+// explainSilence is the error for targets that have not answered since then.
+func (s socket) explainSilence(targets []netip.AddrPort, since time.Time) error {
+	r := s.refused.Load()
+	if r != nil && !r.at.Before(since) && slices.ContainsFunc(targets, func(t netip.AddrPort) bool { return t.Addr() == r.to }) {
+		return fmt.Errorf("%w to %s: %w", ErrNotSent, r.to, sendError(r.err))
+	}
+	if runtime.GOOS == "darwin" {
+		return fmt.Errorf("%w; if nobody does, %w", ErrNoAnswer, errLocalNetwork)
+	}
+	return ErrNoAnswer
 }
 
 func openSocket(config Config) (socket, error) {
@@ -52,5 +87,5 @@ func openSocket(config Config) (socket, error) {
 		return socket{}, fmt.Errorf("%w; give --listen an address of this machine and a free port, or leave it out", err)
 	}
 	udp, _ := conn.(*stdnet.UDPConn)
-	return socket{udp}, nil
+	return socket{udp, new(atomic.Pointer[refusal])}, nil
 }

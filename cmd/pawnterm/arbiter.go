@@ -97,7 +97,7 @@ func (a *app) serveArbiter(cmd *cobra.Command, o serveOptions) error {
 		return err
 	}
 	if cfg.Discovery {
-		discovery := net.NewDiscovery(net.DiscoveryConfig{Interface: cfg.Interface, Listen: cfg.Listen})
+		discovery := net.NewDiscovery(net.DiscoveryConfig{Interface: cfg.Interface, Listen: setup.API.Addr().String()})
 		defer discovery.Close()
 		discovery.Announce(net.Presence{Name: o.title, Key: key, Port: boundTo(setup.API).Port(), Arbiter: true})
 	}
@@ -157,10 +157,10 @@ func addressOfInterface(name string) (string, error) {
 	all, err := net.Interfaces()
 	for _, candidate := range all {
 		if addrs := candidate.Usable(net.DiscoveryConfig{Interface: name}); len(addrs) > 0 {
-			return addrs[0], nil
+			return addrs[0].String(), nil
 		}
 	}
-	return "", errors.Join(withHint(fmt.Errorf("no interface %q is up with an IPv4 address", name), "`pawnterm doctor` lists them."), err)
+	return "", errors.Join(withHint(fmt.Errorf("no interface %q is up with an address", name), "`pawnterm doctor` lists them."), err)
 }
 
 func boundTo(listener stdnet.Listener) netip.AddrPort {
@@ -168,16 +168,4 @@ func boundTo(listener stdnet.Listener) netip.AddrPort {
 }
 
 // reachableAt names one of the machine's addresses for a listener on all of them.
-func reachableAt(listener stdnet.Listener) string {
-	bound := boundTo(listener)
-	if !bound.Addr().IsUnspecified() {
-		return bound.String()
-	}
-	all, _ := net.Interfaces() // without them, loopback is all that is known to work
-	for _, candidate := range all {
-		if candidate.Up && !candidate.Loopback && len(candidate.Addrs) > 0 {
-			return netip.AddrPortFrom(candidate.Addrs[0], bound.Port()).String()
-		}
-	}
-	return fmt.Sprint("127.0.0.1:", bound.Port())
-}
+func reachableAt(listener stdnet.Listener) string { return net.Reachable(listener.Addr().String(), "") }

@@ -36,7 +36,7 @@ func peersCommand(a *app) *cobra.Command {
 			case asJSON:
 				return writePeerLines(a.stdout, present)
 			case len(present) == 0:
-				_, err = fmt.Fprintln(a.stderr, "Nobody is announced on the LAN. If somebody should be, run `pawnterm doctor`.")
+				_, err = fmt.Fprintln(a.stderr, strings.TrimSpace("Nobody is announced on the LAN. If somebody should be, run `pawnterm doctor`. "+net.SilenceHint()))
 				return err
 			default:
 				return writePeerTable(a.stdout, present)
@@ -64,7 +64,7 @@ func (a *app) survey(cmd *cobra.Command, wait time.Duration) ([]net.Sighting, er
 	discovery := net.NewDiscovery(net.DiscoveryConfig{Interface: cfg.Interface, Listen: cfg.Listen})
 	defer discovery.Close()
 	present := discovery.Survey(cmd.Context(), wait)
-	if err := discovery.Err(); err != nil {
+	if err := discovery.Err(); err != nil && len(present) == 0 {
 		return nil, withHint(err, "Run `pawnterm doctor`.")
 	}
 	return present, nil

@@ -65,8 +65,10 @@ func newRemote(address string, key *keys.Private, pinned *keys.Public) (*Remote,
 	}
 	remote := &Remote{key: key, client: &http.Client{
 		Transport: &http.Transport{
-			TLSClientConfig:     tlsConfig,
-			DialContext:         (&stdnet.Dialer{Timeout: dialTimeout}).DialContext,
+			TLSClientConfig: tlsConfig,
+			DialContext: func(ctx context.Context, _, addr string) (stdnet.Conn, error) {
+				return net.DialTCP(ctx, addr, dialTimeout)
+			},
 			TLSHandshakeTimeout: handshakeTimeout,
 			IdleConnTimeout:     api.KeepAlive,
 		},

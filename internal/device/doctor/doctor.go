@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"pawnterm/clocks"
@@ -111,5 +112,8 @@ func allowanceAdvice(delay time.Duration, jMin clocks.Millis) string {
 	enough := (delay.Milliseconds()*3/2 + 9) / 10 * 10
 	return fmt.Sprintf("Delays over %d ms use up a game's pause budget. Set j_min_ms = %d under [profile] in config.toml", jMin, enough)
 }
+
+// orSystemSetting puts the system's own likely reason for silence before the next step.
+func orSystemSetting(next string) string { return strings.TrimSpace(net.SilenceHint() + " " + next) }
 
 func printable(err error) string { return protocol.Printable(err.Error(), 1000) }

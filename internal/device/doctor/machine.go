@@ -3,6 +3,7 @@ package doctor
 import (
 	"context"
 	"fmt"
+	"net/netip"
 	"os"
 	"slices"
 	"strings"
@@ -26,7 +27,7 @@ func checkInterfaces(o Options) ([]net.Interface, Finding) {
 	for _, i := range all {
 		if addrs := i.Usable(o.scope()); len(addrs) > 0 && !i.Loopback {
 			usable = append(usable, i)
-			described = append(described, i.Name+" "+strings.Join(addrs, " "))
+			described = append(described, i.Name+" "+strings.Trim(fmt.Sprint(addrs), "[]"))
 		}
 	}
 	switch {
@@ -35,10 +36,10 @@ func checkInterfaces(o Options) ([]net.Interface, Finding) {
 	case len(usable) > 0:
 		f.Status, f.Detail = OK, strings.Join(described, ", ")
 	case o.Interface != "":
-		f.Detail = fmt.Sprintf("%q is not a connected network interface with a usable IPv4 address", o.Interface)
+		f.Detail = fmt.Sprintf("%q is not a connected network interface with a usable address", o.Interface)
 		f.Next = "Connect it, or leave out --interface."
 	default:
-		f.Status, f.Detail = Warning, "no connected interface has a usable IPv4 address, so the lobby shows only this machine"
+		f.Status, f.Detail = Warning, "no connected interface has a usable address, so the lobby shows only this machine"
 		f.Next = "Connect to the Wi-Fi or plug in a cable. If you gave --listen, check its address."
 	}
 	return usable, f
@@ -57,7 +58,7 @@ func checkPort(o Options, h net.Handler) (*net.Endpoint, Finding) {
 		f.Status, f.Detail = Warning, fmt.Sprintf("UDP port %d is taken, so a free one is used", net.DefaultPort)
 		f.Next = "If another pawnterm holds it, all is well. To be dialed by address, fix a port with --listen."
 	default:
-		f.Detail = "can listen on UDP " + endpoint.Addr()
+		f.Detail = "can listen on UDP " + net.Reachable(endpoint.Addr(), o.Interface)
 	}
 	if err != nil && o.Peer != "" {
 		// The peer can still be checked from another port.
@@ -91,7 +92,7 @@ func checkMulticast(ctx context.Context, o Options, usable []net.Interface) Find
 	}
 	if len(working) == 0 {
 		f.Status, f.Detail = Problem, strings.Join(failing, "; ")
-		f.Next = "Allow UDP port 5353 (mDNS) in this machine's firewall, or play by address: pawnterm play HOST"
+		f.Next = orSystemSetting("Allow UDP port 5353 (mDNS) in this machine's firewall, or play by address: pawnterm play HOST")
 		return f
 	}
 	works := "this machine sends and receives mDNS on " + strings.Join(working, ", ")
@@ -108,21 +109,21 @@ func judgeSightings(present []net.Sighting, usable []net.Interface, err error) F
 	}
 	if len(elsewhere) == 0 {
 		f.Status = Warning
-		f.Next = "If pawnterm is running on another machine, multicast does not get from there to here (guest Wi-Fi and VPNs " +
-			"often drop it). Play by address, or meet at an arbiter."
+		f.Next = orSystemSetting("If pawnterm is running on another machine, multicast does not get from there to here (guest Wi-Fi and VPNs " +
+			"often drop it). Play by address, or meet at an arbiter.")
 	}
 	return f
 }
 
 // isLocal needs every address to match: machines often share one, that of a container bridge.
 func isLocal(s net.Sighting, usable []net.Interface) bool {
-	var own []string
+	var own []netip.Addr
 	for _, i := range usable {
-		own = append(own, i.Usable(net.DiscoveryConfig{})...)
+		own = append(own, i.Addrs...)
 	}
 	return !slices.ContainsFunc(s.Addrs, func(addr string) bool {
-		ip, _, _ := strings.Cut(addr, ":")
-		return !net.IsLoopback(ip) && !slices.Contains(own, ip)
+		at, _ := netip.ParseAddrPort(addr)
+		return !at.Addr().IsLoopback() && !slices.Contains(own, at.Addr())
 	})
 }
 

@@ -42,6 +42,8 @@ func dialAdvice(err error, target net.Target) string {
 	switch {
 	case wrongKey:
 		return "The announcement is stale or forged. Compare fingerprints with `pawnterm id` on the other machine."
+	case errors.Is(err, net.ErrNotSent):
+		return orSystemSetting("Check that this machine is on the peer's network, and that its firewall or VPN lets UDP out.")
 	case !errors.Is(err, net.ErrNoAnswer):
 		return "Check that both machines are on the same network, and that the address is pawnterm's."
 	case target.Key != nil:
