@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"pawnterm/internal/arbiter/api"
 	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/ui/theme"
@@ -72,7 +71,7 @@ func (m *model) challengeDetails(c *view.Challenge, title, headline string, ours
 	if c.Stage != view.Searching {
 		add(widget.Line{Label: "Fingerprint", Text: c.Peer.Key.Fingerprint()},
 			widget.Line{Label: "Key", Text: describeTrust(c.Trust)},
-			widget.Line{Label: "Round trip", Text: widget.RoundTrip(c.RoundTrip) + "  " + describeAddr(c.Addr)})
+			widget.Line{Label: "Round trip", Text: widget.RoundTrip(c.RoundTrip) + "  " + describePath(c)})
 	}
 	if len(c.Differences) == 0 {
 		add(widget.Line{Label: "Rules", Text: protocol.WhitePawnName})
@@ -103,11 +102,11 @@ func describeTerms(terms protocol.Terms) string {
 	return text
 }
 
-func describeAddr(addr string) string {
-	if strings.HasPrefix(addr, api.AddrPrefix) {
+func describePath(c *view.Challenge) string {
+	if c.Relayed {
 		return "through the arbiter"
 	}
-	return addr
+	return c.Addr
 }
 
 func colourOf(challengers protocol.ColorChoice, challenger bool) string {

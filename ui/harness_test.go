@@ -128,9 +128,7 @@ func (r *rig) send(msgs ...tea.Msg) {
 		if cmd := r.Update(msg); cmd != nil {
 			r.work = append(r.work, cmd)
 		}
-		for r.Draw(r.frame); r.frame.TakePostponed() > 0; {
-			r.Draw(r.frame)
-		}
+		r.Draw(r.frame)
 	}
 }
 
@@ -159,7 +157,10 @@ func (r *rig) do(msgs ...tea.Msg) {
 	r.settle()
 }
 
-func (r *rig) publish() { r.send(new(r.state)) }
+func (r *rig) publish() {
+	r.post(new(r.state))
+	r.send(tea.FocusMsg{})
+}
 
 func (r *rig) sit(side protocol.Side, config gametest.Config, moves ...string) *rig {
 	r.game = gametest.New(config).Move(moves...)

@@ -97,20 +97,6 @@ func TestInputFasterThanTheNodeMeetsTheNewPosition(t *testing.T) {
 	}
 }
 
-func TestACommandIsSubmittedBeforeAnythingIsDrawn(t *testing.T) {
-	r := newRig(t, 80, 24).sit(protocol.White, gametest.Config{})
-	r.keys("e4")
-	before := r.text()
-	r.Update(keys("<enter>")[0])
-	r.submitted(view.Line{Text: "e4"})
-	if r.Draw(r.frame); r.text() != before || r.frame.TakePostponed() == 0 {
-		t.Error("a frame was drawn while the node was sending the move")
-	}
-	if r.Draw(r.frame); r.text() == before {
-		t.Error("the screen stands still while the node is slow")
-	}
-}
-
 func TestCtrlCWorksWhileTheNodeIsStuck(t *testing.T) {
 	r := newRig(t, 80, 24).sit(protocol.White, gametest.Config{})
 	r.send(keys("e4<enter><^c>")...)

@@ -77,7 +77,7 @@ func (l *lobbyScreen) rows() (changing, fixed []lobbyRow) {
 func (l *lobbyScreen) peerRow(peer view.Peer) lobbyRow {
 	row := lobbyRow{id: "peer " + peer.ID, name: peer.Name, state: "ready", style: widget.Good, verb: "challenge", do: func() { l.challenge(peer.ID) }}
 	if len(peer.Addrs) > 0 {
-		row.detail = describeAddr(peer.Addrs[0])
+		row.detail = peer.Addrs[0]
 	}
 	switch {
 	case peer.Playing && peer.Public:

@@ -3,6 +3,7 @@ package ui
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -27,6 +28,8 @@ type model struct {
 	Options
 	ctx context.Context
 
+	newest   atomic.Pointer[view.Snapshot] // published, and not yet followed
+	arrived  chan struct{}
 	snapshot *view.Snapshot
 	wakeIn   clocks.Millis // until something on the screen is due to change; 0 is never
 
@@ -39,9 +42,6 @@ type model struct {
 
 	awaiting int       // commands that the node has not answered
 	held     []tea.Msg // input that waits for those answers
-	// justSubmitted skips a frame, so that the processor goes to sending the move.
-	justSubmitted bool
-	sentBoardOnly bool // in the last frame
 
 	quitting bool
 	failure  error
@@ -52,19 +52,24 @@ type model struct {
 	terminal theme.Terminal
 	theme    int
 	look     *theme.Look // nil when it must be made anew
-	canvas   canvas.Canvas
 	hits     widget.Hits
 }
+
+// snapshotMsg says that a snapshot has arrived.
+type snapshotMsg struct{}
 
 // resultMsg finishes, on the loop, work that was done off it.
 type resultMsg func()
 
 func newModel(ctx context.Context, options Options) *model {
-	m := &model{Options: options, ctx: ctx, snapshot: &view.Snapshot{}}
+	m := &model{Options: options, ctx: ctx, snapshot: &view.Snapshot{}, arrived: make(chan struct{}, 1)}
 	if m.Themes == nil {
 		m.Themes = theme.Builtin()
 	}
 	m.lobby = &lobbyScreen{model: m, choice: options.Choice}
+	if m.Node != nil {
+		m.Node.Observe(m.post)
+	}
 	if m.Node != nil && m.Muted {
 		m.submit(view.Mute{On: true})
 	}
@@ -74,13 +79,20 @@ func newModel(ctx context.Context, options Options) *model {
 	return m
 }
 
-func (m *model) awaitEnd() tea.Msg {
-	var done <-chan struct{}
-	if m.Node != nil {
-		done = m.Node.Done()
-	}
+// post runs on the device's goroutine, and never waits for the screen.
+func (m *model) post(snapshot *view.Snapshot) {
+	m.newest.Store(snapshot)
 	select {
-	case <-done:
+	case m.arrived <- struct{}{}:
+	default:
+	}
+}
+
+func (m *model) awaitSnapshot() tea.Msg {
+	select {
+	case <-m.arrived:
+		return snapshotMsg{}
+	case <-m.Node.Done():
 	case <-m.ctx.Done():
 	}
 	return tea.QuitMsg{}
@@ -88,16 +100,21 @@ func (m *model) awaitEnd() tea.Msg {
 
 // Init starts waiting for the node.
 func (m *model) Init() tea.Cmd {
-	m.commands = append(m.commands, m.awaitEnd)
+	if m.Node != nil {
+		m.commands = append(m.commands, m.awaitSnapshot)
+	}
 	return m.takeCommands()
 }
 
 // Update handles one event.
 func (m *model) Update(msg tea.Msg) tea.Cmd {
-	m.justSubmitted = false
+	// Whatever the event, it meets the newest snapshot: a command's answer may overtake snapshotMsg.
+	if snapshot := m.newest.Swap(nil); snapshot != nil {
+		m.follow(snapshot)
+	}
 	switch msg := msg.(type) {
-	case *view.Snapshot:
-		m.follow(msg)
+	case snapshotMsg:
+		m.commands = append(m.commands, m.awaitSnapshot)
 	case resultMsg:
 		msg()
 	case tea.ColorProfileMsg:
@@ -128,7 +145,6 @@ func (m *model) submit(command view.Command) { m.submitThen(command, m.report) }
 func (m *model) submitThen(command view.Command, then func(error)) {
 	answer := m.Node.Submit(command)
 	m.awaiting++
-	m.justSubmitted = true
 	m.offLoop(func() func() {
 		err := <-answer
 		return func() {

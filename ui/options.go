@@ -6,21 +6,12 @@ import (
 	"context"
 	"time"
 
-	"pawnterm/clocks"
 	"pawnterm/internal/engine"
 	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 	"pawnterm/ui/theme"
 )
-
-// Node is the running device.
-type Node interface {
-	Submit(view.Command) <-chan error
-	Observe(func(*view.Snapshot))
-	Now() clocks.Millis
-	Done() <-chan struct{}
-}
 
 // Collection is the stored games. It is called off the loop that draws.
 type Collection interface {
@@ -59,7 +50,7 @@ type Choice struct {
 // Options is all that the screens are given.
 type Options struct {
 	// Node is nil if only Review is to be shown.
-	Node       Node
+	Node       view.Device
 	Collection Collection
 	// Review opens that stored game first.
 	Review *protocol.GameID

@@ -19,7 +19,6 @@ type tableScreen struct {
 	guess  guess
 	link   linkGauge
 
-	moved       bool // since the last frame
 	warnedOfLow bool
 	chatFits    bool
 	troubleFits bool
@@ -57,7 +56,6 @@ func (t *tableScreen) follow(table *view.Table) {
 	before, shown := t.Table, t.viewer.shownPly()
 	t.Table = table
 	if before.State.Position != table.State.Position {
-		t.moved = true
 		t.viewer.Follow(table.State.Position)
 		// A spectator may go on browsing. A player must see the move: the clock is running.
 		if t.viewer.back > 0 && t.Spectating {
@@ -79,11 +77,6 @@ func (t *tableScreen) follow(table *view.Table) {
 			t.model.submit(view.CloseTable{})
 		}
 	}
-}
-
-func (t *tableScreen) takeMoved() (moved bool) {
-	moved, t.moved = t.moved, false
-	return moved
 }
 
 func (t *tableScreen) noteDeclined(was, is game.Offer, what string, before *view.Table) {

@@ -5,6 +5,7 @@ import (
 	"image"
 	"strings"
 	"testing"
+	"unicode"
 
 	tea "charm.land/bubbletea/v2"
 	uv "github.com/charmbracelet/ultraviolet"
@@ -46,6 +47,7 @@ func TestTheScreensEndWithTheNode(t *testing.T) {
 	r := newRig(t, 80, 24)
 	r.done = make(chan struct{})
 	close(r.done)
+	<-r.arrived
 	if msg := r.Init()(); msg != (tea.QuitMsg{}) {
 		t.Fatalf("got %#v", msg)
 	}
@@ -164,9 +166,10 @@ func TestTitleAndBellSayWhoseTurnItIs(t *testing.T) {
 	r := newRig(t, 80, 24).sit(protocol.White, gametest.Config{})
 	expect := func(title string, bell bool) {
 		t.Helper()
-		if rang := r.frame.TakeBell(); !strings.HasPrefix(r.frame.Title, title) || rang != bell {
+		if rang := r.frame.Bell; !strings.HasPrefix(r.frame.Title, title) || rang != bell {
 			t.Fatalf("title %q and bell %v, want %q and %v", r.frame.Title, rang, title, bell)
 		}
+		r.frame.Bell = false
 	}
 	expect("Your turn", true)
 	r.move("e4")
@@ -204,29 +207,6 @@ func TestTheScreenWakesExactlyWhenADigitChanges(t *testing.T) {
 	}
 }
 
-func TestAMoveReachesTheBoardFirstAndTheRestOneFrameLater(t *testing.T) {
-	r := newRig(t, 80, 24).sit(protocol.White, gametest.Config{})
-	drawAfter := func(move string) (postponed bool) {
-		table := *r.state.Table
-		table.State = r.game.Move(move).State()
-		r.Update(&view.Snapshot{Me: r.state.Me, Table: &table})
-		r.Draw(r.frame)
-		return r.frame.TakePostponed() > 0
-	}
-	knightOn := func(square string) bool {
-		at := r.cellOf(square)
-		return r.frame.Cells().CellAt(at.X, at.Y).Content == "♞"
-	}
-	if !drawAfter("Nf3") || !knightOn("f3") || strings.Contains(r.text(), "Nf3") {
-		t.Fatalf("the first frame is not the board alone:\n%s", r.text())
-	}
-	// A move in every frame must not keep the clocks from being painted.
-	if drawAfter("Nc6") || !knightOn("c6") {
-		t.Fatalf("the second frame is not whole:\n%s", r.text())
-	}
-	r.shows("Nf3", "Nc6")
-}
-
 func TestThePanelStepsThroughRecords(t *testing.T) {
 	r := newRig(t, 120, 40).sit(protocol.White, gametest.Config{})
 	r.keys("<tab><shift+up>")
@@ -253,7 +233,7 @@ func checkCells(t *testing.T, cells *uv.Buffer) {
 		for _, cell := range line {
 			width += cell.Width
 			if strings.ContainsFunc(cell.Content, func(r rune) bool {
-				return r < ' ' || r >= 0x7f && r < 0xa0 || r >= 0x200b && r <= 0x200f || r >= 0x202a && r <= 0x202e || r == 0x2066 || r == 0xfe0f
+				return r < ' ' || r >= 0x7f && r < 0xa0 || r == 0x200b || unicode.Is(unicode.Bidi_Control, r)
 			}) {
 				t.Fatalf("row %d has %+q", y, cell.Content)
 			}

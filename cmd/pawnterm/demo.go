@@ -1,10 +1,12 @@
 package main
 
 import (
+	"context"
 	"os"
 
 	"github.com/spf13/cobra"
 
+	"pawnterm/cmd/pawnterm/console"
 	"pawnterm/internal/config"
 	"pawnterm/internal/lab/drill"
 	"pawnterm/ui/demo"
@@ -28,10 +30,12 @@ func demoCommand(*app) *cobra.Command {
 					return badInput(withHint(err, "`pawnterm drill list` names them all."))
 				}
 			}
-			if err := term.Check(); err != nil {
+			if err := console.Check(); err != nil {
 				return withHint(err, "For the attacks as text, use `pawnterm drill run --all --verbose`.")
 			}
-			return demo.Run(cmd.Context(), first, pieceStyle(config.PiecesAuto, os.Getenv("TERM")))
+			return console.Use(cmd.Context(), func(ctx context.Context, terminal term.Terminal) error {
+				return demo.Run(ctx, terminal, first, pieceStyle(config.PiecesAuto, os.Getenv("TERM")))
+			})
 		},
 	}
 }

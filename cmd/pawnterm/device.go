@@ -11,7 +11,6 @@ import (
 	"pawnterm/internal/store"
 	"pawnterm/keys"
 	"pawnterm/net"
-	"pawnterm/ui/term"
 )
 
 // device is a node with what connects it to the world.
@@ -96,7 +95,6 @@ func (d *device) start(ctx context.Context) {
 		}
 	}
 	go func() {
-		defer term.RestoreOnPanic()
 		d.Run(ctx, d.config, d.store, d.network)
 	}()
 	d.closers = append(d.closers, func() {

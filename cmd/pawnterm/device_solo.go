@@ -20,7 +20,6 @@ import (
 	"pawnterm/net"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
-	"pawnterm/ui/term"
 )
 
 const (
@@ -72,11 +71,9 @@ func (s *soloOpponent) start(ctx context.Context, games *node.MemoryStore) (*nod
 	runner := node.NewRunner()
 	cfg := node.Config{Key: s.key, Cert: protocol.SelfIssue(s.key, s.name(), protocol.UnixSecondsOf(time.Now())), Random: rand.Reader, SlowLink: s.home.config.SlowLink}
 	go func() {
-		defer term.RestoreOnPanic()
 		runner.Run(ctx, cfg, games, node.Network{})
 	}()
 	go func() {
-		defer term.RestoreOnPanic()
 		if err := s.bot.Run(ctx, runner); err != nil {
 			s.failed(err)
 		}

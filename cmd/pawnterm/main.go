@@ -9,11 +9,12 @@ import (
 	"os"
 	"strings"
 
+	"pawnterm/cmd/pawnterm/console"
 	"pawnterm/protocol"
-	"pawnterm/ui/term"
 )
 
 func main() {
+	console.GuardIfAsked()
 	// quic-go and zeroconf log advice there, which would land on the board.
 	log.SetOutput(io.Discard)
 	a := newApp()
@@ -53,7 +54,7 @@ func exitCodeOf(err error) exitCode {
 	if exit, ok := errors.AsType[exitError](err); ok {
 		return exit.code
 	}
-	if errors.Is(err, term.ErrNoTerminal) {
+	if errors.Is(err, console.ErrNoTerminal) {
 		return exitBadInput
 	}
 	return exitFailed

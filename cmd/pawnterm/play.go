@@ -14,7 +14,6 @@ import (
 	"pawnterm/internal/engine"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
-	"pawnterm/ui/term"
 )
 
 type playFlags struct {
@@ -112,7 +111,6 @@ func (s *session) seatEngine() error {
 		runInBackground()
 	}
 	go func() {
-		defer term.RestoreOnPanic()
 		if err := player.Run(s.ctx, s.Runner); err != nil {
 			s.failWith(err)
 		}

@@ -10,10 +10,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"pawnterm/cmd/pawnterm/console"
 	"pawnterm/internal/view"
 	"pawnterm/protocol"
-	"pawnterm/ui"
-	"pawnterm/ui/term"
 )
 
 // face is how a session meets its user: the screens, unless a flag says otherwise.
@@ -44,7 +43,7 @@ func (f *face) check(cmd *cobra.Command) error {
 		f.games = max(f.games, 1)
 		return nil
 	}
-	if err := term.Check(); err != nil {
+	if err := console.Check(); err != nil {
 		command := "pawnterm play" // the lobby has no form in lines
 		if cmd.HasParent() {
 			command = cmd.CommandPath()
@@ -137,7 +136,7 @@ func (s *session) screens() (func() error, error) {
 	options.Node = s.device
 	options.Solo = func(terms protocol.Terms) error { return <-s.Submit(view.ChallengePeer{Peer: soloAddr, Terms: terms}) }
 	return func() error {
-		if err := ui.Run(s.ctx, options); err != nil {
+		if err := showScreens(s.ctx, options); err != nil {
 			return err
 		}
 		s.tell(s.partingWords)

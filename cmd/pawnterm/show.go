@@ -1,8 +1,11 @@
 package main
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
+	"pawnterm/cmd/pawnterm/console"
 	"pawnterm/ui"
 	"pawnterm/ui/term"
 )
@@ -24,7 +27,7 @@ func showCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if err := term.Check(); err != nil {
+			if err := console.Check(); err != nil {
 				return withHint(err, "For text, use `pawnterm export GAME --format pgn`.")
 			}
 			options, err := a.uiOptions()
@@ -32,9 +35,13 @@ func showCommand(a *app) *cobra.Command {
 				return err
 			}
 			options.Review = &listed.Game
-			return ui.Run(cmd.Context(), options)
+			return showScreens(cmd.Context(), options)
 		},
 	}
 	addSettingFlags(cmd.Flags(), "engine")
 	return cmd
+}
+
+func showScreens(ctx context.Context, options ui.Options) error {
+	return console.Use(ctx, func(ctx context.Context, terminal term.Terminal) error { return ui.Run(ctx, terminal, options) })
 }

@@ -70,6 +70,13 @@ func (a *Area) span(x, y, length int) []Cell {
 	return row[from : from+length]
 }
 
+// PlaceCaret shows the terminal's cursor, which is where input methods open.
+func (a Area) PlaceCaret(x, y int) {
+	if at := a.Rect.Min.Add(image.Pt(x, y)); at.In(a.Rect) {
+		a.canvas.caret = at
+	}
+}
+
 // Put copies cells into a row.
 func (a Area) Put(x, y int, cells ...Cell) { copy(a.span(x, y, len(cells)), cells) }
 

@@ -1,6 +1,5 @@
 // Package canvas is the grid that screens draw on. A cell is eight bytes, so
-// drawing a whole frame and finding what changed takes microseconds, and only
-// the changes reach the terminal's much heavier buffer.
+// drawing a whole frame and finding what changed takes microseconds.
 package canvas
 
 import (
@@ -29,12 +28,10 @@ type Cell struct {
 // NewCell holds a rune that is one column wide.
 func NewCell(glyph rune, style Style) Cell { return Cell{glyph: glyph, Style: style, width: 1} }
 
-var blank = NewCell(' ', Style{})
-
-// Screen receives the cells that changed.
-type Screen interface {
-	SetCell(x, y int, cell *uv.Cell)
-}
+var (
+	blank   = NewCell(' ', Style{})
+	nowhere = image.Pt(-1, -1)
+)
 
 // Canvas holds the frame being drawn and the one on the screen.
 type Canvas struct {
@@ -43,73 +40,44 @@ type Canvas struct {
 	next, shown   []Cell
 	blankRow      []Cell
 	clusters      []string // glyphs of several runes
-	texts         map[rune]string
-	scratch       uv.Cell
+	caret         image.Point
+	pen           pen
 }
 
-// maxGlyphs bounds what a chatty opponent can make the canvas remember.
-const maxGlyphs = 4096
+// New is a blank canvas, for a screen that may show anything.
+func New(width, height int) Canvas {
+	row := slices.Repeat([]Cell{blank}, width)
+	return Canvas{width: width, height: height, blankRow: row, next: slices.Repeat(row, height), caret: nowhere}
+}
+
+// Width is in columns.
+func (c *Canvas) Width() int { return c.width }
+
+// Height is in rows.
+func (c *Canvas) Height() int { return c.height }
+
+// Caret is where the terminal's cursor shows, if it does.
+func (c *Canvas) Caret() (image.Point, bool) { return c.caret, c.caret != nowhere }
 
 // Begin starts a blank frame.
-func (c *Canvas) Begin(width, height int, look *theme.Look) Area {
-	if width != c.width || height != c.height || look != c.look || len(c.clusters)+len(c.texts) > maxGlyphs {
-		*c = Canvas{
-			look: look, width: width, height: height, texts: map[rune]string{},
-			next: make([]Cell, width*height), shown: make([]Cell, width*height),
-			blankRow: slices.Repeat([]Cell{blank}, width),
-		}
-	}
-	for y := range height {
-		copy(c.row(y), c.blankRow)
-	}
-	return Area{canvas: c, Rect: image.Rect(0, 0, width, height)}
-}
-
-func (c *Canvas) row(y int) []Cell { return c.next[y*c.width : (y+1)*c.width] }
-
-// Flush sends the cells that differ from the last frame's.
-func (c *Canvas) Flush(screen Screen) { c.FlushPart(screen, image.Rect(0, 0, c.width, c.height)) }
-
-// FlushPart is Flush for a rectangle of the canvas. The other changes wait.
-func (c *Canvas) FlushPart(screen Screen, part image.Rectangle) {
-	for y := part.Min.Y; y < part.Max.Y; y++ {
-		next, shown := c.row(y)[:part.Max.X], c.shown[y*c.width:(y+1)*c.width]
-		for x := firstChange(next, shown, part.Min.X); x < len(next); x = firstChange(next, shown, x+1) {
-			shown[x] = next[x]
-			if next[x].width > 0 {
-				c.scratch = uv.Cell{Content: c.text(next[x].glyph), Width: int(next[x].width), Style: c.resolve(next[x].Style)}
-				screen.SetCell(x, y, &c.scratch)
+func (c *Canvas) Begin(look *theme.Look) Area {
+	const maxClusters = 1024 // bounds what a chatty opponent can make the canvas remember
+	if look != c.look || len(c.clusters) > maxClusters {
+		c.look, c.clusters, c.pen.changes = look, nil, nil
+		for i, cell := range c.shown {
+			if cell != blank {
+				c.shown[i] = Cell{}
 			}
 		}
 	}
+	for y := range c.height {
+		copy(c.row(y), c.blankRow)
+	}
+	c.caret = nowhere
+	return Area{canvas: c, Rect: image.Rect(0, 0, c.width, c.height)}
 }
 
-// firstChange compares arrays of cells, which compiles to a block comparison.
-func firstChange(next, shown []Cell, x int) int {
-	const run = 32
-	for x+run <= len(next) && *(*[run]Cell)(next[x:]) == *(*[run]Cell)(shown[x:]) {
-		x += run
-	}
-	for x < len(next) && next[x] == shown[x] {
-		x++
-	}
-	return x
-}
-
-func (c *Canvas) text(glyph rune) string {
-	switch {
-	case glyph == ' ':
-		return " "
-	case glyph < 0:
-		return c.clusters[^glyph]
-	}
-	text, ok := c.texts[glyph]
-	if !ok {
-		text = string(glyph)
-		c.texts[glyph] = text
-	}
-	return text
-}
+func (c *Canvas) row(y int) []Cell { return c.next[y*c.width : (y+1)*c.width] }
 
 func (c *Canvas) cluster(text string) rune {
 	index := slices.Index(c.clusters, text)
@@ -117,6 +85,21 @@ func (c *Canvas) cluster(text string) rune {
 		index, c.clusters = len(c.clusters), append(c.clusters, text)
 	}
 	return ^rune(index)
+}
+
+// Cells is a copy of the frame in the terminal's own terms, for tests and pictures.
+func (c *Canvas) Cells() *uv.Buffer {
+	cells := uv.NewBuffer(c.width, c.height)
+	for i, cell := range c.next {
+		text := string(cell.glyph)
+		if cell.glyph < 0 {
+			text = c.clusters[^cell.glyph]
+		}
+		if cell != blank && cell.width > 0 {
+			cells.SetCell(i%c.width, i/c.width, &uv.Cell{Content: text, Width: int(cell.width), Style: c.resolve(cell.Style)})
+		}
+	}
+	return cells
 }
 
 // resolve stands attributes in for the colours that a terminal lacks.

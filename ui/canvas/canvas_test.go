@@ -7,56 +7,56 @@ import (
 	"testing"
 	"unicode"
 
+	"github.com/charmbracelet/colorprofile"
 	uv "github.com/charmbracelet/ultraviolet"
+	"github.com/charmbracelet/x/ansi"
+	"github.com/charmbracelet/x/vt"
 
 	"pawnterm/ui/theme"
 )
 
 var look = theme.NewLook(theme.Builtin()[0], theme.ArtPieces, theme.Terminal{})
 
-type countingScreen struct {
-	*uv.Buffer
-	sets int
-}
-
-func (s *countingScreen) SetCell(x, y int, cell *uv.Cell) {
-	s.sets++
-	s.Buffer.SetCell(x, y, cell)
-}
-
 func TestOnlyChangesAreSent(t *testing.T) {
-	var c Canvas
-	screen := &countingScreen{Buffer: uv.NewBuffer(100, 3)}
-	for _, frame := range []struct {
-		text string
-		sets int
-	}{{"5:00", 300}, {"5:00", 0}, {"5:01", 1}, {"", 4}} {
-		screen.sets = 0
-		c.Begin(100, 3, look).Text(70, 1, frame.text, Style{})
-		if c.Flush(screen); screen.sets != frame.sets || strings.TrimSpace(screen.String()) != frame.text {
-			t.Errorf("%q took %d cells and shows %q", frame.text, screen.sets, screen.String())
+	c := New(100, 3)
+	c.Begin(look).Text(70, 1, "5:00 and 3:00", Style{})
+	c.AppendChanges(nil)
+	for _, frame := range []struct{ text, sent string }{{"5:00 and 3:00", ""}, {"5:01 and 3:02", "\x1b[74G1\x1b[83G2"}} {
+		c.Begin(look).Text(70, 1, frame.text, Style{})
+		if sent := string(c.AppendChanges(nil)); sent != frame.sent {
+			t.Errorf("%q took %q", frame.text, sent)
 		}
 	}
 }
 
 func TestChangesAddUpToTheWholeFrame(t *testing.T) {
-	texts, random := []string{"a", "界", "語界b", "e\u0301 界", "\u0301", "界界界界界界界"}, rand.New(rand.NewPCG(1, 2))
-	for range 500 {
-		var kept Canvas
-		screen := uv.NewBuffer(12, 1)
-		for range 5 {
-			var fresh Canvas
-			areas := []Area{kept.Begin(12, 1, look), fresh.Begin(12, 1, look)}
-			for range 3 {
-				x, text := random.IntN(16)-2, texts[random.IntN(len(texts))]
-				for _, a := range areas {
-					a.Text(x, 0, text, Style{})
-				}
+	texts := []string{"a", " b ", "界", "語界b", "é 界", "\u0301", "界界界界界界界", "❤️x", "👩‍💻👍🏽", "♟\ufe0e▀"}
+	styles := []Style{{}, {Fg: theme.Accent, Bold: true}, {Fg: theme.Muted, Bg: theme.Surface}, {Bg: theme.LowTime}, {Fg: theme.OnAccent, Bg: theme.AccentFill}}
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, depth := range []colorprofile.Profile{colorprofile.TrueColor, colorprofile.ANSI256, colorprofile.ANSI, colorprofile.ASCII} {
+		c, screen := New(12, 2), vt.NewEmulator(12, 2)
+		_, _ = screen.WriteString("left over" + ansi.ResetModeAutoWrap)
+		var look *theme.Look
+		for i := range 500 {
+			if i%50 == 0 {
+				look = theme.NewLook(theme.Builtin()[i/50%3], theme.ArtPieces, theme.Terminal{Depth: depth})
 			}
-			want := uv.NewBuffer(12, 1)
-			kept.Flush(screen)
-			if fresh.Flush(want); screen.String() != want.String() {
-				t.Fatalf("the screen shows %q, not %q", screen.String(), want.String())
+			a := c.Begin(look)
+			for range 4 {
+				a.Text(random.IntN(16)-2, random.IntN(2), texts[random.IntN(len(texts))], styles[random.IntN(len(styles))])
+			}
+			sent := c.AppendChanges(nil)
+			_, _ = screen.Write(sent)
+			for y, line := range c.Cells().Lines {
+				for x, want := range line {
+					got := *screen.CellAt(x, y)
+					if want.Content == " " && want.Style.Attrs&uv.AttrReverse == 0 {
+						got.Style.Fg, got.Style.Attrs = want.Style.Fg, got.Style.Attrs&uv.AttrReverse|want.Style.Attrs
+					}
+					if want.Width > 0 && !got.Equal(&want) {
+						t.Fatalf("%v, frame %d: after %q, cell %d,%d is %+v, not %+v", depth, i, sent, x, y, got, want)
+					}
+				}
 			}
 		}
 	}
@@ -77,16 +77,14 @@ func FuzzTextStaysInItsArea(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		var c Canvas
-		whole := c.Begin(9, 4, look)
+		c := New(9, 4)
+		whole := c.Begin(look)
 		whole.Fill(NewCell('#', Style{}))
 		whole.Inset(1, 1).Paragraph(0, text, Style{})
 		whole.Inset(1, 1).TextRight(1, Tail(text, 9), Style{})
-		screen := uv.NewBuffer(9, 4)
-		c.Flush(screen)
-		for y, line := range screen.Lines {
+		for y, line := range c.Cells().Lines {
 			for x, cell := range line {
-				if outside := x == 0 || x == 8 || y == 0 || y == 3; outside && cell.Content != "#" || strings.ContainsFunc(cell.Content, func(r rune) bool { return !unicode.IsGraphic(r) }) {
+				if outside := x == 0 || x == 8 || y == 0 || y == 3; outside && cell.Content != "#" || strings.ContainsFunc(cell.Content, func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control) }) {
 					t.Fatalf("cell %d,%d is %+q", x, y, cell.Content)
 				}
 			}

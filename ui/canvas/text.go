@@ -8,35 +8,28 @@ import (
 )
 
 // textPresentation keeps the glyph before it from turning into an emoji.
-const textPresentation = '\ufe0e'
+const textPresentation = "\ufe0e"
+
+// maxGlyphBytes holds the longest emoji.
+const maxGlyphBytes = 40
 
 func firstRune(text string) rune {
 	r, _ := utf8.DecodeRuneInString(text)
 	return r
 }
 
-// nextGlyph cuts one character and its accents off text. Its width is 0 if it
-// must not be shown: a control, or a modifier whose width terminals disagree on.
+// nextGlyph cuts what a reader sees as one character off text: a letter and its
+// accents, or a joined emoji. Its width is 0 if it must not be shown.
 func nextGlyph(text string) (glyph string, width int) {
 	if text[0] >= ' ' && text[0] <= '~' && (len(text) == 1 || text[1] < utf8.RuneSelf) {
 		return text[:1], 1
 	}
-	r, size := utf8.DecodeRuneInString(text)
-	if skinTone := r >= 0x1f3fb && r <= 0x1f3ff; skinTone || size == 1 && r == utf8.RuneError || !unicode.IsGraphic(r) {
-		return text[:size], 0
+	glyphs := displaywidth.StringGraphemes(text)
+	glyphs.Next()
+	if glyph = glyphs.Value(); len(glyph) > maxGlyphBytes || !utf8.ValidString(glyph) || !unicode.IsGraphic(firstRune(glyph)) {
+		return glyph, 0
 	}
-	width = displaywidth.Rune(r)
-	if unicode.Is(unicode.Regional_Indicator, r) {
-		width = 1 // half a flag
-	}
-	for width > 0 && size < len(text) && isAccent(firstRune(text[size:])) {
-		size += utf8.RuneLen(firstRune(text[size:]))
-	}
-	return text[:size], width
-}
-
-func isAccent(r rune) bool {
-	return r == textPresentation || r >= 0x300 && unicode.Is(unicode.Mn, r) && !unicode.Is(unicode.Variation_Selector, r)
+	return glyph, glyphs.Width()
 }
 
 // Width is the columns that Text gives text.

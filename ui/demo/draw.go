@@ -20,14 +20,13 @@ func (m *model) Draw(frame *term.Frame) {
 		m.look = theme.NewLook(m.themes[0], m.pieces, m.terminal)
 	}
 	m.hits = m.hits[:0]
-	a, large := m.canvas.Begin(frame.Width(), frame.Height(), m.look), isLarge(frame.Width(), frame.Height())
+	a, large := frame.Begin(m.look), isLarge(frame.Width(), frame.Height())
 	a = m.drawKeys(a)
 	if m.inMenu {
 		m.menu.draw(a, large, &m.hits)
 	} else {
 		m.drawShow(a, large)
 	}
-	m.canvas.Flush(frame)
 	frame.Title = "Demo - pawnterm"
 }
 

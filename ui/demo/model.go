@@ -12,7 +12,6 @@ import (
 
 	"pawnterm/clocks"
 	"pawnterm/internal/lab/drill"
-	"pawnterm/ui/canvas"
 	"pawnterm/ui/term"
 	"pawnterm/ui/theme"
 	"pawnterm/ui/widget"
@@ -50,7 +49,6 @@ type model struct {
 	pieces   theme.PieceStyle
 	terminal theme.Terminal
 	look     *theme.Look // nil when it must be made anew
-	canvas   canvas.Canvas
 	hits     widget.Hits
 }
 
@@ -62,10 +60,10 @@ func FairGame() drill.Drill {
 }
 
 // Run plays first, and then whatever the speaker picks, until the speaker quits or ctx ends.
-func Run(ctx context.Context, first drill.Drill, pieces theme.PieceStyle) error {
+func Run(ctx context.Context, terminal term.Terminal, first drill.Drill, pieces theme.PieceStyle) error {
 	m := newModel(first, pieces)
 	defer func() { m.show.run.Close() }()
-	return term.Run(ctx, m, term.Options{})
+	return term.Run(ctx, terminal, m)
 }
 
 func newModel(first drill.Drill, pieces theme.PieceStyle) *model {

@@ -5,33 +5,34 @@ package term_test
 import (
 	"context"
 	"fmt"
-	"image"
-	"image/color"
 	"os"
 	"os/exec"
-	"runtime"
-	"strings"
+	"sync"
 	"testing"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
-	uv "github.com/charmbracelet/ultraviolet"
 
+	"pawnterm/cmd/pawnterm/console"
 	"pawnterm/internal/testkit/ptytest"
+	"pawnterm/ui/canvas"
 	"pawnterm/ui/term"
+	"pawnterm/ui/theme"
 )
 
-const floodSize = 20_000
+const floodSize = 2000
 
 // The test binary doubles as the program under test.
 func TestMain(m *testing.M) {
+	console.GuardIfAsked()
 	if os.Getenv("TERM_PROBE") == "" {
 		m.Run()
 		return
 	}
-	p := &probe{mailbox: term.NewMailbox()}
-	p.mailbox.Post(count(7))
-	if err := term.Run(context.Background(), p, term.Options{Mailbox: p.mailbox}); err != nil {
+	err := console.Use(context.Background(), func(ctx context.Context, terminal term.Terminal) error {
+		return term.Run(ctx, terminal, &probe{count: 7})
+	})
+	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
@@ -56,15 +57,15 @@ type count int
 
 // probe shows what it was told, and misbehaves on request.
 type probe struct {
-	mailbox              *term.Mailbox
-	count                count
-	draws, clicks        int
-	staleClicks          int // those that came before the last one was drawn
-	drawnClicks          int
-	depth, shade         string
-	last                 string
-	ring, broken         bool
-	expiring, postponing int // frames still to ask for
+	count         count
+	draws, clicks int
+	staleClicks   int // those that came before the last one was drawn
+	drawnClicks   int
+	depth, shade  string
+	last          string
+	look          *theme.Look
+	ring, broken  bool
+	expiring      int // frames still to ask for
 }
 
 func (p *probe) Init() tea.Cmd { return nil }
@@ -73,8 +74,9 @@ func (p *probe) Update(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case count:
 		p.count = msg
+		return flood(msg)
 	case tea.ColorProfileMsg:
-		p.depth = msg.String()
+		p.depth, p.look = msg.String(), theme.NewLook(theme.Builtin()[0], theme.ArtPieces, theme.Terminal{Depth: msg.Profile})
 	case tea.BackgroundColorMsg:
 		p.shade = fmt.Sprint("dark=", msg.IsDark())
 	case tea.PasteMsg:
@@ -99,10 +101,8 @@ func (p *probe) press(key string) tea.Cmd {
 		p.ring = true
 	case "e":
 		p.expiring = 3
-	case "p":
-		p.postponing = 3
 	case "f":
-		go p.flood()
+		return flood(p.count)
 	case "w":
 		_ = os.WriteFile("pressed", nil, 0o600)
 	case "U":
@@ -112,19 +112,19 @@ func (p *probe) press(key string) tea.Cmd {
 	case "C":
 		return tea.Batch(func() tea.Msg { return nil }, func() tea.Msg { panic("on purpose") })
 	case "G":
-		go func() {
-			defer term.RestoreOnPanic()
-			panic("on purpose")
-		}()
+		time.AfterFunc(0, func() { panic("on purpose") })
+	case "F":
+		go new(sync.Mutex).Unlock() // a fatal error, which runs no defer
 	}
 	return nil
 }
 
-func (p *probe) flood() {
-	for i := range count(floodSize) {
-		p.mailbox.Post(i + 1)
+func flood(last count) tea.Cmd {
+	if last == floodSize {
+		_ = os.WriteFile("flooded", nil, 0o600)
+		return nil
 	}
-	_ = os.WriteFile("flooded", nil, 0o600)
+	return func() tea.Msg { return last + 1 }
 }
 
 func (p *probe) Draw(f *term.Frame) {
@@ -137,29 +137,17 @@ func (p *probe) Draw(f *term.Frame) {
 		p.expiring--
 		f.Lasts, p.count = time.Millisecond, p.count+1
 	}
-	if p.postponing > 0 {
-		p.postponing--
-		p.count++
-		f.Postpone(time.Millisecond)
-	}
 	lines := []string{
 		fmt.Sprintf("count=%d; size=%dx%d; depth=%s; %s", p.count, f.Width(), f.Height(), p.depth, p.shade),
 		fmt.Sprintf("clicks=%d; stale=%d; %s;", p.clicks, p.staleClicks, p.last),
-		fmt.Sprintf("draws=%d; cores=%d;", p.draws, runtime.GOMAXPROCS(0)),
+		fmt.Sprintf("draws=%d;", p.draws),
 	}
-	for y := range f.Height() {
-		// Below the text every cell changes colour with the count, which makes large frames.
-		line, shade := strings.Repeat(".", f.Width()), uint8(p.count)
-		if y < len(lines) {
-			line, shade = fmt.Sprintf("%-*s", f.Width(), lines[y]), 0
-		}
-		for x, r := range line {
-			f.SetCell(x, y, &uv.Cell{Content: string(r), Width: 1, Style: uv.Style{Fg: color.RGBA{R: 200, G: shade * uint8(x), A: 255}}})
-		}
+	a := f.Begin(p.look)
+	// Below the text every cell changes colour with the count, which makes large frames.
+	a.Fill(canvas.NewCell('.', canvas.Style{Fg: theme.Good + theme.Role(p.count%3)}))
+	for y, line := range lines {
+		a.Text(0, y, fmt.Sprintf("%-*s", f.Width(), line), canvas.Style{Fg: theme.Accent})
 	}
-	f.Title, f.Cursor, f.ShowCursor = "probe\x1b[2J\a", image.Pt(5, 3), true
-	if p.ring {
-		p.ring = false
-		f.Ring()
-	}
+	a.PlaceCaret(5, 3)
+	f.Title, f.Bell, p.ring = "probe\x1b[2J\a", f.Bell || p.ring, false
 }

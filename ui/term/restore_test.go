@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"slices"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -42,14 +43,22 @@ func TestRestoredAfterSignals(t *testing.T) {
 	}
 }
 
+// The shell reads the line settings the moment that the program has ended, as an interactive one does.
 func TestRestoredAfterPanics(t *testing.T) {
-	for name, key := range map[string]string{"update": "U", "draw": "D", "command": "C", "goroutine": "G"} {
+	const script = `before=$(stty -g); "$0"; code=$?; [ "$(stty -g)" = "$before" ] && echo "in time, $code"; read line`
+	for name, key := range map[string]string{"update": "U", "draw": "D", "command": "C", "goroutine": "G", "fatal error": "F"} {
 		t.Run(name, func(t *testing.T) {
-			s := startProbe(t, ptytest.Options{Width: 150, Height: 80})
+			t.Parallel()
+			shell := exec.Command(testenv.Program(t, "sh"), "-c", script, os.Args[0])
+			shell.Env = probeCommand(t).Env
+			s := ptytest.Run(t, shell, ptytest.Options{Width: 150, Height: 400})
+			s.WaitFor("dark=true")
 			s.Type(key)
-			s.WaitExit(2)
+			s.WaitFor("in time, 2", "probe_test.go")
 			s.WaitRestored()
-			s.WaitFor("panic: on purpose", "probe_test.go")
+			if text := s.Text(); strings.Count(text, "panic: on purpose")+strings.Count(text, "fatal error: sync") != 1 {
+				t.Errorf("the cause is not there once:\n%s", text)
+			}
 		})
 	}
 }

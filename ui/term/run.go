@@ -1,106 +1,208 @@
-// Package term is the one place where frames reach the terminal. Bubble Tea
-// runs the model and reads the input; its own renderer, which waits for a tick,
-// is off, and ultraviolet's paints as soon as something has changed.
+// Package term shows a model on a terminal. Bubble Tea runs the model and reads
+// the input. Its renderer, which waits for a tick, is off: a frame is sent as
+// soon as something has changed. Nothing here is global, so one process can
+// serve many terminals.
 package term
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	ossignal "os/signal"
 	"syscall"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
+	uv "github.com/charmbracelet/ultraviolet"
+	"github.com/charmbracelet/x/ansi"
 )
 
-// ErrNoTerminal means that there is no screen to draw on or no keyboard to read.
-var ErrNoTerminal = errors.New("this needs a terminal")
+const (
+	// A larger window is used in part.
+	maxColumns, maxRows = 1000, 500
+	// Every terminal answers the second question, so one answer comes even from those that ignore the first.
+	questions = ansi.RequestBackgroundColor + ansi.RequestPrimaryDeviceAttributes
+	// answerWait is how long after the start a quit waits for the answers.
+	// Unread, they would appear at the shell's prompt.
+	answerWait = 300 * time.Millisecond
+)
 
-// Options are all optional.
-type Options struct {
-	Mailbox *Mailbox
-	NoMouse bool // leaves the mouse to the terminal, for selecting text
-}
+type (
+	changedMsg struct{} // from Terminal.Changed
+	readyMsg   struct{} // the output takes frames again
+	expiredMsg struct{} // Frame.Lasts is over
+	depthMsg   colorprofile.Profile
+)
 
-// Run shows model on the terminal of stdin and stdout. It returns nil when the
-// model quits, ctx ends, or SIGINT, SIGTERM or SIGHUP arrives. However it ends,
-// even by a panic in the model or one of its commands, the terminal is restored.
-func Run(ctx context.Context, model Model, options Options) error {
-	if err := Check(); err != nil {
-		return err
-	}
-	if options.Mailbox == nil {
-		options.Mailbox = NewMailbox()
-	}
-	ctx, stop := ossignal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	defer stop()
-	changes := notifyChanges()
-	defer ossignal.Stop(changes)
-
-	console := newConsole(options)
-	if err := console.enter(); err != nil {
+// Run shows model until it quits or ctx ends. However it ends, even by a panic
+// in the model, the terminal is restored.
+func Run(ctx context.Context, terminal Terminal, model Model) error {
+	l := &loop{model: model, terminal: &terminal, output: output{terminal: &terminal, frames: make(chan []byte, 1)}}
+	if err := l.output.enter(); err != nil {
 		return fmt.Errorf("setting up the terminal: %w", err)
 	}
-	active.Store(console)
-	defer console.close()
+	defer l.output.leave()
 
-	s := newSession(model, options.Mailbox, console)
-	// One frame a second is the slowest that the idle ticker can be set to.
-	s.program = tea.NewProgram(s, tea.WithoutRenderer(), tea.WithFPS(1), tea.WithColorProfile(s.depth),
-		tea.WithoutSignalHandler(), tea.WithoutCatchPanics())
-	s.start()
-	defer close(s.ended)
-	go s.paintOnChange()
-	go s.forward(ctx, changes)
-	go s.refineDepth(s.depth)
+	// One frame a second is the slowest that Bubble Tea's idle ticker can be set to.
+	program := tea.NewProgram(l, tea.WithoutRenderer(), tea.WithFPS(1), tea.WithFilter(l.delayQuit),
+		tea.WithInput(terminal.Input), tea.WithOutput(terminal.Output), tea.WithEnvironment(append([]string{}, terminal.Env...)),
+		tea.WithColorProfile(terminal.depth()), tea.WithoutSignalHandler(), tea.WithoutCatchPanics())
+	defer program.Kill() // after a panic, nothing else stops its goroutines
+	l.expiry = time.AfterFunc(time.Hour, func() { program.Send(expiredMsg{}) })
+	defer l.expiry.Stop()
+	defer context.AfterFunc(ctx, func() { program.Send(tea.QuitMsg{}) })()
+	running, stop := context.WithCancel(context.WithoutCancel(ctx))
+	defer stop()
+	l.ended = running.Done()
+	go l.output.run(running, func() { program.Send(readyMsg{}) })
 
-	_, err := s.program.Run()
-	s.release()
-	if errors.Is(err, syscall.EIO) { // the terminal was closed, and SIGHUP is on its way
+	l.start()
+	_, err := program.Run()
+	if errors.Is(err, syscall.EIO) { // the terminal was closed
 		return nil
 	}
 	return err
 }
 
-// forward turns what happens outside the program into its messages. Mail goes
-// straight to the model, which saves a move one goroutine on its way to the screen.
-func (s *session) forward(ctx context.Context, changes <-chan os.Signal) {
-	defer RestoreOnPanic()
-	quit := ctx.Done()
-	for {
-		select {
-		case <-s.mailbox.posted:
-			if cmd := s.deliver(); cmd != nil {
-				s.program.Send(mailedMsg{cmd})
-			}
-		case change := <-changes:
-			s.program.Send(changeMsg(change))
-		case <-quit:
-			quit = nil
-			s.program.Send(tea.QuitMsg{})
-		case <-s.ended:
-			return
+// loop is the tea.Model that Bubble Tea runs. It updates the real model, and draws it.
+type loop struct {
+	model    Model // nil once it has quit
+	terminal *Terminal
+	output   output
+	ended    <-chan struct{}
+	first    tea.Cmd
+
+	frame     *Frame
+	outdated  bool // the model has changed since it was drawn
+	expiry    *time.Timer
+	buffer    []byte
+	answersBy time.Time // zero once they have come
+}
+
+// start sends the first frame, so that it is painted while Bubble Tea sets up.
+func (l *loop) start() {
+	l.first = tea.Batch(l.model.Init(), l.update(tea.ColorProfileMsg{Profile: l.terminal.depth()}), l.repaint(), l.awaitChange, l.detectDepth)
+	l.answersBy = time.Now().Add(answerWait)
+	l.draw()
+	l.output.send(append(l.frame.appendChanges(nil), questions...))
+}
+
+func (l *loop) awaitChange() tea.Msg {
+	select {
+	case <-l.terminal.Changed:
+		return changedMsg{}
+	case <-l.ended:
+		return nil
+	}
+}
+
+// detectDepth asks terminfo and tmux, which is too slow to precede the first frame.
+func (l *loop) detectDepth() tea.Msg {
+	if _, output, ok := l.terminal.files(); ok && l.terminal.depth() > colorprofile.ASCII {
+		if found := colorprofile.Detect(output, l.terminal.Env); found > l.terminal.depth() {
+			return depthMsg(found)
 		}
 	}
+	return nil
 }
 
-// envDepth is the colour depth that the environment alone tells. Any value of
-// NO_COLOR counts, as no-color.org asks; the library takes only "1" and "true".
-func envDepth() colorprofile.Profile {
-	if os.Getenv("NO_COLOR") != "" {
-		return colorprofile.ASCII
+func (l *loop) delayQuit(_ tea.Model, msg tea.Msg) tea.Msg {
+	switch msg.(type) {
+	case uv.PrimaryDeviceAttributesEvent:
+		l.answersBy = time.Time{}
+	case tea.QuitMsg:
+		l.model = nil
 	}
-	return max(colorprofile.ASCII, colorprofile.Env(os.Environ()))
+	if l.model != nil {
+		return msg
+	}
+	if wait := time.Until(l.answersBy); wait > 0 {
+		l.expiry.Reset(wait)
+		return nil
+	}
+	return tea.QuitMsg{}
 }
 
-// refineDepth asks terminfo and tmux, which is too slow to precede the first frame.
-func (s *session) refineDepth(depth colorprofile.Profile) {
-	if depth == colorprofile.ASCII {
+func (l *loop) Init() tea.Cmd { return l.first }
+
+func (l *loop) View() tea.View { return tea.View{} }
+
+func (l *loop) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	cmd := l.handle(msg)
+	if !l.output.busy() { // else the changes add up to one frame
+		l.draw()
+		if l.buffer = l.frame.appendChanges(l.buffer[:0]); len(l.buffer) > 0 {
+			l.output.send(l.buffer)
+		}
+	}
+	return l, cmd
+}
+
+func (l *loop) handle(msg tea.Msg) tea.Cmd {
+	switch msg := msg.(type) {
+	case tea.EnvMsg, tea.ColorProfileMsg, readyMsg:
+		return nil
+	case expiredMsg:
+		l.outdated = true
+		return nil
+	case depthMsg:
+		return l.update(tea.ColorProfileMsg{Profile: colorprofile.Profile(msg)})
+	case tea.WindowSizeMsg: // from Windows, or Bubble Tea's 0x0 at the start
+		if size := l.size(); size.Width == l.frame.Width() && size.Height == l.frame.Height() {
+			return nil
+		}
+		return l.repaint()
+	case changedMsg:
+		return tea.Batch(l.resume(), l.awaitChange)
+	case tea.MouseClickMsg, tea.MouseReleaseMsg:
+		l.draw()
+	case tea.KeyPressMsg:
+		switch key := msg.Keystroke(); {
+		case key == "ctrl+z" && l.terminal.Suspend != nil:
+			l.output.leave()
+			l.terminal.Suspend()
+			return l.resume()
+		case key == "ctrl+z", key == "ctrl+l":
+			return l.repaint()
+		}
+	}
+	return l.update(msg)
+}
+
+func (l *loop) update(msg tea.Msg) tea.Cmd {
+	l.outdated = true
+	return l.model.Update(msg)
+}
+
+func (l *loop) resume() tea.Cmd {
+	if l.output.enter() != nil {
+		return tea.Quit
+	}
+	return l.repaint()
+}
+
+func (l *loop) size() tea.WindowSizeMsg {
+	size := l.terminal.Size()
+	return tea.WindowSizeMsg{Width: min(cmp.Or(size.Columns, 80), maxColumns), Height: min(cmp.Or(size.Rows, 24), maxRows)}
+}
+
+// repaint trusts nothing on the screen: a terminal that shrank and grew again
+// has lost cells, though its size is the same.
+func (l *loop) repaint() tea.Cmd {
+	size := l.size()
+	l.frame = NewFrame(size.Width, size.Height)
+	return l.update(size)
+}
+
+func (l *loop) draw() {
+	if !l.outdated {
 		return
 	}
-	if found := colorprofile.Detect(os.Stdout, os.Environ()); found > depth {
-		s.program.Send(depthMsg(found))
+	l.outdated = false
+	if l.model.Draw(l.frame); l.frame.Lasts > 0 {
+		l.expiry.Reset(l.frame.Lasts)
+	} else {
+		l.expiry.Stop()
 	}
 }

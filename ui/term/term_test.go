@@ -110,18 +110,6 @@ func TestAFrameIsDrawnAgainWithNoEvent(t *testing.T) {
 	s := startProbe(t, ptytest.Options{Silent: true})
 	s.Type("e")
 	s.WaitFor("count=10;")
-	s.Type("p")
-	s.WaitFor("count=13;")
-}
-
-func TestOneCoreIsUsedOnlyWhileTimeAloneChangesTheScreen(t *testing.T) {
-	s := startProbe(t, ptytest.Options{Silent: true, Env: []string{"GOMAXPROCS=3"}})
-	s.Type("e")
-	s.WaitFor("count=10;", "cores=1;")
-	s.Type("x")
-	s.WaitFor("pressed x")
-	s.Type("y")
-	s.WaitFor("pressed y", "cores=3;")
 }
 
 func waitForFile(t *testing.T, s *ptytest.Session, name string) {

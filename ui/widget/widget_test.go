@@ -17,12 +17,10 @@ import (
 )
 
 func drawBoard(size image.Point, depth colorprofile.Profile, spots Spots, bottom protocol.Side) (Geometry, *uv.Buffer) {
-	var c canvas.Canvas
+	c := canvas.New(size.X, size.Y)
 	look := theme.NewLook(theme.Builtin()[0], theme.ArtPieces, theme.Terminal{Depth: depth})
-	geometry := new(Board).Draw(c.Begin(size.X, size.Y, look), &spots, bottom)
-	screen := uv.NewBuffer(size.X, size.Y)
-	c.Flush(screen)
-	return geometry, screen
+	geometry := new(Board).Draw(c.Begin(look), &spots, bottom)
+	return geometry, c.Cells()
 }
 
 func TestLabelsCrossInTheMiddleOfTheirSquares(t *testing.T) {

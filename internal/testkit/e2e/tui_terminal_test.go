@@ -60,6 +60,20 @@ func TestTUISignalRestoresTheTerminalAndKeepsTheGame(t *testing.T) {
 	}
 }
 
+// SIGABRT is a fatal error of the runtime, on whichever thread it meets: no defer runs.
+func TestTUICrashRestoresTheTerminalAndShowsItsCause(t *testing.T) {
+	t.Parallel()
+	s := tuiNewUser(t, "ada").open(ptytest.Options{Height: 30})
+	s.WaitFor(tuiLobby)
+	tuiMust(t, s.Cmd.Process.Signal(syscall.SIGABRT))
+	s.WaitExit(2)
+	s.WaitRestored()
+	s.Wait("the report, on the shell's screen", func(screen ptytest.Screen) bool {
+		_, after, _ := strings.Cut(screen.Output(), "\x1b[?1049l")
+		return strings.Count(after, "SIGABRT: abort") == 1 && strings.Contains(after, "goroutine ")
+	})
+}
+
 func TestTUISuspendAndForeground(t *testing.T) {
 	t.Parallel()
 	const script = `"$@"; echo stopped; read line; fg; echo "ended $?"`

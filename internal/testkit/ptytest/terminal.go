@@ -38,6 +38,7 @@ type Options struct {
 type Terminal struct {
 	Cmd     *exec.Cmd
 	Started time.Time
+	Env     []string // what describes the terminal to a program
 
 	master, slave *os.File
 	found         *xterm.State
@@ -63,22 +64,34 @@ type chunk struct {
 	at   time.Time
 }
 
-// Start makes cmd the leader of a new session on a new terminal. The streams
-// that cmd already has stay. The caller must Close the terminal.
-func Start(cmd *exec.Cmd, options Options) (*Terminal, error) {
-	t := &Terminal{Cmd: cmd, exited: make(chan struct{}), arrived: make(chan struct{}, 1), modes: map[ansi.Mode]bool{}}
+// Open is a terminal with no command, for a screen that runs in this process. The caller must Close it.
+func Open(options Options) (*Terminal, error) {
+	t := &Terminal{exited: make(chan struct{}), arrived: make(chan struct{}, 1), modes: map[ansi.Mode]bool{}}
+	t.Env = append([]string{"TERM=xterm-256color", "COLORTERM=truecolor"}, options.Env...)
 	t.flow = sync.NewCond(&t.mu)
 	if err := t.open(); err != nil {
 		return nil, err
 	}
 	t.emulate(options)
-	cmd.Env = append(slices.DeleteFunc(cmd.Environ(), describesTerminal), "TERM=xterm-256color", "COLORTERM=truecolor")
-	cmd.Env = append(cmd.Env, options.Env...)
+	t.Resize(cmp.Or(options.Width, 80), cmp.Or(options.Height, 24))
+	go t.read()
+	return t, nil
+}
+
+// File is the program's end of the terminal.
+func (t *Terminal) File() *os.File { return t.slave }
+
+// Start makes cmd the leader of a new session on a new terminal. The streams
+// that cmd already has stay. The caller must Close the terminal.
+func Start(cmd *exec.Cmd, options Options) (*Terminal, error) {
+	t, err := Open(options)
+	if err != nil {
+		return nil, err
+	}
+	t.Cmd, cmd.Env = cmd, append(slices.DeleteFunc(cmd.Environ(), describesTerminal), t.Env...)
 	cmd.Stdin, cmd.Stdout = cmp.Or[io.Reader](cmd.Stdin, t.slave), cmp.Or[io.Writer](cmd.Stdout, t.slave)
 	cmd.Stderr = t.slave
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true, Ctty: syscall.Stderr}
-	t.Resize(cmp.Or(options.Width, 80), cmp.Or(options.Height, 24))
-	go t.read()
 	t.Started = time.Now()
 	if err := cmd.Start(); err != nil {
 		t.Close()
@@ -208,7 +221,7 @@ func (t *Terminal) Exit() (*os.ProcessState, error) {
 
 // Close kills the command if it still runs.
 func (t *Terminal) Close() {
-	if t.Cmd.Process != nil {
+	if t.Cmd != nil && t.Cmd.Process != nil {
 		_ = t.Cmd.Process.Kill()
 		<-t.exited
 	}
