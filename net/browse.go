@@ -21,7 +21,7 @@ const (
 )
 
 // Browse calls changed with all the other players on the LAN, sorted by name,
-// whenever that list changes. It returns when ctx ends or d is closed.
+// whenever that list changes, or Err does. It returns when ctx ends or d is closed.
 func (d *Discovery) Browse(ctx context.Context, changed func([]Sighting)) {
 	d.browse(ctx, func(s Sighting) bool { return !s.Arbiter }, changed)
 }
@@ -49,6 +49,7 @@ func (d *Discovery) browse(ctx context.Context, wanted func(Sighting) bool, chan
 	d.update(func() { d.browsers[wake] = true })
 	defer d.update(func() { delete(d.browsers, wake) })
 	var shown []Sighting
+	var failed bool
 	for {
 		select {
 		case <-ctx.Done():
@@ -57,8 +58,9 @@ func (d *Discovery) browse(ctx context.Context, wanted func(Sighting) bool, chan
 			return
 		case <-wake:
 		}
-		if list := slices.DeleteFunc(d.sightings(), func(s Sighting) bool { return !wanted(s) }); !slices.EqualFunc(list, shown, Sighting.equal) {
-			shown = list
+		list, fails := slices.DeleteFunc(d.sightings(), func(s Sighting) bool { return !wanted(s) }), d.Err() != nil
+		if fails != failed || !slices.EqualFunc(list, shown, Sighting.equal) {
+			shown, failed = list, fails
 			changed(slices.Clone(list))
 			time.Sleep(listGap)
 		}

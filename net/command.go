@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"runtime"
 	"strings"
 	"sync"
 	"time"
@@ -42,11 +41,7 @@ type child struct {
 }
 
 func startChild(command string) (*child, error) {
-	shell, flag := "sh", "-c"
-	if runtime.GOOS == "windows" {
-		shell, flag = "cmd", "/C"
-	}
-	c := &child{cmd: exec.Command(shell, flag, command), exited: make(chan struct{})}
+	c := &child{cmd: shell(command), exited: make(chan struct{})}
 	// Wait would close a StdoutPipe with the last frames still in it.
 	stdout, childEnd, err := os.Pipe()
 	if err != nil {

@@ -183,8 +183,8 @@ func (d *Discovery) work(ctx context.Context, w *worker) {
 func (d *Discovery) report(w *worker, s *segment, err error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if w.err = err; s.changed {
-		w.seen, s.changed = s.roster.present(), false
+	if s.changed || (err == nil) != (w.err == nil) {
+		w.seen, w.err, s.changed = s.roster.present(), err, false
 		d.wakeBrowsers()
 	}
 }

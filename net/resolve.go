@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"pawnterm/keys"
+	"pawnterm/protocol"
 )
 
 const (
@@ -119,7 +120,7 @@ func named(present []Sighting, peer string) []Sighting {
 	if exact := where(func(s Sighting) bool { return norm.NFC.String(s.Name) == name }); len(exact) > 0 {
 		return exact
 	}
-	return where(func(s Sighting) bool { return strings.EqualFold(norm.NFD.String(s.Name), norm.NFD.String(peer)) })
+	return where(func(s Sighting) bool { return protocol.FoldName(s.Name) == protocol.FoldName(peer) })
 }
 
 // onlyBearer refuses to choose between devices. Among one device's programs it prefers one that is free.

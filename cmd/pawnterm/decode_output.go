@@ -4,11 +4,9 @@ import (
 	"encoding/hex"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
 
 	"pawnterm/protocol"
@@ -88,7 +86,7 @@ func writeDecoded(w io.Writer, in protocol.Inspection, data []byte) error {
 		}
 		fmt.Fprintf(&t.out, "%s %s\n", ansi.Style{}.Faint().Styled(fmt.Sprintf("%-12s", fact.Name)), fact.Value)
 	}
-	_, err := io.WriteString(colorprofile.NewWriter(w, os.Environ()), t.out.String())
+	_, err := io.WriteString(styled(w), t.out.String())
 	return err
 }
 

@@ -3,10 +3,8 @@ package main
 import (
 	"fmt"
 	"io"
-	"os"
 	"strings"
 
-	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 
@@ -27,7 +25,7 @@ func doctorCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			write, out := writeFinding, io.Writer(colorprofile.NewWriter(a.stdout, os.Environ()))
+			write, out := writeFinding, io.Writer(styled(a.stdout))
 			if asJSON {
 				write, out = writeJSONLine[doctor.Finding], a.stdout
 			}

@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
 
 	"pawnterm/internal/lab/drill"
@@ -50,7 +49,7 @@ func (a *app) newDrillOutput(f *drillFlags, stories bool) *drillOutput {
 	if f.json {
 		return &drillOutput{w: a.stdout, json: true}
 	}
-	return &drillOutput{w: colorprofile.NewWriter(a.stdout, os.Environ()), stories: stories}
+	return &drillOutput{w: styled(a.stdout), stories: stories}
 }
 
 func (o *drillOutput) write(d drill.Drill, r drill.Result) error {

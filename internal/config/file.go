@@ -1,10 +1,12 @@
 package config
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -70,6 +72,11 @@ func Parse(document []byte) (*Config, error) {
 	return r.config, r.config.checkUI(r.lines)
 }
 
+var (
+	backslashInQuotes = regexp.MustCompile(`^[^=]*=\s*"[^"]*\\`)
+	errBackslash      = errors.New(`in double quotes a backslash starts an escape; use single quotes: engine = 'C:\Users\ada\stockfish.exe'`)
+)
+
 func syntaxError(document []byte, err error) error {
 	decodeErr, ok := errors.AsType[*toml.DecodeError](err)
 	if !ok {
@@ -77,6 +84,9 @@ func syntaxError(document []byte, err error) error {
 	}
 	line, _ := decodeErr.Position()
 	source := strings.TrimSpace(strings.Split(string(document), "\n")[line-1])
+	if backslashInQuotes.MatchString(source) {
+		return fmt.Errorf("line %d: %w", line, errBackslash)
+	}
 	return fmt.Errorf("line %d: %.80q is not valid TOML: %s\nSet each name once, as name = value, with text in straight quotes: time = \"5+3\"",
 		line, source, strings.TrimPrefix(decodeErr.Error(), "toml: "))
 }
@@ -131,6 +141,9 @@ func (r *reader) assign(table []string, pair *unstable.Node) error {
 	set, err := r.config.setter(key)
 	if err == nil && value.Kind == unstable.Array {
 		err = errors.New("takes one value, not a list")
+	}
+	if name == "engine" && bytes.ContainsAny(bytes.TrimSpace(value.Data), "\b\t\n\f\r\x1b") { // "C:\tools\fish.exe" is good TOML
+		err = errBackslash
 	}
 	if err == nil {
 		err = set(strings.TrimSpace(string(value.Data)))

@@ -41,14 +41,24 @@ type process struct {
 
 // words splits a command line without a shell, so that it means the same on every system.
 func words(command string) []string {
-	if _, err := exec.LookPath(command); err == nil {
-		return []string{command} // a path with spaces in it
+	if _, err := exec.LookPath(atHome(command)); err == nil {
+		return []string{atHome(command)} // a path with spaces in it
 	}
 	var all []string
 	for _, m := range regexp.MustCompile(`"([^"]*)"|'([^']*)'|(\S+)`).FindAllStringSubmatch(command, -1) {
-		all = append(all, m[1]+m[2]+m[3])
+		all = append(all, atHome(m[1]+m[2]+m[3]))
 	}
 	return all
+}
+
+// atHome expands the ~ that no shell has seen, as in a config file or on Windows.
+func atHome(path string) string {
+	if len(path) > 1 && path[0] == '~' && os.IsPathSeparator(path[1]) {
+		if home, err := os.UserHomeDir(); err == nil {
+			return home + path[1:]
+		}
+	}
+	return path
 }
 
 func find(program string) (string, error) {
@@ -57,6 +67,11 @@ func find(program string) (string, error) {
 		// Debian installs engines in a folder that is often not on PATH.
 		if path, err := exec.LookPath("/usr/games/" + program); err == nil {
 			return path, nil
+		}
+	}
+	if here := "." + string(os.PathSeparator) + program; errors.Is(err, exec.ErrNotFound) || errors.Is(err, exec.ErrDot) {
+		if _, missing := exec.LookPath(here); missing == nil {
+			return "", fmt.Errorf("it is not on PATH; to run the one in the current folder, write %s", here)
 		}
 	}
 	return path, err

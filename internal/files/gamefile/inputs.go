@@ -78,7 +78,7 @@ type file struct {
 // by name, except the hidden ones.
 func Find(paths []string, stdin io.Reader) *Inputs {
 	in, streams := &Inputs{stdin: stdin}, false
-	for _, path := range paths {
+	for _, path := range expand(paths) {
 		info, err := os.Stat(path)
 		switch {
 		case path == Stdin || err == nil && !info.IsDir() && !info.Mode().IsRegular():
@@ -95,6 +95,21 @@ func Find(paths []string, stdin io.Reader) *Inputs {
 		in.Size = 0
 	}
 	return in
+}
+
+// expand does the work of * and ?, which the shells of Windows leave to the program.
+func expand(paths []string) (all []string) {
+	for _, path := range paths {
+		var matches []string
+		if _, err := os.Stat(path); err != nil {
+			matches, _ = filepath.Glob(strings.ReplaceAll(path, "[", "[[]")) // a bad pattern is a missing file
+		}
+		if len(matches) == 0 {
+			matches = []string{path}
+		}
+		all = append(all, matches...)
+	}
+	return all
 }
 
 func (in *Inputs) addFolder(folder string) {
