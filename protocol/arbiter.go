@@ -47,8 +47,8 @@ type FromArbiter struct {
 	Nonce HexBytes `json:"nonce,omitempty"`
 	// CarryNonce asks for one from an opponent that has no connection.
 	CarryNonce HexBytes `json:"carry_nonce,omitempty"`
-	// OpponentPresent says that the opponent is connected (online) or is
-	// checking in (hybrid). It holds until the next message.
+	// OpponentPresent says that the opponent is checking in or, online, is
+	// connected. It holds until the next message.
 	OpponentPresent bool `json:"opponent_present,omitempty"`
 	// Paused says that an online game's clocks stand still while the arbiter
 	// waits for the players, after downtime of its own.

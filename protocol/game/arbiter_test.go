@@ -49,6 +49,27 @@ func TestVerdicts(t *testing.T) {
 			verdict := opened(b).Move("g4").Draft(arbiter, protocol.OpVerdictFlag, against(black)...)
 			b.Move("Qh4").Put(verdict)
 		}, "final 1-0 timeout", 1},
+		{"a mate that both sign outranks a flag", func(b builder) {
+			verdict := opened(b).Move("g4").Draft(arbiter, protocol.OpVerdictFlag, against(black)...)
+			mate := b.Move("Qh4").State().Outcome.Args()
+			b.Act(white, protocol.OpEnd, mate...).Act(black, protocol.OpEnd, mate...).Put(verdict)
+		}, "final 0-1 checkmate", 1},
+		{"a mate after the winner played on outranks leaving", func(b builder) {
+			verdict := b.Move("e4", "e5").Draft(arbiter, protocol.OpVerdictAbandon, against(white)...)
+			b.Move("Bc4", "Nc6", "Qh5", "Nf6", "Qxf7").Put(verdict)
+		}, "final 1-0 checkmate", 1},
+		{"but not a flag", func(b builder) {
+			verdict := b.Move("e4", "e5").Draft(arbiter, protocol.OpVerdictFlag, against(white)...)
+			b.Move("Bc4", "Nc6", "Qh5", "Nf6", "Qxf7").Put(verdict)
+		}, "final 0-1 timeout", 5},
+		{"nor does a mate that the leaver signs alone", func(b builder) {
+			verdict := opened(b).Move("g4").Draft(arbiter, protocol.OpVerdictAbandon, against(black)...)
+			b.Move("Qh4").Put(verdict)
+		}, "final 1-0 abandoned", 1},
+		{"nor playing on with no ending", func(b builder) {
+			verdict := b.Move("e4", "e5").Draft(arbiter, protocol.OpVerdictAbandon, against(white)...)
+			b.Move("Bc4", "Nc6").Put(verdict)
+		}, "final 0-1 abandoned", 2},
 		{"leaving loses", func(b builder) { opened(b).Act(white, protocol.OpCancel, protocol.CancelLeave.Args()...) }, "final 0-1 abandoned", 0},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -56,10 +77,22 @@ func TestVerdicts(t *testing.T) {
 			c.play(b)
 			g := replay(t, b.Report(), b.Options)
 			wantOutcome(t, g, c.want)
+			wantOutcome(t, b.Game, c.want)
+			if steps := g.Explain(); steps[len(steps)-1].State.Outcome != g.State().Outcome {
+				t.Errorf("explained as %v", steps[len(steps)-1].State.Outcome)
+			}
 			if v := g.Verdict(); len(v.Void) != c.voids || len(v.Rejected) > 0 {
 				t.Errorf("void %+v, rejected %+v", v.Void, v.Rejected)
 			}
 		})
+	}
+}
+
+func TestAResultLeavesTheEndingToItsRecord(t *testing.T) {
+	b := gametest.New(gametest.Config{Mode: protocol.Hybrid}).Move("f3", "e5", "g4", "Qh4")
+	mated := b.State()
+	if ruled := b.Act(arbiter, protocol.OpVerdictResult, mated.Outcome.VerdictArgs(mated.Clocks)...).State(); ruled.EndedBy != mated.EndedBy || !ruled.Ruled {
+		t.Errorf("ended by %+v, ruled %t", ruled.EndedBy, ruled.Ruled)
 	}
 }
 

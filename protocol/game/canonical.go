@@ -15,9 +15,8 @@ func (g *Game) shown() *timeline {
 	if len(g.branches.at) == 0 {
 		return g.main
 	}
-	t := newTimeline(g.rules, g.canonical(g.admitted()))
-	t.seek(t.history.length())
-	return t
+	h := g.canonical(g.admitted())
+	return (&replays{ruled: newTimeline(g.rules, h)}).seek(h.length())
 }
 
 // adoptCanonical makes the canonical branch the one held.

@@ -18,7 +18,7 @@ func (g *Game) Compact() []byte {
 	c.Report.Heads, c.Report.Heartbeats = g.ForkEvidence()
 	// An online game's clocks come from all its receipts, until the arbiter states
 	// them. And only a game with unsigned records is excused the gap.
-	clocksKnown := !g.rules.online() || g.main.endedBy.Op == protocol.OpVerdictResult
+	clocksKnown := !g.rules.online() || g.main.clocksRuled
 	unsigned := len(c.Chains[protocol.White]) > 1 || len(c.Chains[protocol.Black]) > 1
 	if n := len(c.Report.Receipts); n > 1 && clocksKnown && unsigned {
 		c.Report.Receipts = c.Report.Receipts[n-1:]

@@ -71,7 +71,7 @@ func (t *table) resign(k *node) void {
 	switch {
 	case t.phase == Running:
 		t.end(k, lossFor(k.Signer, protocol.Resignation))
-	case t.outcome.Termination == protocol.Resignation && by.Signer == k.Signer.Other() && k.sawOpponent() < by.Seq:
+	case t.outcome.Termination == protocol.Resignation && !t.ruled && by.Signer == k.Signer.Other() && k.sawOpponent() < by.Seq:
 		t.end(k, protocol.Outcome{Result: protocol.Draw, Termination: protocol.BothResigned})
 	default:
 		return t.running()

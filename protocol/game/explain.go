@@ -32,9 +32,9 @@ func (s Step) Played() (Ply, bool) {
 
 // Explain replays the game from the start, and tells every step.
 func (g *Game) Explain() []Step {
-	h := g.shown().history
-	t := newTimeline(g.rules, h)
-	t.bounds = h.length()
+	shown := g.shown()
+	t := newTimeline(g.rules, shown.history)
+	t.bounds, t.withoutVerdicts = shown.history.length(), shown.withoutVerdicts
 	var transits []Transit
 	t.onTransit = func(transit Transit) { transits = append(transits, transit) }
 

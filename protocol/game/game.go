@@ -28,9 +28,10 @@ type Game struct {
 	keys    [3]*keys.Verifier
 	keyless [3]error // why a signer has no key
 
-	held  *history
-	main  *timeline
-	views [2]*timeline
+	held    *history
+	replays replays
+	main    *timeline // the one of them that prevails
+	views   [2]*timeline
 
 	branches branches
 	pool     pool
@@ -66,11 +67,12 @@ func arbiterOf(genesis *protocol.Genesis, issuers protocol.Issuers) (*keys.Verif
 
 func (g *Game) hold(h *history) {
 	g.held, g.main = h, newTimeline(g.rules, h)
+	g.replays = replays{ruled: g.main}
 	g.views = [2]*timeline{newTimeline(g.rules, h), newTimeline(g.rules, h)}
 }
 
 // catchUp ends every call that changes the game, so that reading it changes nothing.
-func (g *Game) catchUp() { g.main.seek(g.held.length()) }
+func (g *Game) catchUp() { g.main = g.replays.seek(g.held.length()) }
 
 // verify checks a signature, or leaves it to the batch.
 func (g *Game) verify(signer protocol.Side, message []byte, sig keys.Signature) error {

@@ -2,12 +2,13 @@ package game
 
 import "pawnterm/protocol"
 
-// rule applies one of the arbiter's verdicts. From then on the verdict is what
-// ended the game, so no crossing record of a player reopens it.
+// rule applies one of the arbiter's verdicts. From then on no crossing record of a player reopens the game.
 func (t *timeline) rule(k *node) void {
 	switch {
 	case t.rules.Mode == protocol.Offline:
 		return noArbiter
+	case t.withoutVerdicts:
+		return outranked
 	case k.Op == protocol.OpVerdictResult:
 		return t.ruleResult(k)
 	case t.phase == Ended:
@@ -29,9 +30,9 @@ func (t *timeline) ruleResult(k *node) void {
 		return noSuchOutcome
 	case t.phase == Ended && outcome != t.outcome:
 		return otherOutcome
-	default:
+	case t.phase != Ended:
 		t.end(k, outcome)
-		t.clocks, t.ruled = k.entry.FinalClocks(), true
-		return valid
 	}
+	t.clocks, t.ruled, t.clocksRuled, t.endedOnBoard = k.entry.FinalClocks(), true, true, false
+	return valid
 }

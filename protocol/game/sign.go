@@ -61,7 +61,7 @@ func (g *Game) Try(d Draft) (State, string) {
 	g.held.push(e)
 	g.catchUp()
 	state, why := g.State(), g.main.voidOf(e.Ref()).String()
-	g.main.seek(before)
+	g.main = g.replays.seek(before)
 	g.held.pop(e.Signer)
 	if state.Forked && e.Op != protocol.OpAck {
 		why = "the game has ended by a fork"

@@ -50,7 +50,7 @@ func (g *Game) Stamp(player protocol.Side, seq protocol.Seq) (clocks.Millis, boo
 // restampAfter forgets the part of an online game's replay that used stamps past these records.
 func (g *Game) restampAfter(unchanged [2]protocol.Seq) {
 	if g.rules.online() {
-		g.main.rewind(func(t *table) bool {
+		g.replays.rewind(func(t *table) bool {
 			return t.placed[protocol.White] <= unchanged[protocol.White] && t.placed[protocol.Black] <= unchanged[protocol.Black]
 		})
 	}

@@ -59,6 +59,8 @@ type State struct {
 	Phase    Phase
 	Outcome  protocol.Outcome // what an END must state
 	EndedBy  Ref              // in a suspension, the ending that is held back, if any
+	HeldBack protocol.Outcome // that ending's outcome
+	Outranks bool             // the players' own ending has made the arbiter's verdicts void
 	Ruled    bool             // the arbiter has given a valid verdict
 	Closed   bool
 	Forked   bool

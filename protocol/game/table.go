@@ -32,6 +32,7 @@ type table struct {
 	endedBy      Ref
 	endedOnBoard bool // endedBy is a move that was played
 	ruled        bool
+	clocksRuled  bool // a VERDICT_RESULT has stated the clocks
 	endStands    [2]bool
 	resumes      [2]protocol.Seq // each player's RESUME in this suspension
 }
@@ -62,6 +63,7 @@ func (t *timeline) state() State {
 	s := State{
 		Position: t.line.position, Clocks: t.clocks, last: t.last,
 		Phase: t.phase, Outcome: t.outcome, EndedBy: t.endedBy, Ruled: t.ruled, Closed: t.closed(),
+		Outranks:    t.withoutVerdicts,
 		TurnGivenBy: t.giver, TurnStarted: t.started, TurnFree: t.turnFree(), TurnStart: t.start,
 		DrawOffer: t.draw, TakebackOffer: t.takeback,
 		EndStands: t.endStands, Resumed: [2]bool{t.resumes[protocol.White] > 0, t.resumes[protocol.Black] > 0},
@@ -69,6 +71,9 @@ func (t *timeline) state() State {
 		Floors: t.transit.Floors(), Samples: t.transit.Held(&t.rules.transit),
 		Settling: t.transit.Settling(), Settles: t.transit.Settles(),
 		Quota: t.quota,
+	}
+	if t.phase == Suspended {
+		s.HeldBack = t.heldBack
 	}
 	if t.rules.online() {
 		s.TurnSince, s.TurnStamped = t.rules.stamps.of(t.giver)

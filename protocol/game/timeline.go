@@ -14,6 +14,8 @@ type timeline struct {
 	rules   *rules
 	history *history
 	bounds  cut
+	// withoutVerdicts makes every record of the arbiter void.
+	withoutVerdicts bool
 
 	marks []table // the first is the start of the game
 	voids []voided

@@ -30,6 +30,7 @@ const (
 	ownEndStands
 	otherOutcome
 	noArbiter
+	outranked
 	noSuchOutcome
 	clockNotRunning
 	noSamples
@@ -64,6 +65,7 @@ var voidReasons = [...]string{
 	ownEndStands:      "the signer's END stands",
 	otherOutcome:      "it states another outcome than the game's",
 	noArbiter:         "an offline game takes no verdicts",
+	outranked:         "the players ended the game themselves, by a record that the arbiter had not seen",
 	noSuchOutcome:     "it states no outcome that a game can have",
 	clockNotRunning:   "the opponent's clock is not running",
 	noSamples:         "transit has not been measured in both directions",

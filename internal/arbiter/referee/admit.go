@@ -11,11 +11,11 @@ import (
 )
 
 const (
-	// MaxDeeds bounds a player's records other than ACKs, and so the ACKs that it
+	// MaxActions bounds a player's records other than ACKs, and so the ACKs that it
 	// can force from its opponent: whoever floods a game reaches its limit first.
-	MaxDeeds = protocol.MaxRecords/2 - 2
+	MaxActions = protocol.MaxRecords/2 - 2
 	// MaxChain bounds all of a player's records.
-	MaxChain = 2*MaxDeeds + 2
+	MaxChain = 2*MaxActions + 2
 	// MaxEvidence bounds the heads and heartbeats that one player signed.
 	MaxEvidence = 4096
 	// maxRejections ends the reading of a list: forgeries must not hold up a game.
@@ -23,7 +23,7 @@ const (
 )
 
 func (r *Referee) overLimit(side protocol.Side) bool {
-	return r.file.deeds[side] > MaxDeeds || len(r.game.Chain(side)) > MaxChain
+	return r.file.actions[side] > MaxActions || len(r.game.Chain(side)) > MaxChain
 }
 
 type candidate struct {
@@ -86,7 +86,7 @@ func sortedCandidates(lists [3][][]byte) (queues [3][]candidate, rejection error
 func (r *Referee) offer(c candidate) (game.Admission, error) {
 	held := r.game.Held()[c.Signer]
 	if c.Seq > held && r.overLimit(c.Signer) {
-		return 0, fmt.Errorf("%s has passed the limit of %d records, or %d besides ACKs", c.Signer, MaxChain, MaxDeeds)
+		return 0, fmt.Errorf("%s has passed the limit of %d records, or %d besides ACKs", c.Signer, MaxChain, MaxActions)
 	}
 	wasForked := r.game.State().Forked
 	admission, err := r.game.Offer(c.Signer, c.wire)
@@ -94,7 +94,7 @@ func (r *Referee) offer(c candidate) (game.Admission, error) {
 	case err != nil:
 		return 0, fmt.Errorf("%s's record %d: %w", c.Signer, c.Seq, err)
 	case r.game.Held()[c.Signer] > held && c.Op != protocol.OpAck:
-		r.file.deeds[c.Signer]++
+		r.file.actions[c.Signer]++
 	case admission == game.Forked:
 		r.saveLoose(c)
 	}

@@ -32,7 +32,9 @@ func (m Message) apply(r *Referee) {
 	err := r.anchor(m.ToArbiter)
 	if !seat.connected || m.Genesis != nil {
 		seat.connect()
+		r.arrive(m.Side)
 	}
+	r.hear(m.Side)
 	seat.holds(m.ToArbiter)
 	if err != nil {
 		seat.complaint = firstLine(err)
@@ -44,7 +46,7 @@ type Anchor struct{ protocol.ToArbiter }
 
 func (a Anchor) apply(r *Referee) {
 	err := r.anchor(a.ToArbiter)
-	r.answerRoll(a.Side)
+	r.vouch(a.Side, r.now)
 	r.declareResult()
 	var asker seat
 	asker.holds(a.ToArbiter)
@@ -77,14 +79,9 @@ type Disconnected struct {
 }
 
 func (d Disconnected) apply(r *Referee) {
-	if !r.seats[d.Side].connected {
-		return
-	}
-	r.seats[d.Side].connected = false
-	r.online.awaySince[d.Side] = r.clock.reading
-	// With both gone, it may well be the arbiter that is cut off.
-	if !r.seats[d.Side.Other()].connected {
-		r.callRoll(d.Silent)
+	if seat := &r.seats[d.Side]; seat.connected {
+		seat.connected = false
+		r.depart(d.Side, d.Silent)
 	}
 }
 
@@ -92,7 +89,14 @@ func (d Disconnected) apply(r *Referee) {
 // now: it was stopped, or its disk hung.
 type Stalled struct{ For clocks.Millis }
 
-func (s Stalled) apply(r *Referee) { r.callRoll(s.For) }
+func (s Stalled) apply(r *Referee) {
+	// After so long a silence both devices may have hung up, and that is an outage.
+	if s.For > signLasts {
+		r.stop(s.For)
+	} else {
+		r.setBack(s.For)
+	}
+}
 
 // Tick says that time has passed.
 type Tick struct{}

@@ -22,20 +22,23 @@ type Writes struct {
 	Clock clocks.Millis
 	// Public, unless nil, is each player's consent.
 	Public *[2]bool
+	// Attendance, unless nil, is who is there in an online game.
+	Attendance *[2]Attendance
 }
 
 // Empty reports whether there is nothing to write.
 func (w *Writes) Empty() bool {
-	return w.Genesis == nil && w.Clock == 0 && w.Public == nil &&
+	return w.Genesis == nil && w.Clock == 0 && w.Public == nil && w.Attendance == nil &&
 		len(w.Records)+len(w.Receipts)+len(w.Loose)+len(w.Heads)+len(w.Heartbeats) == 0
 }
 
 // Saved is the sum of a game's Writes.
 type Saved struct {
-	Report protocol.Report
-	Loose  [3][][]byte
-	Clock  clocks.Millis
-	Public [2]bool
+	Report     protocol.Report
+	Loose      [3][][]byte
+	Clock      clocks.Millis
+	Public     [2]bool
+	Attendance [2]Attendance
 }
 
 // Apply adds one step's writes.
@@ -60,19 +63,23 @@ func (s *Saved) Apply(w Writes) {
 	if w.Public != nil {
 		s.Public = *w.Public
 	}
+	if w.Attendance != nil {
+		s.Attendance = *w.Attendance
+	}
 }
 
 // file is what the referee knows of its own disk.
 type file struct {
-	records  [3]int
-	receipts int
+	records    [3]int
+	receipts   int
+	attendance [2]Attendance
 	// known holds the hash of each loose record, head and heartbeat.
 	known         map[protocol.Hash]bool
 	loose         [3][][]byte
 	evidence      [2]int // heads and heartbeats, by signer
 	evidenceLimit int
 	topHead       [2]protocol.Anchored
-	deeds         [3]int // records other than ACKs, by signer
+	actions       [3]int // records other than ACKs, by signer
 }
 
 // saveRecords writes what the game has gained.

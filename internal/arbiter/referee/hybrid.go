@@ -17,8 +17,7 @@ type hybridState struct {
 }
 
 func (r *Referee) witnesses() bool {
-	return r.terms.Mode == protocol.Hybrid && !r.Over() &&
-		(r.seats[protocol.White].connected || r.seats[protocol.Black].connected)
+	return r.terms.Mode == protocol.Hybrid && !r.Over() && r.anyConnected()
 }
 
 func (r *Referee) checkpointInterval() clocks.Millis {

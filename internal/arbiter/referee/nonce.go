@@ -64,7 +64,9 @@ func (r *Referee) takeCheckpoint(data []byte) error {
 	seat.nonces = slices.Delete(seat.nonces, i, i+1)
 	seat.checkedIn = max(seat.checkedIn, nonce.at)
 	if nonce.direct {
-		r.answerRoll(c.Signer)
+		r.answered(c.Signer, nonce.at)
+	} else {
+		r.vouch(c.Signer, nonce.at)
 	}
 	r.weigh(c, nonce)
 	return nil

@@ -7,11 +7,6 @@ import (
 )
 
 const (
-	// ReconnectGrace is how long the clock waits for the second player, once the
-	// first is back after the arbiter's downtime.
-	ReconnectGrace = 10 * clocks.Second
-	// SilenceLimit is how long a connection may be silent before it counts as dead.
-	SilenceLimit = 6 * clocks.Second
 	// probeWait is how long a due verdict waits for a sign of life from either player.
 	probeWait = 2 * clocks.Second
 	// saveInterval is the most thinking time that a crash hands back to a player.
@@ -22,17 +17,16 @@ const (
 // the arbiter's downtime, so that any replay of the receipts charges it to nobody.
 type gameClock struct {
 	reading clocks.Millis
-	floor   clocks.Millis // the newest receipt: the clock is never set back past it
+	lowest  clocks.Millis // the newest receipt: the clock is never set back past it
 	saved   clocks.Millis
 }
 
 type onlineState struct {
-	// awaited is who has not answered the roll call. The clock stands still on their turn.
-	awaited  [2]bool
-	graceEnd clocks.Millis
+	// stopped clocks wait for players after an outage.
+	stopped   bool
+	nextCarry clocks.Millis
 	// probedAt is when a due verdict asked the players for a sign of life.
-	probedAt  clocks.Millis
-	awaySince [2]clocks.Millis // by the game's clock
+	probedAt clocks.Millis
 }
 
 func (r *Referee) keepsTime() bool {
@@ -40,33 +34,13 @@ func (r *Referee) keepsTime() bool {
 }
 
 func (r *Referee) paused() bool {
-	return r.keepsTime() && r.online.awaited[r.game.State().Position.Turn()]
+	return r.keepsTime() && r.online.stopped
 }
 
-// callRoll takes back time in which the arbiter may have been deaf, and stops
-// each player's clock until it has answered a new nonce. An honest answer comes
-// behind all of that player's records.
-func (r *Referee) callRoll(lost clocks.Millis) {
-	if !r.keepsTime() {
-		return
-	}
-	if !r.paused() {
-		r.clock.reading = max(r.clock.reading-lost, r.clock.floor)
-	}
-	r.online.awaited, r.online.graceEnd, r.online.probedAt = [2]bool{true, true}, 0, 0
-	for _, side := range players {
-		r.seats[side].nonces, r.seats[side].wantNonce = nil, true
-	}
-}
-
-func (r *Referee) answerRoll(side protocol.Side) {
-	o := &r.online
-	if !o.awaited[side] {
-		return
-	}
-	o.awaited[side], o.graceEnd = false, 0
-	if o.awaited[side.Other()] {
-		o.graceEnd = r.now + ReconnectGrace
+// setBack charges nobody for time that the arbiter lost.
+func (r *Referee) setBack(lost clocks.Millis) {
+	if r.keepsTime() && !r.online.stopped {
+		r.clock.reading, r.online.probedAt = max(r.clock.reading-lost, r.clock.lowest), 0
 	}
 }
 
@@ -82,8 +56,8 @@ func (r *Referee) nextVerdict() (protocol.Op, clocks.Millis) {
 	if at, ok := state.FlagAt(); ok {
 		due = at + 1
 	}
-	if !r.seats[mover].connected {
-		away := max(r.online.awaySince[mover], state.TurnSince) + r.terms.Profile.AwayAfter
+	if p := &r.presence[mover]; p.Attendance == Gone {
+		away := max(p.awaySince, state.TurnSince) + r.terms.Profile.AwayAfter
 		if due == 0 || away < due {
 			op, due = protocol.OpVerdictAbandon, away
 		}
@@ -102,12 +76,10 @@ func (r *Referee) ruleIfOverdue() {
 
 func (r *Referee) wakeOnline() {
 	o := &r.online
-	if o.graceEnd != 0 && r.now >= o.graceEnd {
-		o.awaited, o.graceEnd = [2]bool{}, 0
-	}
 	if o.probedAt != 0 && r.now >= o.probedAt+probeWait {
-		r.callRoll(SilenceLimit)
+		r.stop(SilenceLimit)
 	}
+	r.callRoll()
 	if _, due := r.nextVerdict(); due != 0 && r.clock.reading >= due && o.probedAt == 0 {
 		o.probedAt = r.now
 		r.seats[protocol.White].wantNonce, r.seats[protocol.Black].wantNonce = true, true
@@ -131,10 +103,10 @@ func (r *Referee) onlineDeadline() clocks.Millis {
 	case !r.keepsTime():
 		return 0
 	case r.paused():
-		return r.online.graceEnd
+		return r.rollDeadline()
 	case r.online.probedAt != 0:
-		return r.online.probedAt + probeWait
+		return earliest(r.rollDeadline(), r.online.probedAt+probeWait)
 	}
 	_, due := r.nextVerdict()
-	return r.now + earliest(due, r.clock.saved+saveInterval) - r.clock.reading
+	return earliest(r.rollDeadline(), r.now+earliest(due, r.clock.saved+saveInterval)-r.clock.reading)
 }

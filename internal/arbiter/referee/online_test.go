@@ -72,7 +72,7 @@ func TestDowntimeIsChargedToNobody(t *testing.T) {
 		"crash": func(c *court) {
 			c.crash(hour)
 			c.connect(black)
-			c.wait(ReconnectGrace - 1)
+			c.wait(hour)
 			c.connect(white)
 		},
 		"stall": func(c *court) {
@@ -115,17 +115,96 @@ func TestNoVerdictFromAnArbiterThatHearsNobody(t *testing.T) {
 	c.wantRunning()
 }
 
-func TestPlayerWhoStaysAwayAfterARestartStillLoses(t *testing.T) {
+func TestAfterARestartAPlayerWhoWasPresentIsAwaited(t *testing.T) {
 	c := opened(t, protocol.Online, 300*second)
 	c.crash(second)
 	c.connect(black)
 	if !c.last(black).Paused {
 		t.Error("Black is not told that the clock waits")
 	}
-	c.wait(ReconnectGrace + c.Genesis().Terms.Profile.AwayAfter - 1)
+	c.wait(600 * second)
 	c.wantRunning()
-	c.wait(1)
-	c.wantOutcome(protocol.BlackWins, protocol.Abandoned)
+	c.disconnect(black)
+	c.crash(second)
+	if got := c.disk.Attendance; !got[white].Absent() || got[black].Absent() {
+		t.Errorf("attendance %v: the game must count against White alone", got)
+	}
+	// Black has put the game aside, so White gains nothing by returning alone.
+	c.connect(white)
+	c.move("Nf3")
+	c.wait(600 * second)
+	c.wantRunning()
+	c.connect(black)
+	c.disconnect(black)
+	c.wait(c.Genesis().Terms.Profile.AwayAfter)
+	c.wantOutcome(protocol.WhiteWins, protocol.Abandoned)
+}
+
+func TestWhatIsNoOutage(t *testing.T) {
+	for name, after := range map[string]func(*court){
+		"a restart after the player was seen to go": func(c *court) {
+			c.crash(second)
+			c.connect(black)
+		},
+		"the other hanging up": func(c *court) {
+			c.disconnect(black)
+			c.wait(600 * second)
+			c.connect(black)
+		},
+		"a short stall": func(c *court) { c.step(Stalled{For: second}) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			c := opened(t, protocol.Online, 300*second)
+			c.disconnect(white)
+			after(c)
+			c.wait(c.Genesis().Terms.Profile.AwayAfter + second)
+			c.wantOutcome(protocol.BlackWins, protocol.Abandoned)
+		})
+	}
+}
+
+func TestAnOutageInWhichOnePlayerComesBack(t *testing.T) {
+	for name, outage := range map[string]func(*court){
+		"both fall silent": func(c *court) {
+			c.wait(SilenceLimit)
+			c.step(Disconnected{white, SilenceLimit})
+			c.wait(2 * second)
+			c.step(Disconnected{black, SilenceLimit})
+		},
+		"both are reset": func(c *court) {
+			c.disconnect(white)
+			c.disconnect(black)
+		},
+		"both hang up during a stall, and one is back before that is noticed": func(c *court) {
+			c.now += 20 * second
+			c.step(Stalled{For: 20 * second})
+			c.say(white, protocol.ToArbiter{})
+			c.mute[black] = false
+			c.connect(black)
+			c.disconnect(white)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c := opened(t, protocol.Online, 300*second)
+			c.mute = [2]bool{true, true}
+			outage(c)
+			c.mute[black] = false
+			c.connect(black)
+			c.wait(600 * second)
+			c.wantRunning()
+		})
+	}
+}
+
+func TestAGameThatBeganWithoutTheArbiterWaitsForBoth(t *testing.T) {
+	c := newCourt(t, protocol.Online, 300*second)
+	for _, move := range []string{"e4", "e5"} {
+		c.sign(c.State().Position.Turn(), c.Code(move))
+		c.sign(c.State().Position.Turn(), protocol.OpAck)
+	}
+	c.anchor(black)
+	c.wait(600 * second)
+	c.wantRunning()
 }
 
 func TestBareHeadStopsNoOnlineClock(t *testing.T) {
@@ -154,7 +233,7 @@ func TestOneResultForAnEnding(t *testing.T) {
 
 func TestFloodingAGameLosesIt(t *testing.T) {
 	c := opened(t, protocol.Online, 60*second)
-	for range MaxDeeds {
+	for range MaxActions {
 		c.sign(black, protocol.OpDrawDecline)
 		c.sign(white, protocol.OpAck)
 	}
@@ -181,7 +260,7 @@ func TestRandomOutagesCostNoTime(t *testing.T) {
 					c.crash(down)
 					c.connect(first)
 					if first != position.Turn() {
-						c.wait(down % ReconnectGrace)
+						c.wait(down)
 					}
 					c.connect(first.Other())
 				} else {

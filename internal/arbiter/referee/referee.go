@@ -45,8 +45,9 @@ type Referee struct {
 	terms protocol.Terms
 	now   clocks.Millis
 
-	file  file
-	seats [2]seat
+	file     file
+	seats    [2]seat
+	presence [2]presence
 	// anchored is false for a game that was only uploaded: it gets neither
 	// receipts nor verdicts.
 	anchored bool
@@ -75,7 +76,9 @@ func New(cfg Config, genesis *protocol.Genesis, now clocks.Millis) *Referee {
 		clock: gameClock{reading: now},
 		turn:  turn{since: now},
 	}
-	r.online.awaySince = [2]clocks.Millis{now, now}
+	for side := range r.presence {
+		r.presence[side] = presence{heard: now, vouchedUntil: now + signLasts, awaySince: now}
+	}
 	r.out.Store.Genesis = genesis
 	return r
 }
@@ -93,13 +96,16 @@ func Restore(cfg Config, saved Saved, now clocks.Millis) (*Referee, error) {
 	}
 	r.seats[protocol.White].public, r.seats[protocol.Black].public = saved.Public[0], saved.Public[1]
 	r.anchored = r.game.ReceiptCount() > 0
-	r.clock.floor = r.lastReceipt().ServerTime
-	r.clock.reading = max(now, r.clock.floor)
+	r.clock.lowest = r.lastReceipt().ServerTime
+	r.clock.reading = max(now, r.clock.lowest)
 	if r.keepsTime() {
-		r.clock.reading = max(saved.Clock, r.clock.floor)
-		r.online.awaySince = [2]clocks.Millis{r.clock.reading, r.clock.reading}
-		r.callRoll(0)
+		r.clock.reading = max(saved.Clock, r.clock.lowest)
 	}
+	for side, attendance := range saved.Attendance {
+		r.presence[side] = presence{Attendance: attendance, awaySince: r.clock.reading}
+	}
+	r.file.attendance = saved.Attendance
+	r.stop(0)
 	r.clock.saved = r.clock.reading
 	r.turn = turn{r.game.State().TurnGivenBy, r.clock.reading}
 	r.out = Output{}
@@ -146,6 +152,7 @@ func (r *Referee) Step(now clocks.Millis, event Event) Output {
 	r.declareResult()
 	r.saveRecords()
 	r.saveClock()
+	r.saveAttendance()
 	for _, side := range players {
 		r.out.Send[side] = r.update(side)
 	}
@@ -167,6 +174,7 @@ func (r *Referee) advance(now clocks.Millis) {
 // arrives after the deadline must not undo it.
 func (r *Referee) anchor(m protocol.ToArbiter) error {
 	r.ruleIfOverdue()
+	first := !r.anchored
 	r.anchored = true
 	r.setPublic(m.Side, m.Public)
 	waiting, err := r.admit([3][][]byte{m.Records[protocol.White], m.Records[protocol.Black]})
@@ -175,6 +183,9 @@ func (r *Referee) anchor(m protocol.ToArbiter) error {
 	}
 	err = errors.Join(err, r.admitEvidence(m.Heads, nil))
 	r.stamp()
+	if first && r.game.State().Position.Ply() >= 2 {
+		r.stop(0) // the game began without the arbiter, which so has seen nobody go
+	}
 	r.seats[m.Side].checkedIn = r.now
 	return errors.Join(err, r.takeCheckpoints(m.Checkpoints))
 }

@@ -72,7 +72,7 @@ func (r *Referee) status(side protocol.Side) status {
 	if r.terms.Mode == protocol.Hybrid {
 		s.opponentPresent = r.now < r.presentUntil(side.Other())
 	} else {
-		s.opponentPresent = r.seats[side.Other()].connected
+		s.opponentPresent = r.there(side.Other())
 	}
 	return s
 }

@@ -28,7 +28,7 @@ func (r *Referee) stamp() {
 	r.clock.reading = max(r.clock.reading, last.ServerTime)
 	_, err := r.game.SignReceipt(r.cfg.Key, protocol.Receipt{Heads: heads, ServerTime: r.clock.reading})
 	r.out.Fault = errors.Join(r.out.Fault, err)
-	r.clock.floor, r.clock.saved = r.clock.reading, r.clock.reading
+	r.clock.lowest, r.clock.saved = r.clock.reading, r.clock.reading
 }
 
 // highest is what a receipt names for a side. Online, a bare head would stop a
@@ -60,7 +60,7 @@ func (r *Referee) ruleAgainst(loser protocol.Side, op protocol.Op) {
 // declareResult signs VERDICT_RESULT once for each ending of an online game.
 func (r *Referee) declareResult() {
 	state := r.game.State()
-	if r.terms.Mode != protocol.Online || !r.anchored || state.Phase != game.Ended || state.Forked || state.Closed {
+	if r.terms.Mode != protocol.Online || !r.anchored || state.Phase != game.Ended || state.Forked || state.Closed || state.Outranks {
 		return
 	}
 	for _, verdict := range r.game.Chain(protocol.Arbiter) {
