@@ -9,32 +9,42 @@ import (
 const endgameMaterial = 14
 
 // assess is a position's worth at a glance, from the mover's side.
-func assess(p *board.Position) Centipawns {
-	mover := p.Turn()
-	var worth [2]int
+func assess(d *board.Diagram) Centipawns {
+	var material, pawns, middlegame, endgame, worth [2]int
 	var kings [2]board.Square
-	endgame := [2]bool{p.Material(protocol.Black) <= endgameMaterial, p.Material(protocol.White) <= endgameMaterial}
 	for s := range board.Squares {
-		if piece := p.At(s); piece.Kind != board.None {
-			worth[piece.Side] += 100*piece.Kind.Value() + placement(piece, s, endgame[piece.Side])
-			if piece.Kind == board.King {
-				kings[piece.Side] = s
-			}
+		piece := d.At(s)
+		switch piece.Kind {
+		case board.None:
+			continue
+		case board.King:
+			kings[piece.Side] = s
+		case board.Pawn:
+			pawns[piece.Side]++
+		default:
 		}
+		material[piece.Side] += piece.Kind.Value()
+		middlegame[piece.Side] += placement(piece, s, false)
+		endgame[piece.Side] += placement(piece, s, true)
+	}
+	if pawns == [2]int{} && max(material[0], material[1]) <= board.Bishop.Value() {
+		return 0
 	}
 	for _, side := range [...]protocol.Side{protocol.White, protocol.Black} {
-		if mopping(p, side) {
+		other := side.Other()
+		if worth[side] = 100*material[side] + middlegame[side]; material[other] <= endgameMaterial {
+			worth[side] = 100*material[side] + endgame[side]
+		}
+		if mopping(material[side], material[other]) {
 			// A mate needs their king at the edge, and ours beside it.
-			worth[side] += 10*(6-centrality(kings[side.Other()])) + 8*(14-distance(kings[0], kings[1])) - 5*centrality(kings[side])
+			worth[side] += 10*(6-centrality(kings[other])) + 8*(14-distance(kings[0], kings[1])) - 5*centrality(kings[side])
 		}
 	}
-	return Centipawns(worth[mover] - worth[mover.Other()])
+	return Centipawns(worth[d.Turn()] - worth[d.Turn().Other()])
 }
 
 // mopping reports whether a side is ahead of an opponent with next to nothing left.
-func mopping(p *board.Position, side protocol.Side) bool {
-	return p.Material(side.Other()) <= board.Rook.Value() && p.Lead(side) > 0
-}
+func mopping(own, other int) bool { return other <= board.Rook.Value() && own > other }
 
 func placement(piece board.Piece, s board.Square, endgame bool) int {
 	advance := s.Rank()

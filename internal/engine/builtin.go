@@ -9,13 +9,27 @@ import (
 	"pawnterm/protocol/board"
 )
 
-// The built-in opponent is meant to be beaten. It looks one move ahead for each
-// side, so it keeps its pieces but walks into forks; it never misses a mate in
-// two, and looks further once it has only to finish the game.
+// Without a level the built-in opponent is meant to be beaten. It looks one move ahead for
+// each side, so it keeps its pieces but walks into forks, and it never misses a mate in two.
+var casual = effort{depth: 2, nodes: 20_000, whim: 20, matesIn: 2}
+
+// efforts is by Level.
+var efforts = [MaxLevel + 1]effort{
+	casual,
+	{depth: 1, nodes: 20_000, whim: 900},
+	{depth: 1, nodes: 20_000, whim: 300},
+	{depth: 1, nodes: 20_000, whim: 60},
+	casual,
+	{depth: 3, nodes: 20_000, whim: 12, matesIn: 2},
+	{depth: maxDepth, nodes: 16_000, whim: 8, matesIn: 2},
+	{depth: maxDepth, nodes: 50_000, whim: 6, matesIn: 2},
+	{depth: maxDepth, nodes: 200_000, whim: 4, matesIn: 2},
+}
+
 var (
-	casual    = effort{depth: 2, nodes: 20_000, whim: 20}
-	finishing = effort{depth: 8, nodes: 30_000, whim: 1}
-	judging   = effort{depth: 4, nodes: 200_000}
+	// finishing is the least effort once there is only a mate left to find.
+	finishing = effort{depth: 8, nodes: 30_000, whim: 1, matesIn: 2}
+	judging   = effort{depth: maxDepth, nodes: 400_000, matesIn: 2}
 )
 
 // builtinShare is the part of its clock that the built-in opponent may spend on a move.
@@ -25,62 +39,71 @@ const builtinShare = 40
 type effort struct {
 	depth, nodes int
 	whim         Centipawns // the most that chance adds to a move's worth
+	matesIn      int        // it never misses a mate in that many moves
 }
 
-type builtin struct{ seed uint64 }
+type builtin struct {
+	seed  uint64
+	level Level
+}
 
 // Builtin is the built-in opponent. The seed decides among moves that it finds about as good.
-func Builtin(seed uint64) Engine { return builtin{seed} }
+func Builtin(seed uint64) Engine { return builtin{seed: seed} }
 
-func (builtin) Name() string { return BuiltinCommand }
+// BuiltinAt is the built-in opponent at a level.
+func BuiltinAt(seed uint64, level Level) Engine { return builtin{seed, min(level, MaxLevel)} }
+
+func (b builtin) Name() string { return b.level.appendTo(BuiltinCommand) }
 
 func (builtin) Close() error { return nil }
 
 func (b builtin) Move(ctx context.Context, r Request) (board.Move, error) {
-	p, effort := r.Position, casual
+	p, effort := r.Position, efforts[b.level]
 	if len(p.Legal()) == 0 {
 		return board.Move{}, errNoMove
 	}
-	if mopping(p, p.Turn()) {
+	if mopping(p.Material(p.Turn()), p.Material(p.Turn().Other())) && effort.nodes < finishing.nodes {
 		effort = finishing
 	}
-	best := b.think(ctx, p, effort, r.limit(builtinShare))
-	m, _ := best.next.LastMove()
-	return m, ctx.Err()
+	return b.think(ctx, p, effort, r.limit(builtinShare)).line[0], ctx.Err()
 }
 
 func (b builtin) Evaluate(ctx context.Context, p *board.Position, limit clocks.Millis) (Score, error) {
+	a, err := b.Analyse(ctx, p, limit)
+	return a.Score, err
+}
+
+func (b builtin) Analyse(ctx context.Context, p *board.Position, limit clocks.Millis) (Analysis, error) {
 	if score, over := finalScore(p); over {
-		return score, nil
+		return Analysis{Score: score}, nil
 	}
-	switch worth := b.think(ctx, p, judging, Request{MoveTime: limit}.limit(1)).worth; {
-	case worth > mating:
-		return mate(p.Turn(), int(mateNow-worth+1)/2), ctx.Err()
-	case worth < -mating:
-		return mate(p.Turn(), -int(mateNow+worth)/2), ctx.Err()
-	default:
-		return advantage(p.Turn(), worth), ctx.Err()
+	best := b.think(ctx, p, judging, Request{MoveTime: limit}.limit(1))
+	score := advantage(p.Turn(), best.worth)
+	switch {
+	case best.worth > mating:
+		score = mate(p.Turn(), int(mateNow-best.worth+1)/2)
+	case best.worth < -mating:
+		score = mate(p.Turn(), -int(mateNow+best.worth)/2)
 	}
+	return Analysis{score, best.line}, ctx.Err()
 }
 
 func (b builtin) think(ctx context.Context, p *board.Position, effort effort, limit clocks.Millis) option {
 	ctx, cancel := context.WithTimeout(ctx, limit.Duration())
 	defer cancel()
-	chance := rand.New(rand.NewPCG(b.seed, uint64(p.Ply())))
-	options := make([]option, len(p.Legal()))
-	for code := range options {
-		next, _ := p.Play(protocol.Op(code))
-		options[code] = option{next: next, worth: -assess(next), whim: Centipawns(chance.IntN(int(effort.whim) + 1))}
-	}
-	for moves := 1; moves <= 2; moves++ {
-		for _, o := range options {
-			if isLost(o.next, moves-1) {
-				return option{next: o.next, worth: mateNow - Centipawns(2*moves-1)}
+	for moves := 1; moves <= effort.matesIn; moves++ {
+		for code, m := range p.Legal() {
+			if next, _ := p.Play(protocol.Op(code)); isLost(next, moves-1) {
+				return option{line: []board.Move{m}, worth: mateNow - Centipawns(2*moves-1)}
 			}
 		}
 	}
-	s := search{done: ctx.Done(), nodes: effort.nodes, root: p.Ply()}
-	return s.deepen(options, effort.depth)
+	chance := rand.New(rand.NewPCG(b.seed, uint64(p.Ply())))
+	options := make([]option, len(p.Legal()))
+	for code, m := range p.Legal() {
+		options[code] = option{line: []board.Move{m}, whim: Centipawns(chance.IntN(int(effort.whim) + 1))}
+	}
+	return newSearch(p, effort.nodes, ctx.Done()).deepen(options, effort.depth)
 }
 
 // isLost reports whether the side to move is mated now or, whatever it does, within that many moves.

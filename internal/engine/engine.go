@@ -6,8 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
-	"strings"
 
 	"pawnterm/clocks"
 	"pawnterm/protocol"
@@ -22,6 +20,8 @@ type Engine interface {
 	Move(context.Context, Request) (board.Move, error)
 	// Evaluate scores a position, thinking for about that long at most.
 	Evaluate(context.Context, *board.Position, clocks.Millis) (Score, error)
+	// Analyse is Evaluate with the best line.
+	Analyse(context.Context, *board.Position, clocks.Millis) (Analysis, error)
 	// Name is what the engine calls itself, safe to print.
 	Name() string
 	// Close returns when no process is left.
@@ -34,11 +34,13 @@ const BuiltinCommand = "builtin"
 // Open starts BuiltinCommand or a UCI engine's command line, whose words may be
 // in quotes. The context limits only the start.
 func Open(ctx context.Context, command string) (Engine, error) {
-	command = strings.TrimSpace(command)
-	if strings.EqualFold(command, BuiltinCommand) {
-		return Builtin(rand.Uint64()), nil
-	}
-	return openUCI(ctx, command, usualPatience)
+	return Setup{Command: command}.Open(ctx)
+}
+
+// Analysis is what an engine makes of a position.
+type Analysis struct {
+	Score Score
+	Line  []board.Move // the best play for both sides, all legal; empty if the game is over
 }
 
 // Request asks for a move.
@@ -122,8 +124,10 @@ func mate(side protocol.Side, moves int) Score {
 
 // finalScore is the score of a position in which the game is over.
 func finalScore(p *board.Position) (Score, bool) {
-	if p.Ending() == protocol.Checkmate {
+	ending := p.Ending()
+	if ending == protocol.Checkmate {
 		return mate(p.Turn(), 0), true
 	}
-	return Score{}, p.Ending() != 0
+	// Elsewhere a repetition and fifty moves must be claimed, and games in a PGN file go on past them.
+	return Score{}, ending == protocol.Stalemate || ending == protocol.InsufficientMaterial
 }

@@ -5,6 +5,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -52,7 +53,7 @@ esac; done`
 func openFake(t *testing.T, cases string, stop time.Duration) (Engine, func()) {
 	t.Helper()
 	command, gone := fake(t, cases)
-	e, err := openUCI(t.Context(), command, patience{start: time.Minute, stop: stop})
+	e, err := openUCI(t.Context(), Setup{Command: command}, patience{start: time.Minute, stop: stop})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -98,7 +99,7 @@ func TestBadEngines(t *testing.T) {
 func TestNotAnEngine(t *testing.T) {
 	t.Parallel()
 	command, gone := fake(t, "uci) sleep 60;;")
-	if _, err := openUCI(t.Context(), command, patience{start: time.Second}); err == nil || !strings.Contains(err.Error(), "UCI greeting") {
+	if _, err := openUCI(t.Context(), Setup{Command: command}, patience{start: time.Second}); err == nil || !strings.Contains(err.Error(), "UCI greeting") {
 		t.Errorf("got %v", err)
 	}
 	gone()
@@ -139,4 +140,48 @@ func TestCloseEndsASearch(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	gone()
+}
+
+func TestSetupReachesTheEngine(t *testing.T) {
+	const (
+		skill = "option name Skill Level type spin default 20 min 0 max 20\\n"
+		elo   = "option name UCI_LimitStrength type check default false\\noption name UCI_Elo type spin default 1300 min 1300 max 2700\\n"
+	)
+	for _, c := range []struct {
+		offers string
+		setup  Setup
+		want   string
+	}{
+		{skill + elo, Setup{}, "go movetime 10"},
+		{skill + elo, Setup{Level: 1}, "name Skill Level value 0|go movetime 10"},
+		{skill, Setup{Level: 8, Options: []Option{{"skill level", "3"}}}, "name Skill Level value 20|name Skill Level value 3|go movetime 10"},
+		{elo, Setup{Level: 2}, "name UCI_LimitStrength value true|name UCI_Elo value 1500|go movetime 10"},
+		{"", Setup{Level: 3}, "go movetime 10 depth 3"},
+		{skill, Setup{Options: []Option{{"Skil", "3"}}}, `no option "Skil"; it has: Skill Level`},
+		{skill, Setup{Options: []Option{{"Skill Level", "21"}}}, "from 0 to 20"},
+		{elo, Setup{Options: []Option{{"UCI_LimitStrength", "maybe"}}}, "true or false"},
+	} {
+		heard := filepath.Join(t.TempDir(), "heard")
+		c.setup.Command, _ = fake(t, "uci) printf '"+c.offers+"uciok\\n';;\n"+
+			`setoption*) printf '%s|' "${line#setoption }" >>'`+heard+"';;\n"+`go*) printf %s "$line" >>'`+heard+"'; echo bestmove e2e4;;")
+		e, err := c.setup.Open(t.Context())
+		if err != nil {
+			if !strings.Contains(err.Error(), c.want) {
+				t.Errorf("got %v, want %q", err, c.want)
+			}
+			continue
+		}
+		_, err = e.Move(t.Context(), firstMove)
+		if got, _ := os.ReadFile(heard); err != nil || string(got) != c.want {
+			t.Errorf("got %q, %v, want %q", got, err, c.want)
+		}
+		_ = e.Close()
+	}
+}
+
+func TestAnalysisKeepsTheLegalPartOfTheBestLine(t *testing.T) {
+	e, _ := openFake(t, `go*) echo info score cp 30 pv e2e4 e7e5 e4e5 a7a6; echo info score cp 90 lowerbound pv e2e4; echo bestmove e2e4;;`, time.Minute)
+	if a, err := e.Analyse(t.Context(), board.Start(), 10); err != nil || fmt.Sprint(a) != "{+0.30 [e2e4 e7e5]}" {
+		t.Errorf("got %v, %v", a, err)
+	}
 }

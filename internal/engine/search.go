@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"pawnterm/protocol"
 	"pawnterm/protocol/board"
 )
 
@@ -14,23 +13,67 @@ const (
 	mating             = mateNow - 1000
 	// maxExchange is how many plies of captures are followed past the depth.
 	maxExchange = 6
+	maxDepth    = 24
+	fiftyMoves  = 100
+	// Quiet moves after this many are first searched one ply less deep.
+	promisingMoves = 4
 )
 
-// option is a move at the root.
+// option is a move at the root, with the play that is expected to follow it.
 type option struct {
-	next        *board.Position
+	line        []board.Move
 	worth, whim Centipawns
+}
+
+// try is a move with its chances to refute.
+type try struct {
+	board.Move
+	promise int32
 }
 
 // search is alpha-beta with iterative deepening. Worth is from the mover's side.
 type search struct {
 	done    <-chan struct{}
-	nodes   int // still allowed; below 0 the search is over and its last results are void
-	root    int
+	nodes   int                                    // still allowed; below 0 the search is over and its last results are void
+	path    []board.Diagram                        // the game's last positions, then those being tried
+	root    int                                    // the index in path of the position on the board
 	refuted [2][board.Squares][board.Squares]int32 // how well a side's quiet move has done elsewhere
+
+	// By the distance from the root.
+	tries [maxDepth + maxExchange + 1][]try
+	lines [maxDepth + maxExchange + 1][]board.Move
 }
 
+func newSearch(p *board.Position, nodes int, done <-chan struct{}) *search {
+	s := &search{done: done, nodes: nodes, path: make([]board.Diagram, 0, fiftyMoves+maxDepth+maxExchange+2)}
+	for now := p.Diagram(); p != nil && len(s.path) <= min(now.QuietPlies(), fiftyMoves); p = p.Parent() {
+		s.path = append(s.path, p.Diagram())
+	}
+	slices.Reverse(s.path)
+	s.root = len(s.path) - 1
+	return s
+}
+
+func (s *search) here() *board.Diagram { return &s.path[len(s.path)-1] }
+
+// play makes a move if it is legal.
+func (s *search) play(m board.Move) bool {
+	s.path = append(s.path, *s.here())
+	if !s.here().Try(m) {
+		s.takeBack()
+		return false
+	}
+	return true
+}
+
+func (s *search) takeBack() { s.path = s.path[:len(s.path)-1] }
+
 func (s *search) deepen(options []option, depth int) option {
+	for i := range options {
+		s.play(options[i].line[0])
+		options[i].worth = -assess(s.here())
+		s.takeBack()
+	}
 	bestFirst := func(a, b option) int { return cmp.Compare(b.worth+b.whim, a.worth+a.whim) }
 	slices.SortStableFunc(options, bestFirst)
 	best := options[0]
@@ -38,7 +81,9 @@ func (s *search) deepen(options []option, depth int) option {
 		bar := -2 * mateNow
 		for i := range options {
 			o := &options[i]
-			o.worth = -s.worth(o.next, d-1, -mateNow, o.whim-bar)
+			s.play(o.line[0])
+			o.worth = -s.worth(d-1, -mateNow, o.whim-bar)
+			s.takeBack()
 			if s.nodes < 0 {
 				return best // the last depth's best went first, so whatever has beaten it is sound
 			}
@@ -46,6 +91,7 @@ func (s *search) deepen(options []option, depth int) option {
 				o.whim = 0 // the shorter mate is not a matter of taste
 			}
 			if o.worth+o.whim > bar {
+				o.line = slices.Concat(o.line[:1], s.lines[1])
 				best, bar = *o, o.worth+o.whim
 			}
 		}
@@ -54,55 +100,96 @@ func (s *search) deepen(options []option, depth int) option {
 	return best
 }
 
-func (s *search) worth(p *board.Position, depth int, alpha, beta Centipawns) Centipawns {
-	select {
-	case <-s.done:
-		s.nodes = 0
-	default:
+func (s *search) spent() bool {
+	if s.nodes%256 == 0 {
+		select {
+		case <-s.done:
+			s.nodes = 0
+		default:
+		}
 	}
-	if s.nodes--; s.nodes < 0 {
+	s.nodes--
+	return s.nodes < 0
+}
+
+// repeated counts the second occurrence as a draw already: what was best once is best again.
+func (s *search) repeated() bool {
+	d := s.here()
+	for back := 4; back <= d.QuietPlies() && back < len(s.path); back += 2 {
+		if d.Repeats(&s.path[len(s.path)-1-back]) {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *search) worth(depth int, alpha, beta Centipawns) Centipawns {
+	d, height := s.here(), len(s.path)-1-s.root
+	s.lines[height] = s.lines[height][:0]
+	checked := d.InCheck()
+	if s.spent() || s.repeated() || d.QuietPlies() >= fiftyMoves && !checked {
 		return 0
 	}
-	if p.InCheck() && len(p.Legal()) == 0 {
-		return Centipawns(p.Ply()-s.root) - mateNow
-	}
-	if p.Repeated() || p.DrawnByRule() != 0 {
-		return 0
-	}
-	best, capturesOnly := -mateNow, depth <= 0 && !p.InCheck() || depth <= -maxExchange
+	best, capturesOnly := -mateNow, depth <= 0 && !checked || depth <= -maxExchange
 	if capturesOnly {
-		if best = assess(p); best >= beta || depth <= -maxExchange {
+		if best = assess(d); best >= beta || depth <= -maxExchange {
 			return best
 		}
 	}
-	if len(p.Legal()) == 0 {
-		return 0
-	}
-	for _, code := range s.ordered(p, capturesOnly) {
-		next, _ := p.Play(code)
-		if best = max(best, -s.worth(next, depth-1, -beta, -max(alpha, best))); best >= beta {
-			m := p.Legal()[code]
-			s.refuted[p.Turn()][m.From][m.To] += int32(max(0, depth))
+	played := 0
+	for _, t := range s.ordered(height, capturesOnly) {
+		if !s.play(t.Move) {
+			continue
+		}
+		floor := max(alpha, best)
+		played++
+		unlikely := depth >= 2 && played > promisingMoves && t.promise < captureFirst && !checked && !s.here().InCheck()
+		worth := floor + 1
+		if unlikely {
+			worth = -s.worth(depth-2, -floor-1, -floor)
+		}
+		if worth > floor {
+			worth = -s.worth(depth-1, -beta, -floor)
+		}
+		s.takeBack()
+		if worth > floor {
+			s.lines[height] = append(append(s.lines[height][:0], t.Move), s.lines[height+1]...)
+		}
+		if best = max(best, worth); best >= beta || s.nodes < 0 {
+			s.refuted[d.Turn()][t.From][t.To] += int32(max(0, depth) * depth)
 			break
 		}
 	}
-	return best
+	switch {
+	case played > 0 || capturesOnly:
+		return best
+	case checked:
+		return Centipawns(height) - mateNow
+	}
+	return 0
 }
 
+const captureFirst = 1 << 24
+
 // ordered puts first the moves most likely to refute: big captures by small pieces.
-func (s *search) ordered(p *board.Position, capturesOnly bool) []protocol.Op {
-	const captureFirst = 1 << 24
-	var codes []protocol.Op
-	promise := make([]int, len(p.Legal()))
-	for code, m := range p.Legal() {
-		promise[code] = int(s.refuted[p.Turn()][m.From][m.To])
-		if gain := p.Victim(m).Value() + m.Promotion.Value(); gain > 0 {
-			promise[code] = captureFirst + 10*gain - p.At(m.From).Kind.Value()
-		} else if capturesOnly {
+func (s *search) ordered(height int, capturesOnly bool) []try {
+	d, tries := s.here(), s.tries[height][:0]
+	var room [32]board.Move
+	for from := range board.Squares {
+		if !d.At(from).Is(d.Turn()) {
 			continue
 		}
-		codes = append(codes, protocol.Op(code))
+		for _, m := range d.AppendTries(room[:0], from) {
+			gain, risk := d.Victim(m).Value()+m.Promotion.Value(), d.At(from).Kind.Value()
+			switch {
+			case gain > 0 && (gain >= risk || !capturesOnly || !d.Attacks(d.Turn().Other(), m.To)):
+				tries = append(tries, try{m, int32(captureFirst + 10*gain - risk)})
+			case !capturesOnly:
+				tries = append(tries, try{m, s.refuted[d.Turn()][from][m.To]})
+			}
+		}
 	}
-	slices.SortStableFunc(codes, func(a, b protocol.Op) int { return promise[b] - promise[a] })
-	return codes
+	slices.SortStableFunc(tries, func(a, b try) int { return cmp.Compare(b.promise, a.promise) })
+	s.tries[height] = tries
+	return tries
 }

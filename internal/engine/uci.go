@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -39,6 +40,7 @@ var (
 type uci struct {
 	command  string
 	name     string
+	depth    int // the most that a move looks ahead; 0 for no limit
 	process  *process
 	patience patience
 	closed   atomic.Bool
@@ -49,29 +51,38 @@ type uci struct {
 	broken error
 }
 
-func openUCI(ctx context.Context, command string, patience patience) (Engine, error) {
+func openUCI(ctx context.Context, setup Setup, patience patience) (Engine, error) {
+	command := setup.Command
 	process, err := startProcess(command)
 	if err != nil {
 		return nil, fmt.Errorf("can't start the engine %q: %w; install it, give its full path, or use %q", command, err, BuiltinCommand)
 	}
 	e := &uci{command: command, process: process, patience: patience, turn: make(chan struct{}, 1)}
 	e.name = protocol.Printable(command, maxQuoted)
-	if err := e.greet(ctx); err != nil {
+	if err := e.greet(ctx, setup); err != nil {
 		process.end(0)
 		return nil, err
 	}
 	return e, nil
 }
 
-func (e *uci) greet(ctx context.Context) error {
+func (e *uci) greet(ctx context.Context, setup Setup) error {
+	var offered offers
 	e.process.send("uci")
 	_, err := e.await(ctx, "uciok", e.patience.start, func(fields []string) {
 		if len(fields) > 2 && fields[0] == "id" && fields[1] == "name" {
 			e.name = protocol.Printable(strings.Join(fields[2:], " "), maxQuoted)
+		} else if o, ok := parseOffer(fields); ok {
+			offered = append(offered, o)
 		}
 	})
 	if err == nil {
-		e.process.send("ucinewgame", "isready")
+		var commands []string
+		if commands, e.depth, err = setup.commands(offered); err != nil {
+			return fmt.Errorf("the engine %q %w", e.command, err)
+		}
+		e.name = setup.Level.appendTo(e.name)
+		e.process.send(append(commands, "ucinewgame", "isready")...)
 		_, err = e.await(ctx, "readyok", e.patience.start, nil)
 	}
 	if errors.Is(err, errLate) {
@@ -86,31 +97,53 @@ func (e *uci) Move(ctx context.Context, r Request) (board.Move, error) {
 	if len(r.Position.Legal()) == 0 {
 		return board.Move{}, errNoMove
 	}
-	if r.MoveTime > 0 || !r.timed() {
-		return e.search(ctx, r.Position, goFor(r.limit(fixedShare)), r.limit(fixedShare), nil)
+	command, limit := goFor(r.limit(fixedShare)), r.limit(fixedShare)
+	if r.MoveTime <= 0 && r.timed() {
+		command = fmt.Sprintf("go wtime %d btime %d winc %d binc %[3]d", r.usable(protocol.White), r.usable(protocol.Black), r.Increment)
+		limit = r.limit(longestShare)
 	}
-	command := fmt.Sprintf("go wtime %d btime %d winc %d binc %[3]d", r.usable(protocol.White), r.usable(protocol.Black), r.Increment)
-	return e.search(ctx, r.Position, command, r.limit(longestShare), nil)
+	if e.depth > 0 {
+		command += fmt.Sprintf(" depth %d", e.depth)
+	}
+	return e.search(ctx, r.Position, command, limit, nil)
 }
 
 func goFor(limit clocks.Millis) string { return fmt.Sprintf("go movetime %d", limit) }
 
 func (e *uci) Evaluate(ctx context.Context, p *board.Position, limit clocks.Millis) (Score, error) {
+	a, err := e.Analyse(ctx, p, limit)
+	return a.Score, err
+}
+
+func (e *uci) Analyse(ctx context.Context, p *board.Position, limit clocks.Millis) (Analysis, error) {
 	score, found := finalScore(p)
 	if found {
-		return score, nil
+		return Analysis{Score: score}, nil
 	}
 	limit = Request{MoveTime: limit}.limit(1)
+	lines := map[string][]string{} // the newest line for each first move
 	// A busy machine may need longer than the limit for the first score, so stop comes late.
-	_, err := e.search(ctx, p, goFor(limit), limit+clocks.Second, func(fields []string) {
-		if s, ok := parseScore(fields, p.Turn()); ok {
+	best, err := e.search(ctx, p, goFor(limit), limit+clocks.Second, func(fields []string) {
+		s, ok := parseScore(fields, p.Turn())
+		// A search that is cut short ends on a bound, with only the start of its line.
+		bound := slices.Contains(fields, "lowerbound") || slices.Contains(fields, "upperbound")
+		if ok && !(bound && found) {
 			score, found = s, true
+		}
+		if at := slices.Index(fields, "pv") + 1; ok && at > 0 && at < len(fields) && !bound {
+			lines[fields[at]] = fields[at:]
 		}
 	})
 	if err == nil && !found {
 		err = fmt.Errorf("the engine %q gave no score; try another engine", e.command)
 	}
-	return score, err
+	if err != nil {
+		return Analysis{}, err
+	}
+	if words, ok := lines[best.UCI()]; ok {
+		return Analysis{score, ParseLine(words, p)}, nil
+	}
+	return Analysis{score, []board.Move{best}}, nil
 }
 
 func (e *uci) search(ctx context.Context, p *board.Position, command string, limit clocks.Millis, see func([]string)) (board.Move, error) {

@@ -89,6 +89,7 @@ func FuzzEngineOutput(f *testing.F) {
 		if s, ok := parseScore(fields, protocol.White); ok && (s.MateIn < 0 || s.Mate != (max(s.Centipawns, -s.Centipawns) >= Decisive)) {
 			t.Errorf("score %+v", s)
 		}
+		parseOffer(fields)
 		if m, err := parseBestMove(fields, board.Start()); err == nil && board.Start().Why(m) != nil {
 			t.Errorf("illegal move %v", m)
 		}
@@ -99,6 +100,17 @@ func TestCastlingAsKingTakesRook(t *testing.T) {
 	for text, want := range map[string]string{"e1h1": "e1g1", "e1a1": "e1c1", "e1g1": "e1g1"} {
 		if m, err := parseBestMove([]string{text}, fen(t, "4k3/8/8/8/8/8/8/R3K2R w KQ - 0 1")); err != nil || m.UCI() != want {
 			t.Errorf("%s: got %v, %v", text, m, err)
+		}
+	}
+}
+
+func TestParseOption(t *testing.T) {
+	if o, err := ParseOption(" Skill  Level = a=b "); err != nil || o != (Option{"Skill Level", "a=b"}) {
+		t.Errorf("got %v, %v", o, err)
+	}
+	for _, text := range []string{"Threads", "=2", "Threads=2\nquit"} {
+		if _, err := ParseOption(text); err == nil {
+			t.Errorf("%q passed", text)
 		}
 	}
 }

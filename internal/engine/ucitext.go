@@ -13,6 +13,12 @@ import (
 // positionCommand gives the whole game, so that the engine can see repetitions.
 func positionCommand(p *board.Position) string {
 	line, words := p.Line(), []string{"position", "startpos"}
+	for i, at := range slices.Backward(line) {
+		if _, moved := at.LastMove(); !moved { // UCI has no null move in a game
+			line = line[i:]
+			break
+		}
+	}
 	if line[0] != board.Start() {
 		words = []string{"position", "fen", line[0].FEN()}
 	}
@@ -36,6 +42,22 @@ func parseBestMove(fields []string, p *board.Position) (board.Move, error) {
 		return m, nil
 	}
 	return board.Move{}, fmt.Errorf("played the illegal move %.20q in the position %s", text, p.FEN())
+}
+
+// maxPlies is how much of a line is kept. Its end is the least sound part.
+const maxPlies = 12
+
+// ParseLine reads moves in UCI for as long as they are legal.
+func ParseLine(words []string, p *board.Position) (line []board.Move) {
+	for _, word := range words[:min(len(words), maxPlies)] {
+		m, ok := moveNamed(word, p)
+		if !ok {
+			break
+		}
+		line = append(line, m)
+		p, _ = p.After(m)
+	}
+	return line
 }
 
 // moveNamed finds a legal move by its UCI name. Some engines write castling as e1h1.

@@ -8,18 +8,33 @@ type grid [Squares]Piece
 
 // after returns the grid once m is made, whether or not it is legal.
 func (g *grid) after(m Move) grid {
-	next, mover := *g, g[m.From]
+	next := *g
+	next.play(m)
+	return next
+}
+
+func (g *grid) play(m Move) {
+	mover := g[m.From]
 	switch {
 	case g.isEnPassant(m):
-		next[SquareAt(m.To.File(), m.From.Rank())] = Piece{}
+		g[SquareAt(m.To.File(), m.From.Rank())] = Piece{}
 	case g.isCastling(m):
 		corner := castlingRook(m)
-		next[(m.From+m.To)/2], next[corner] = next[corner], Piece{}
+		g[(m.From+m.To)/2], g[corner] = g[corner], Piece{}
 	case m.Promotion != None:
 		mover.Kind = m.Promotion
 	}
-	next[m.From], next[m.To] = Piece{}, mover
-	return next
+	g[m.From], g[m.To] = Piece{}, mover
+}
+
+func (g *grid) victim(m Move) Kind {
+	switch {
+	case m == Null:
+		return None
+	case g.isEnPassant(m):
+		return Pawn
+	}
+	return g[m.To].Kind
 }
 
 func (g *grid) isEnPassant(m Move) bool {
@@ -81,13 +96,35 @@ func (g *grid) blocker(from, to Square) (Square, bool) {
 	return 0, false
 }
 
+// step is a direction, or a knight's jump.
+type step struct{ files, ranks int }
+
+var (
+	lines = []step{{1, 0}, {-1, 0}, {0, 1}, {0, -1}, {1, 1}, {1, -1}, {-1, 1}, {-1, -1}}
+	jumps = []step{{1, 2}, {2, 1}, {-1, 2}, {-2, 1}, {1, -2}, {2, -1}, {-1, -2}, {-2, -1}}
+	steps = [...][]step{Knight: jumps, Bishop: lines[4:], Rook: lines[:4], Queen: lines, King: lines}
+)
+
+// from is the square one step from s, if that is on the board.
+func (t step) from(s Square) (Square, bool) {
+	file, rank := s.File()+t.files, s.Rank()+t.ranks
+	return SquareAt(file, rank), uint(file|rank) < 8
+}
+
 // attacker is the square of one of by's pieces that attacks target.
 func (g *grid) attacker(target Square, by protocol.Side) (Square, bool) {
-	for from := range Squares {
-		if g[from].Is(by) && strikes(g[from], from, target) {
-			if _, blocked := g.blocker(from, target); !blocked {
-				return from, true
-			}
+	for _, jump := range jumps {
+		if from, on := jump.from(target); on && g[from] == (Piece{by, Knight}) {
+			return from, true
+		}
+	}
+	for _, line := range lines {
+		from, on := line.from(target)
+		for on && g[from].Kind == None {
+			from, on = line.from(from)
+		}
+		if on && g[from].Side == by && strikes(g[from], from, target) {
+			return from, true
 		}
 	}
 	return 0, false

@@ -11,22 +11,16 @@ import (
 	"pawnterm/protocol"
 )
 
-// The fields of a FEN.
-const (
-	fenEnPassant  = 3
-	fenMoveNumber = 5
-)
+// fenMoveNumber is the last field of a FEN.
+const fenMoveNumber = 5
 
 // maxMoveNumber bounds both counters of a FEN. No game lasts 9,000 moves.
 const maxMoveNumber = 100_000
 
 // FEN describes the position. It names an en passant square only when the capture is legal.
 func (p *Position) FEN() string {
-	fields := strings.Fields(p.inner.String())
-	if !p.enPassant {
-		fields[fenEnPassant] = "-"
-	}
-	return strings.Join(fields, " ")
+	d := p.Diagram()
+	return d.FEN()
 }
 
 // FromFEN returns a position with no history. It refuses one that play could not go on from.

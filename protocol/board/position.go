@@ -56,8 +56,8 @@ func kindOf(t chess.PieceType) Kind {
 // Parent is the position before the last move, or nil if there was none.
 func (p *Position) Parent() *Position { return p.parent }
 
-// LastMove is the move that led here, if there was one.
-func (p *Position) LastMove() (Move, bool) { return p.last, p.parent != nil }
+// LastMove is the move that led here, if there was one; otherwise it is Null.
+func (p *Position) LastMove() (Move, bool) { return p.last, p.last != Null }
 
 // Ply is how many moves both sides have made: 0 at the start.
 func (p *Position) Ply() int { return p.ply }
@@ -128,11 +128,18 @@ func (p *Position) After(m Move) (*Position, bool) {
 }
 
 // Victim is the kind of piece that the legal move m captures, or None.
-func (p *Position) Victim(m Move) Kind {
-	if p.grid.isEnPassant(m) {
-		return Pawn
+func (p *Position) Victim(m Move) Kind { return p.grid.victim(m) }
+
+// Pass returns the position after a null move, which annotators use. A side in check can't pass.
+func (p *Position) Pass() (*Position, bool) {
+	d := p.Diagram()
+	d.Try(Null)
+	next, err := FromFEN(d.FEN())
+	if err != nil {
+		return nil, false
 	}
-	return p.grid[m.To].Kind
+	next.parent = p
+	return next, true
 }
 
 func (p *Position) generate() {

@@ -10,6 +10,9 @@ import (
 // the UCI form. notnil's own writer would generate the legal moves again.
 func (p *Position) SAN(m Move) string {
 	code, ok := p.Code(m)
+	if m == Null {
+		return "--"
+	}
 	if !ok {
 		return m.UCI()
 	}

@@ -1,6 +1,6 @@
 // Package board is the chess in pawnterm: move codes, endings and notation.
 // notnil/chess generates the moves. What it lacks or gets wrong for the protocol
-// (repetition, mating material, typed moves) is here.
+// (repetition, mating material, typed moves) is here, as is the much faster Diagram.
 package board
 
 import "pawnterm/protocol"
@@ -63,6 +63,9 @@ type Move struct {
 	From, To  Square
 	Promotion Kind
 }
+
+// Null is no move: the turn passes.
+var Null = Move{}
 
 // UCI is the move as engines write it: e2e4, e7e8q.
 func (m Move) UCI() string {
