@@ -25,10 +25,11 @@ type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 
-	config    func() (*config.Config, error)    // flags over the environment over the file
-	key       func() (*keys.Private, error)     // made on first use
-	enrolment func() (*config.Enrolment, error) // nil without an arbiter
-	store     func() (*store.Store, error)      // closed when the command returns
+	config      func() (*config.Config, error)    // flags over the environment over the file
+	key         func() (*keys.Private, error)     // made on first use
+	enrolment   func() (*config.Enrolment, error) // nil without an arbiter
+	store       func() (*store.Store, error)      // closed when the command returns
+	storeToRead func() (*store.Store, error)      // opens on a full or read-only disk too
 
 	flags                *pflag.FlagSet
 	homeFlag, configFlag string
@@ -39,18 +40,20 @@ type app struct {
 func newApp() *app {
 	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
 	a.config = sync.OnceValues(a.loadConfig)
-	a.key = sync.OnceValues(func() (*keys.Private, error) { return config.LoadKey(a.home().KeyFile()) })
+	a.key = sync.OnceValues(func() (*keys.Private, error) { return store.LoadKey(a.home()) })
 	a.enrolment = sync.OnceValues(func() (*config.Enrolment, error) { return a.home().LoadEnrolment() })
-	a.store = sync.OnceValues(a.openStore)
+	a.store, a.storeToRead = a.lazyStore(store.Open), a.lazyStore(store.OpenToRead)
 	return a
 }
 
-func (a *app) openStore() (*store.Store, error) {
-	games, err := store.Open(a.home().Dir)
-	if err == nil {
-		a.closers = append(a.closers, games)
-	}
-	return games, err
+func (a *app) lazyStore(open func(dir string) (*store.Store, error)) func() (*store.Store, error) {
+	return sync.OnceValues(func() (*store.Store, error) {
+		games, err := open(a.home().Dir)
+		if err == nil {
+			a.closers = append(a.closers, games)
+		}
+		return games, err
+	})
 }
 
 func (a *app) close() (err error) {

@@ -5,17 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	stdnet "net"
 	"net/netip"
 	"os"
 	"runtime/debug"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"pawnterm/internal/arbiter/server"
-	"pawnterm/internal/config"
 	"pawnterm/net"
 	"pawnterm/protocol"
 )
@@ -78,10 +75,14 @@ func (a *app) serveArbiter(cmd *cobra.Command, o serveOptions) error {
 		Dir: a.home().Dir, Title: o.title, Invite: strings.TrimSpace(cmp.Or(o.invite, os.Getenv("PAWNTERM_INVITE"))),
 		Limits: server.DefaultLimits(), Log: slog.New(slog.NewTextHandler(a.stderr, &slog.HandlerOptions{Level: level})),
 	}
-	if setup.API, setup.Page, err = arbiterListeners(cfg, o.page); err != nil {
+	setup.API, setup.Page, err = server.Listen(cfg.Listen, cfg.Interface, o.page)
+	if _, bad := errors.AsType[server.AddressError](err); bad {
+		return badInput(err)
+	} else if err != nil {
 		return err
 	}
-	setup.Join = reachableAt(setup.API)
+	bound := setup.API.Addr().String()
+	setup.Join = net.Reachable(bound, "")
 	s, err := server.Open(setup)
 	if err != nil {
 		return err
@@ -91,15 +92,15 @@ func (a *app) serveArbiter(cmd *cobra.Command, o serveOptions) error {
 	id, key := s.Key()
 	line := arbiterListening{Event: "listening", Addr: setup.Join, Fingerprint: key.Fingerprint(), KeyID: id, Key: key[:]}
 	if setup.Page != nil {
-		line.Page = "http://" + reachableAt(setup.Page) + "/"
+		line.Page = "http://" + net.Reachable(setup.Page.Addr().String(), "") + "/"
 	}
 	if err := a.printListening(line, o.json); err != nil {
 		return err
 	}
 	if cfg.Discovery {
-		discovery := net.NewDiscovery(net.DiscoveryConfig{Interface: cfg.Interface, Listen: setup.API.Addr().String()})
+		discovery := net.NewDiscovery(net.DiscoveryConfig{Interface: cfg.Interface, Listen: bound})
 		defer discovery.Close()
-		discovery.Announce(net.Presence{Name: o.title, Key: key, Port: boundTo(setup.API).Port(), Arbiter: true})
+		discovery.Announce(net.Presence{Name: o.title, Key: key, Port: netip.MustParseAddrPort(bound).Port(), Arbiter: true})
 	}
 	setup.Log.Info("serving", "addr", setup.API.Addr(), "page", line.Page, "home", setup.Dir)
 	defer setup.Log.Info("stopped")
@@ -114,58 +115,3 @@ func (a *app) printListening(line arbiterListening, asJSON bool) error {
 		line.Addr, line.Fingerprint, cmp.Or(line.Page, "off"), line.KeyID, []byte(line.Key))
 	return err
 }
-
-// arbiterListeners keeps the page to the API's host unless told otherwise. The
-// API takes no other port than the one asked for, since devices remember it.
-func arbiterListeners(cfg *config.Config, pageAddr string) (api, page stdnet.Listener, err error) {
-	host, port, _, err := net.SplitListen(cfg.Listen)
-	if err == nil && host == "" && cfg.Interface != "" {
-		host, err = addressOfInterface(cfg.Interface)
-	}
-	if err != nil {
-		return nil, nil, badInput(err)
-	}
-	if api, err = listenTCP(host, port); err != nil {
-		return nil, nil, withHint(err, "Stop what holds that port, or choose another with --listen.")
-	}
-	if strings.EqualFold(strings.TrimSpace(pageAddr), "off") {
-		return api, nil, nil
-	}
-	pageHost, pagePort, portGiven, err := net.SplitListen(pageAddr)
-	if err != nil {
-		return nil, nil, badInput(fmt.Errorf("--page: %w", err))
-	}
-	if !portGiven {
-		if pagePort = port; port != 0 {
-			pagePort++
-		}
-	}
-	if page, err = listenTCP(cmp.Or(pageHost, host), pagePort); err != nil && !portGiven {
-		page, err = listenTCP(cmp.Or(pageHost, host), 0)
-	}
-	if err != nil {
-		return nil, nil, withHint(err, "Choose another address with --page, or --page off.")
-	}
-	return api, page, nil
-}
-
-func listenTCP(host string, port net.Port) (stdnet.Listener, error) {
-	return stdnet.Listen("tcp", stdnet.JoinHostPort(host, strconv.Itoa(int(port))))
-}
-
-func addressOfInterface(name string) (string, error) {
-	all, err := net.Interfaces()
-	for _, candidate := range all {
-		if addrs := candidate.Usable(net.DiscoveryConfig{Interface: name}); len(addrs) > 0 {
-			return addrs[0].String(), nil
-		}
-	}
-	return "", errors.Join(withHint(fmt.Errorf("no interface %q is up with an address", name), "`pawnterm doctor` lists them."), err)
-}
-
-func boundTo(listener stdnet.Listener) netip.AddrPort {
-	return netip.MustParseAddrPort(listener.Addr().String())
-}
-
-// reachableAt names one of the machine's addresses for a listener on all of them.
-func reachableAt(listener stdnet.Listener) string { return net.Reachable(listener.Addr().String(), "") }

@@ -9,7 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"pawnterm/internal/arbiter/server"
+	"pawnterm/internal/arbiter/ledger"
+	"pawnterm/internal/arbiter/ratings"
 	"pawnterm/internal/engine"
 	"pawnterm/protocol"
 )
@@ -31,7 +32,7 @@ func arbiterAccountsCommand(a *app) *cobra.Command {
 }
 
 func (a *app) listAccounts(ctx context.Context, command string, asJSON bool) error {
-	ledger, err := a.ledger()
+	l, err := a.ledger(ledger.OpenToRead)
 	if err != nil {
 		return err
 	}
@@ -40,11 +41,11 @@ func (a *app) listAccounts(ctx context.Context, command string, asJSON bool) err
 		return err
 	}
 	defer judge.Close()
-	accounts, err := server.Accounts(ctx, ledger, judge)
+	accounts, err := ratings.Accounts(ctx, l, judge)
 	if err != nil {
 		return err
 	}
-	out, write := bufio.NewWriter(a.stdout), writeJSONLine[server.Account]
+	out, write := bufio.NewWriter(a.stdout), writeJSONLine[ratings.Account]
 	if !asJSON {
 		write = writeAccountRows
 		fmt.Fprintf(out, accountRowFormat, nameColumn("NAME"), "RATING", "RD", "WON", "DRAWN", "LOST", "CANCELED", "DISPUTED", "DEVICES")
@@ -59,7 +60,7 @@ func (a *app) listAccounts(ctx context.Context, command string, asJSON bool) err
 
 const accountRowFormat = "%s  %-6v %4v %5v %5v %5v %9v %9v  %s\n"
 
-func writeAccountRows(out io.Writer, a server.Account) error {
+func writeAccountRows(out io.Writer, a ratings.Account) error {
 	rating, revoked := fmt.Sprintf("%.0f", a.Rating), 0
 	if a.Provisional {
 		rating += "?"
@@ -76,7 +77,7 @@ func writeAccountRows(out io.Writer, a server.Account) error {
 	_, err := fmt.Fprintf(out, accountRowFormat, nameColumn(a.Name), rating, fmt.Sprintf("%.0f", a.Deviation),
 		a.Wins, a.Draws, a.Losses, a.Cancellations, a.Disputes, devices)
 	for _, incident := range a.Incidents {
-		fmt.Fprintf(out, "  %s  %-13s at %6s after %d plies against %s, ended by %s\n", shortID(incident.Game), incident.Termination, incident.Evaluation,
+		fmt.Fprintf(out, "  %s  %-13s at %6s after %d plies against %s, ended by %s\n", shortID(incident.Game), cmp.Or(incident.Termination, string(incident.State)), incident.Evaluation,
 			incident.Plies, protocol.Printable(incident.Opponent, protocol.MaxName), cmp.Or(protocol.Printable(incident.EndedBy, protocol.MaxName), "neither"))
 	}
 	return err

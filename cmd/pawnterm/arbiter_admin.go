@@ -7,31 +7,26 @@ import (
 	"io"
 	"os"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
-	"pawnterm/clocks"
-	"pawnterm/internal/arbiter/server"
-	"pawnterm/internal/store"
-	"pawnterm/keys"
+	"pawnterm/internal/arbiter/ledger"
+	"pawnterm/internal/arbiter/ratings"
 	"pawnterm/protocol"
 )
 
 // ledger makes none: a mistyped --home must not look like an arbiter without games.
-func (a *app) ledger() (*store.Ledger, error) {
+func (a *app) ledger(open func(string) (*ledger.Ledger, error)) (*ledger.Ledger, error) {
 	dir := a.home().Dir
-	if _, err := os.Stat(store.LedgerFile(dir)); err != nil {
+	if _, err := os.Stat(ledger.File(dir)); err != nil {
 		return nil, withHint(fmt.Errorf("no arbiter has run in %s: %w", dir, errors.Unwrap(err)), "Give the --home that `pawnterm arbiter serve` has, on its machine.")
 	}
-	ledger, err := store.OpenLedger(dir)
+	l, err := open(dir)
 	if err == nil {
-		a.closers = append(a.closers, ledger)
+		a.closers = append(a.closers, l)
 	}
-	return ledger, err
+	return l, err
 }
-
-func ledgerTime() clocks.Millis { return clocks.Millis(time.Now().UnixMilli()) }
 
 func arbiterGamesCommand(a *app) *cobra.Command {
 	var asJSON bool
@@ -40,7 +35,7 @@ func arbiterGamesCommand(a *app) *cobra.Command {
 		Short: "List the arbiter's games, oldest first",
 		Args:  cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			ledger, err := a.ledger()
+			l, err := a.ledger(ledger.OpenToRead)
 			if err != nil {
 				return err
 			}
@@ -49,24 +44,17 @@ func arbiterGamesCommand(a *app) *cobra.Command {
 				write = writeCaseRow
 				writeGameHeading(out)
 			}
-			return errors.Join(ledger.Cases(func(c store.Case) error { return write(out, c) }), out.Flush())
+			return errors.Join(l.Cases(func(c ledger.Case) error { return write(out, c) }), out.Flush())
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object a line")
 	return cmd
 }
 
-func listedCase(c store.Case) store.Listed {
-	added := time.UnixMilli(int64(c.Added))
-	listed := store.Listed{Summary: c.Summary, Added: added, Changed: added}
-	listed.Status = listed.StatusAt(time.Now())
-	return listed
-}
-
-func writeCaseRow(out io.Writer, c store.Case) error {
-	l := listedCase(c)
-	counting, _ := server.CountingOf(c, ledgerTime())
-	l.Rated = counting == server.Counts
+func writeCaseRow(out io.Writer, c ledger.Case) error {
+	l := c.Listed()
+	counting, _ := ratings.CountingOf(c, ledger.Now())
+	l.Rated = counting == ratings.Counts
 	words := standing(l)
 	if c.Rated && !l.Rated {
 		words += ", not rated: " + strings.ReplaceAll(string(counting), "_", " ")
@@ -75,38 +63,38 @@ func writeCaseRow(out io.Writer, c store.Case) error {
 }
 
 type caseLine struct {
-	GameID      protocol.GameID `json:"game_id"`
-	White       string          `json:"white"`
-	Black       string          `json:"black"`
-	State       string          `json:"state"`
-	Result      string          `json:"result"`
-	Termination string          `json:"termination"`
-	Closed      bool            `json:"closed"`
-	Plies       int             `json:"plies"`
-	Time        string          `json:"time"`
-	Mode        string          `json:"mode"`
-	MarkedRated bool            `json:"marked_rated"`
-	Rated       bool            `json:"rated"`
-	Rating      server.Counting `json:"rating"`
-	Certified   bool            `json:"certified"`
-	Public      bool            `json:"public"`
-	Reported    []string        `json:"reported"`
-	Added       string          `json:"added"`
+	GameID      protocol.GameID  `json:"game_id"`
+	White       string           `json:"white"`
+	Black       string           `json:"black"`
+	State       string           `json:"state"`
+	Result      string           `json:"result"`
+	Termination string           `json:"termination"`
+	Closed      bool             `json:"closed"`
+	Plies       int              `json:"plies"`
+	Time        string           `json:"time"`
+	Mode        string           `json:"mode"`
+	MarkedRated bool             `json:"marked_rated"`
+	Rated       bool             `json:"rated"`
+	Rating      ratings.Counting `json:"rating"`
+	Certified   bool             `json:"certified"`
+	Public      bool             `json:"public"`
+	Reported    []string         `json:"reported"`
+	Added       string           `json:"added"`
 }
 
-func writeCaseJSON(out io.Writer, c store.Case) error {
-	l, reported := listedCase(c), []string{}
+func writeCaseJSON(out io.Writer, c ledger.Case) error {
+	l, reported := c.Listed(), []string{}
 	for side, at := range c.Reported {
 		if at != 0 {
 			reported = append(reported, protocol.Side(side).String())
 		}
 	}
-	counting, _ := server.CountingOf(c, ledgerTime())
+	counting, _ := ratings.CountingOf(c, ledger.Now())
 	return writeJSONLine(out, caseLine{
 		GameID: c.Game, White: c.Names[protocol.White], Black: c.Names[protocol.Black],
 		State: string(l.Status), Result: c.Outcome.Result.String(), Termination: c.Outcome.Termination.String(),
 		Closed: c.Closed, Plies: c.Plies, Time: c.Time.String(), Mode: c.Mode.String(),
-		MarkedRated: c.Rated, Rated: counting == server.Counts, Rating: counting,
+		MarkedRated: c.Rated, Rated: counting == ratings.Counts, Rating: counting,
 		Certified: c.Certified, Public: c.Public, Reported: reported, Added: timestamp(l.Added),
 	})
 }
@@ -123,26 +111,11 @@ func arbiterRevokeCommand(a *app) *cobra.Command {
 }
 
 func (a *app) revoke(whom string) error {
-	ledger, err := a.ledger()
+	l, err := a.ledger(ledger.Open)
 	if err != nil {
 		return err
 	}
-	devices, err := ledger.Devices()
-	if err != nil {
-		return err
-	}
-	name, chosen := whom, func(keys.Public) bool { return true }
-	// A fingerprint goes first, or an account could shield a device by taking it as a name.
-	for _, device := range devices {
-		if device.Key.Fingerprint() == whom {
-			name, chosen = device.Account, func(key keys.Public) bool { return key == device.Key }
-		}
-	}
-	account, err := accountNamed(ledger, name)
-	if err != nil {
-		return err
-	}
-	revoked, err := ledger.Revoke(account, chosen, ledgerTime())
+	revoked, err := l.Revoke(whom, ledger.Now())
 	if err != nil {
 		return err
 	}
@@ -150,17 +123,9 @@ func (a *app) revoke(whom string) error {
 		fmt.Fprintln(a.stderr, "That was revoked already.")
 	}
 	for _, device := range revoked {
-		fmt.Fprintf(a.stdout, "Revoked %s of %s\n", device.Key.Fingerprint(), protocol.Printable(account, protocol.MaxName))
+		fmt.Fprintf(a.stdout, "Revoked %s of %s\n", device.Key.Fingerprint(), protocol.Printable(device.Account, protocol.MaxName))
 	}
 	return nil
-}
-
-func accountNamed(ledger *store.Ledger, name string) (string, error) {
-	account, err := ledger.AccountNamed(name)
-	if errors.Is(err, store.ErrNoAccount) {
-		err = withHint(fmt.Errorf("%w: %q", err, name), "`pawnterm arbiter accounts` lists the names, and with --json the devices' fingerprints.")
-	}
-	return account, err
 }
 
 func arbiterCodeCommand(a *app) *cobra.Command {
@@ -170,15 +135,15 @@ func arbiterCodeCommand(a *app) *cobra.Command {
 		Short: "Make a one-time code for an account that has no device left",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			ledger, err := a.ledger()
+			l, err := a.ledger(ledger.Open)
 			if err != nil {
 				return err
 			}
-			account, err := accountNamed(ledger, args[0])
+			account, err := l.AccountNamed(args[0])
 			if err != nil {
 				return err
 			}
-			code, err := server.NewCode(ledger, account)
+			code, err := l.NewCode(nil, account)
 			if err != nil {
 				return err
 			}

@@ -9,7 +9,6 @@ import (
 	"pawnterm/internal/config"
 	"pawnterm/internal/store"
 	"pawnterm/internal/testkit/gametest"
-	"pawnterm/keys"
 	"pawnterm/protocol"
 )
 
@@ -46,7 +45,7 @@ func storePlayedGame(ts *testscript.TestScript, _ bool, _ []string) {
 	games, err := store.Open(ts.Getenv("PAWNTERM_HOME"))
 	ts.Check(err)
 	defer games.Close()
-	b := gametest.Played(gametest.Config{Seed: 1}, "e4", "e5")
+	b := gametest.Played(gametest.Config{Seed: 1, Rated: true}, "e4", "e5")
 	summary := store.Summarize(b.Game)
 	ts.Check(games.Commit(store.Batch{
 		Genesis: b.Genesis(), Records: slices.Concat(b.Chain(protocol.White), b.Chain(protocol.Black)),
@@ -58,7 +57,7 @@ func enrolAs(ts *testscript.TestScript, _ bool, args []string) {
 	home := config.FindHome(ts.Getenv("PAWNTERM_HOME"))
 	device, err := config.LoadKey(home.KeyFile())
 	ts.Check(err)
-	issuer := keys.FromSeed([32]byte{1})
+	issuer := gametest.Key("the arbiter")
 	ts.Check(home.SaveEnrolment(&config.Enrolment{
 		Address: "127.0.0.1:1",
 		Issuers: protocol.Issuers{1: issuer.Public()},

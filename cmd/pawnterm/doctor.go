@@ -17,7 +17,7 @@ func doctorCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "doctor [PEER]",
 		Short: "Find out why a connection fails",
-		Long: "Check the interfaces, the port, the disk and multicast. With PEER (a name on the LAN, or host[:port]), also check\n" +
+		Long: "Check the interfaces, the port, the disk, the stored games and multicast. With PEER (a name on the LAN, or host[:port]), also check\n" +
 			"that it answers, and measure round trip, jitter and loss. Exits 1 if it finds a problem; warnings leave play possible.",
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"iter"
@@ -46,7 +47,7 @@ func exportCommand(a *app) *cobra.Command {
 		if e.issuers, err = issuers(); err != nil {
 			return err
 		}
-		if e.games, err = a.store(); err != nil {
+		if e.games, err = a.storeToRead(); err != nil {
 			return err
 		}
 		return e.run(a, names)
@@ -151,18 +152,23 @@ func encodeReport(held store.Holding, _ store.Listed, issuers protocol.Issuers) 
 	case err != nil:
 		return nil, err
 	case whole:
+		if _, err = held.Verify(issuers); err != nil {
+			err = withHint(err, "The report has all that is stored, and `import` may refuse it. --format compact writes the part that verifies.")
+		}
 	case len(report.Records[protocol.White])+len(report.Records[protocol.Black]) == 0:
 		return nil, withHint(errors.New("it came in compact form, without the signatures that a report needs"), nextStep)
 	default:
 		err = withHint(errors.New("its report leaves out the records that came in compact form"), nextStep)
 	}
-	return append(report.JSON(), '\n'), err
+	text := report.JSON()
+	_, unreadable := protocol.ParseReport(text)
+	return append(text, '\n'), cmp.Or(err, unreadable)
 }
 
 func encodePGN(held store.Holding, listed store.Listed, issuers protocol.Issuers) ([]byte, error) {
-	g, err := held.Skim(issuers)
-	if err != nil {
-		return nil, err
+	g, fault := verifiedPart(held, issuers)
+	if g == nil {
+		return nil, fault
 	}
 	var date time.Time // nothing that is signed says when an imported game was played
 	if listed.PlayedHere() {
@@ -172,22 +178,21 @@ func encodePGN(held store.Holding, listed store.Listed, issuers protocol.Issuers
 	if err := pgn.Write(&text, g, date); err != nil {
 		return nil, err
 	}
-	return text.Bytes(), leftOut(g)
+	return text.Bytes(), fault
 }
 
 func encodeCompact(held store.Holding, _ store.Listed, issuers protocol.Issuers) ([]byte, error) {
-	g, err := held.Skim(issuers)
-	if err != nil {
-		return nil, err
+	g, fault := verifiedPart(held, issuers)
+	if g == nil {
+		return nil, fault
 	}
-	return g.Compact(), leftOut(g)
+	return g.Compact(), fault
 }
 
-func leftOut(g *game.Game) error {
-	rejected := g.Rejected()
-	if len(rejected) == 0 {
-		return nil
+func verifiedPart(held store.Holding, issuers protocol.Issuers) (*game.Game, error) {
+	g, err := held.Verify(issuers)
+	if g != nil && err != nil {
+		err = withHint(err, "Only the part that verifies was exported. --format report writes all that is stored.")
 	}
-	return withHint(fmt.Errorf("exported without %d entries that don't verify, such as %s", len(rejected), rejected[0].Reason),
-		"--format report writes all that is stored.")
+	return g, err
 }

@@ -1,8 +1,12 @@
 package main
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"io"
+	"iter"
+	"math"
 	"strings"
 	"time"
 
@@ -17,38 +21,60 @@ import (
 func gamesCommand(a *app) *cobra.Command {
 	var asJSON bool
 	var last uint16
+	var filter store.Filter
 	cmd := &cobra.Command{
-		Use:   "games",
-		Short: "List the stored games, oldest first",
-		Args:  cobra.NoArgs,
-		RunE:  func(*cobra.Command, []string) error { return a.listGames(asJSON, int(last)) },
+		Use:     "games [NAME]",
+		Short:   "List the stored games, oldest first",
+		Long:    "List the stored games, oldest first. With NAME, list those against that opponent; part of a name will do.",
+		Example: "  pawnterm games bo --result lost\n  pawnterm games --opening sicilian --last 5",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			filter.Opponent = strings.Join(args, "")
+			return a.listGames(filter, asJSON, cmp.Or(int(last), math.MaxInt))
+		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object a line")
 	cmd.Flags().Uint16Var(&last, "last", 0, "list only the newest `N` games")
+	cmd.Flags().StringVar(&filter.Result, "result", "", "list only this `RESULT`: "+store.Results)
+	cmd.Flags().StringVar(&filter.Opening, "opening", "", "list only openings with `TEXT` in their name or ECO code")
 	return cmd
 }
 
-func (a *app) listGames(asJSON bool, last int) error {
-	games, err := a.store()
+// chooseGames streams a whole collection, however large.
+func chooseGames(games *store.Store, filter store.Filter, last int) (chosen iter.Seq2[store.Listed, error], count int, err error) {
+	if filter == (store.Filter{}) {
+		count, err = games.Count()
+		return games.Games(max(0, count-last)), min(count, last), err
+	}
+	page, _, err := games.Search(filter, 0, last)
+	if errors.Is(err, store.ErrNoSuchResult) {
+		err = badInput(fmt.Errorf("--result: %w", err))
+	}
+	return func(yield func(store.Listed, error) bool) {
+		for i := len(page) - 1; i >= 0 && yield(page[i], nil); {
+			i--
+		}
+	}, len(page), err
+}
+
+func (a *app) listGames(filter store.Filter, asJSON bool, last int) error {
+	games, err := a.storeToRead()
 	if err != nil {
 		return err
 	}
-	enrolment, err := a.enrolment()
+	if _, err := a.enrolment(); err != nil { // without it, no game would show as waiting
+		return err
+	}
+	chosen, count, err := chooseGames(games, filter, last)
 	if err != nil {
 		return err
 	}
-	count, err := games.Count()
-	if err != nil {
-		return err
-	}
-	skip := 0
-	if last > 0 {
-		skip = max(0, count-last)
-	}
-	bar := a.startProgress("Listing", count-skip)
+	bar := a.startProgress("Listing", count)
 	out, write := bar.buffered(a.stdout), writeGameJSON
 	switch {
 	case asJSON:
+	case count == 0 && filter != store.Filter{}:
+		fmt.Fprintln(a.stderr, "No stored game matches.")
 	case count == 0:
 		fmt.Fprintln(a.stderr, "No games yet. Play one with `pawnterm`, or with `pawnterm solo`.")
 	default:
@@ -57,12 +83,11 @@ func (a *app) listGames(asJSON bool, last int) error {
 	}
 	defer bar.clear()
 	now := time.Now()
-	for listed, err := range games.Games(skip) {
+	for listed, err := range chosen {
 		if err != nil {
-			return err
+			return errors.Join(err, out.Flush())
 		}
 		listed.Status = listed.StatusAt(now)
-		listed.AwaitsUpload = listed.AwaitsUpload && enrolment != nil
 		if err := write(out, listed); err != nil {
 			return err
 		}

@@ -150,6 +150,11 @@ func (im *importer) announce(stdout io.Writer, stored arrival) error {
 		im.app.warn(withHint(fmt.Errorf("game %s has records that this device signed but this store lacks", stored.verified.Game),
 			"This home is an older copy. It will sign nothing more in that game, since that would lose by fork."))
 	}
+	if stored.verified.Unchecked > 0 {
+		im.bar.clear()
+		im.app.warn(withHint(fmt.Errorf("game %s was imported without its receipt, since its arbiter is not known here", stored.verified.Game),
+			"To keep it, join that arbiter or give its key with --trust, and import again."))
+	}
 	if !im.asJSON {
 		return nil
 	}

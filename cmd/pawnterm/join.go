@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -13,7 +12,6 @@ import (
 	"pawnterm/internal/arbiter/api"
 	"pawnterm/internal/arbiter/client"
 	"pawnterm/internal/config"
-	"pawnterm/keys"
 	"pawnterm/net"
 	"pawnterm/protocol"
 )
@@ -69,67 +67,39 @@ func (a *app) join(ctx context.Context, address string, o joinOptions) error {
 	if err != nil {
 		return err
 	}
-	earlier, err := a.enrolment()
-	if err != nil {
-		return err
-	}
 	if address, err = arbiterAddress(ctx, cfg, address); err != nil {
 		return err
 	}
-	found, err := client.Identify(ctx, address, key)
-	if err != nil {
-		return withHint(err, "Check the address that `pawnterm arbiter serve` printed, and that it still runs.")
-	}
-	if err := checkArbiterKey(found.Key, o.fingerprint, earlier); err != nil {
-		return err
-	}
 	o.request.Name = cfg.Name
-	enrolment, err := client.Join(ctx, found, key, o.request)
+	enrolment, err := client.Enrol(ctx, a.home(), key, address, o.fingerprint, o.request)
 	if err != nil {
 		return err
 	}
-	if earlier != nil {
-		// The games of an earlier arbiter still need its key to verify.
-		earlier.Issuers[found.KeyID] = found.Key
-		enrolment.Issuers = earlier.Issuers
-	}
-	if err := a.home().SaveEnrolment(enrolment); err != nil {
-		return err
-	}
-	return a.printJoined(found, enrolment.Cert, cfg.Name, o)
+	return a.printJoined(enrolment, cfg.Name, o)
 }
 
-func (a *app) printJoined(found client.Identity, cert protocol.Cert, asked string, o joinOptions) error {
+const whatIsShared = `It sees your name and when you are online, and gets every game that you play with
+another of its members, also offline ones. It never gets solo games, games with
+anyone else, or games from before you joined. Its page shows your rating,
+and a game only if both players chose --public.
+`
+
+func (a *app) printJoined(e *config.Enrolment, asked string, o joinOptions) error {
+	cert, key := e.Cert, e.Arbiter()
 	name := protocol.Printable(cert.User, protocol.MaxName)
 	if cert.User != asked {
 		fmt.Fprintf(a.stderr, "This device's account is %q. Under any other name it plays without the arbiter.\n", name)
 	}
 	if o.json {
+		fmt.Fprint(a.stderr, "Joined the arbiter.\n", whatIsShared)
 		expires := timestamp(time.Unix(int64(cert.Expires), 0))
-		return writeJSONLine(a.stdout, joinedLine{cert.User, found.Address, found.Key.Fingerprint(), found.KeyID, found.Key[:], expires})
+		return writeJSONLine(a.stdout, joinedLine{cert.User, e.Address, key.Fingerprint(), cert.KeyID, key[:], expires})
 	}
-	_, err := fmt.Fprintf(a.stdout, "Joined the arbiter at %s as %s.\nIts key, now pinned, is %s\n", found.Address, name, found.Key.Fingerprint())
+	_, err := fmt.Fprintf(a.stdout, "Joined the arbiter at %s as %s.\nIts key, now pinned, is %s\n%s", e.Address, name, key.Fingerprint(), whatIsShared)
 	if o.fingerprint == "" {
 		fmt.Fprintln(a.stderr, "Compare that with the fingerprint that the operator shows.")
 	}
 	return err
-}
-
-// checkArbiterKey runs before a name or a code leaves this device.
-func checkArbiterKey(got keys.Public, fingerprint string, earlier *config.Enrolment) error {
-	digits := func(text string) string {
-		text = strings.TrimSpace(text)
-		return strings.TrimRight(text[strings.Index(text, ":")+1:], "=")
-	}
-	switch {
-	case fingerprint != "" && digits(fingerprint) != digits(got.Fingerprint()):
-		return withHint(fmt.Errorf("the arbiter's key is %s, not %s", got.Fingerprint(), strings.TrimSpace(fingerprint)),
-			"Nothing was joined. Check the address and the fingerprint with the operator.")
-	case fingerprint == "" && earlier != nil && earlier.Issuers[earlier.Cert.KeyID] != got:
-		return withHint(fmt.Errorf("this device has pinned the arbiter %s, and this one is %s", earlier.Issuers[earlier.Cert.KeyID].Fingerprint(), got.Fingerprint()),
-			"To change arbiters, get the new one's fingerprint from its operator and give it with --fingerprint.")
-	}
-	return nil
 }
 
 func arbiterAddress(ctx context.Context, cfg *config.Config, given string) (string, error) {
@@ -141,23 +111,11 @@ func arbiterAddress(ctx context.Context, cfg *config.Config, given string) (stri
 	if !cfg.Discovery {
 		return "", badInput(withHint(errors.New("discovery is off, so no arbiter can be found"), giveAddress))
 	}
-	ctx, cancel := context.WithTimeout(ctx, 1500*time.Millisecond)
-	defer cancel()
 	discovery := net.NewDiscovery(net.DiscoveryConfig{Interface: cfg.Interface, Listen: cfg.Listen})
 	defer discovery.Close()
-	var addresses []string
-	discovery.BrowseAll(ctx, func(seen []net.Sighting) {
-		for _, s := range seen {
-			if s.Arbiter && len(s.Addrs) > 0 && !slices.ContainsFunc(s.Addrs, func(a string) bool { return slices.Contains(addresses, a) }) {
-				addresses = append(addresses, s.Addrs[0])
-			}
-		}
-	})
-	switch len(addresses) {
-	case 0:
-		return "", withHint(errors.New("no arbiter answers on this network"), giveAddress)
-	case 1:
-		return addresses[0], nil
+	address, err := client.Discover(ctx, discovery.BrowseAll)
+	if err != nil {
+		return "", withHint(err, giveAddress)
 	}
-	return "", withHint(fmt.Errorf("several arbiters answer: %s", strings.Join(addresses, ", ")), giveAddress)
+	return address, nil
 }

@@ -19,7 +19,7 @@ func showCommand(a *app) *cobra.Command {
 		Example: "  pawnterm show last\n  pawnterm show 3f9a --engine stockfish",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			games, err := a.store()
+			games, err := a.storeToRead()
 			if err != nil {
 				return err
 			}

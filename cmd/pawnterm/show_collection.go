@@ -12,7 +12,7 @@ import (
 type collection struct{ app *app }
 
 func (c collection) List(offset, limit int) (page ui.Page, err error) {
-	games, err := c.app.store()
+	games, err := c.app.storeToRead()
 	if err != nil {
 		return page, err
 	}
@@ -30,7 +30,7 @@ func (c collection) List(offset, limit int) (page ui.Page, err error) {
 }
 
 func (c collection) Replay(id protocol.GameID) (*game.Game, protocol.Side, error) {
-	games, err := c.app.store()
+	games, err := c.app.storeToRead()
 	if err != nil {
 		return nil, 0, err
 	}

@@ -2,11 +2,14 @@ package store
 
 import (
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"iter"
+	"slices"
 	"strings"
 	"time"
 
+	"pawnterm/internal/store/db"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 )
@@ -24,10 +27,11 @@ type Listed struct {
 	Added, Changed time.Time
 	Played         [2]bool // by side: this store began the game, so Added is when it started
 	Resumable      bool
-	AwaitsUpload   bool
-	Imported       bool // an import added to it, or brought it
+	AwaitsUpload   bool // to the arbiter that the device has joined
+	Imported       bool // a file added to it, or brought it
 
-	stale bool // the Summary is from before the game last grew
+	stale bool   // the Summary is from before the game last grew, or from older rules
+	due   []byte // the genesis, if the game may await upload
 }
 
 // StatusAt is Status, or GivenUp.
@@ -43,21 +47,22 @@ func (l Listed) PlayedHere() bool { return l.Played[protocol.White] || l.Played[
 
 const (
 	hasSeat      = `EXISTS (SELECT 1 FROM seats WHERE seats.game = number AND `
-	selectListed = `SELECT ` + summaryColumns + `, added, changed, imported, stale, ` +
-		hasSeat + `side = 0), ` + hasSeat + `side = 1), ` + hasSeat + `NOT done AND NOT retired), ` + hasSeat + awaitsUpload + `)
+	selectListed = `SELECT ` + SummaryColumns + `, opening, added, changed, imported & 1, stale, ` +
+		hasSeat + `side = 0), ` + hasSeat + `side = 1), ` + hasSeat + `NOT done AND NOT retired), 
+		iif(` + hasSeat + awaitsUpload + `), genesis, NULL)
 		FROM games JOIN progress ON game = number`
 )
 
-func (l *Listed) columns() into {
-	return append(l.Summary.columns(), unixTime{&l.Added}, unixTime{&l.Changed}, &l.Imported, &l.stale,
-		&l.Played[protocol.White], &l.Played[protocol.Black], &l.Resumable, &l.AwaitsUpload)
+func (l *Listed) columns() db.Into {
+	return append(l.Summary.Columns(), &l.Opening, db.UnixTime{Time: &l.Added}, db.UnixTime{Time: &l.Changed}, &l.Imported, &l.stale,
+		&l.Played[protocol.White], &l.Played[protocol.Black], &l.Resumable, &l.due)
 }
 
 // Count is the number of games.
 func (s *Store) Count() (count int, err error) {
-	err = s.read(func(tx *transaction) error {
+	err = s.file.Read(func(tx *db.Tx) error {
 		// No game is ever deleted, so the numbers have no gaps.
-		_, err := tx.row(into{&count}, `SELECT coalesce(max(number), 0) FROM games`)
+		_, err := tx.Row(db.Into{&count}, `SELECT coalesce(max(number), 0) FROM games`)
 		return err
 	})
 	return count, err
@@ -65,7 +70,7 @@ func (s *Store) Count() (count int, err error) {
 
 // Page lists up to limit games, newest first, after skipping some.
 func (s *Store) Page(skip, limit int) ([]Listed, error) {
-	return s.listed(selectListed+` WHERE number <= (SELECT max(number) FROM games) - ? ORDER BY number DESC LIMIT ?`, skip, limit)
+	return s.listed(selectListed+` WHERE number <= (SELECT max(number) FROM games) - ?2 ORDER BY number DESC LIMIT ?3`, skip, limit)
 }
 
 // Games walks through the collection, oldest first, after skipping some. It
@@ -73,7 +78,7 @@ func (s *Store) Page(skip, limit int) ([]Listed, error) {
 func (s *Store) Games(skip int) iter.Seq2[Listed, error] {
 	return func(yield func(Listed, error) bool) {
 		for from := skip; ; from += pageSize {
-			page, err := s.listed(selectListed+` WHERE number > ? ORDER BY number LIMIT ?`, from, pageSize)
+			page, err := s.listed(selectListed+` WHERE number > ?2 ORDER BY number LIMIT ?3`, from, pageSize)
 			if err != nil {
 				yield(Listed{}, err)
 				return
@@ -117,27 +122,25 @@ func (s *Store) matching(name string) ([]Listed, error) {
 	if name == "" || missing < 0 || strings.Trim(name, "0123456789abcdef") != "" {
 		return nil, nil
 	}
-	return s.listed(selectListed+` WHERE id BETWEEN unhex(?) AND unhex(?) LIMIT 2`,
+	return s.listed(selectListed+` WHERE id BETWEEN unhex(?2) AND unhex(?3) LIMIT 2`,
 		name+strings.Repeat("0", missing), name+strings.Repeat("f", missing))
 }
 
+// listed runs a selectListed, whose own arguments begin at ?2.
 func (s *Store) listed(query string, args ...any) (games []Listed, err error) {
-	err = s.read(func(tx *transaction) (err error) {
-		games, err = list(tx, (*Listed).columns, query, args...)
+	e := s.enrolment()
+	read := func(tx *db.Tx) (err error) {
+		games, err = db.List(tx, (*Listed).columns, query, append([]any{e.Cert.KeyID}, args...)...)
 		return err
-	})
-	if err != nil {
-		return nil, err
+	}
+	if err = s.file.Read(read); err == nil && slices.ContainsFunc(games, func(l Listed) bool { return l.stale }) {
+		// On a disk that has filled up, the earlier summaries have to do.
+		if err = s.refresh(`stale`); err == nil || errors.Is(err, ErrDiskFull) {
+			err = s.file.Read(read)
+		}
 	}
 	for i := range games {
-		if !games[i].stale {
-			continue
-		}
-		g, err := s.Replay(games[i].Game, nil)
-		if err != nil {
-			return nil, err
-		}
-		games[i].Summary = Summarize(g)
+		games[i].AwaitsUpload = games[i].due != nil && playedUnder(e, games[i].due)
 	}
-	return games, nil
+	return games, err
 }

@@ -16,6 +16,7 @@ import (
 	"sync"
 	"testing"
 
+	"pawnterm/internal/store/db"
 	"pawnterm/internal/testkit/gametest"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
@@ -135,25 +136,30 @@ func TestSeatHasOneHolderWhileItChangesHands(t *testing.T) {
 	rivals.Wait()
 }
 
-var nextSchema = append(slices.Clone(deviceSchema), `ALTER TABLE progress ADD COLUMN note TEXT`)
+func followedBy(schema db.Schema, script string) db.Schema {
+	schema.Migrations = append(slices.Clone(schema.Migrations), db.Migration{Script: script})
+	return schema
+}
+
+var nextSchema = followedBy(deviceSchema, `ALTER TABLE progress ADD COLUMN note TEXT`)
 
 func TestNewerStoreIsRefusedUntouched(t *testing.T) {
 	if dir := os.Getenv(childHome); dir != "" {
-		db, err := openDatabase(filepath.Join(dir, FileName), nextSchema)
+		file, err := db.Open(filepath.Join(dir, FileName), nextSchema)
 		must(t, err)
-		defer db.Close()
+		defer file.Close()
 		awaitKill()
 		return
 	}
 	closed, killed := t.TempDir(), t.TempDir()
-	db, err := openDatabase(filepath.Join(closed, FileName), nextSchema)
+	file, err := db.Open(filepath.Join(closed, FileName), nextSchema)
 	must(t, err)
-	must(t, db.Close())
+	must(t, file.Close())
 	killWhenReady(t, killed, func() {}) // its version is only in the log
 
 	for dir, files := range map[string]int{closed: 1, killed: 2} {
 		before := contents(t, dir)
-		if _, err := Open(dir); !errors.Is(err, ErrNewer) || !strings.Contains(err.Error(), "Upgrade") {
+		if _, err := Open(dir); !errors.Is(err, db.ErrNewer) || !strings.Contains(err.Error(), "Upgrade") {
 			t.Errorf("got %v", err)
 		}
 		if after := contents(t, dir); len(before) != files || !slices.EqualFunc(before, after, bytes.Equal) {
@@ -177,16 +183,16 @@ func TestMigrationIsAllOrNothing(t *testing.T) {
 	dir, b := t.TempDir(), gametest.Random(gametest.Config{}, 4)
 	path := filepath.Join(dir, FileName)
 	must(t, openIn(t, dir).Commit(wholeGame(b)))
-	if _, err := openDatabase(path, append(slices.Clone(nextSchema), `no such statement`)); err == nil {
+	if _, err := db.Open(path, followedBy(nextSchema, `no such statement`)); err == nil {
 		t.Fatal("a broken migration passed")
 	}
-	db, err := openDatabase(path, nextSchema)
+	file, err := db.Open(path, nextSchema)
 	must(t, err)
-	defer db.Close()
-	if version, err := db.version(); version != len(nextSchema) || err != nil {
-		t.Errorf("got version %d, %v", version, err)
+	defer file.Close()
+	if _, err := Open(dir); !errors.Is(err, db.ErrNewer) {
+		t.Errorf("after the migration: %v", err)
 	}
-	if got := mustFind(t, &Store{database: db}, "last"); got.Summary != Summarize(b.Game) {
+	if got := mustFind(t, &Store{file: file}, "last"); got.Summary != Summarize(b.Game) {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -220,20 +226,5 @@ func TestFilesArePrivateWhateverTheFolderIsCalled(t *testing.T) {
 	}))
 	if len(contents(t, dir)) != 2 {
 		t.Error("the database is elsewhere")
-	}
-}
-
-func TestLogIsFoldedInBetweenCommits(t *testing.T) {
-	dir := t.TempDir()
-	s, batch := openIn(t, dir), wholeGame(gametest.New(gametest.Config{}))
-	for range commitsPerCheckpoint {
-		batch.Seat.Memo[0]++
-		must(t, s.Commit(batch))
-	}
-	s.checkpoints.running.Wait()
-	info, err := os.Stat(filepath.Join(dir, FileName))
-	must(t, err)
-	if info.Size() <= 4096 {
-		t.Errorf("the database has only %d bytes", info.Size())
 	}
 }

@@ -1,9 +1,10 @@
 package store
 
 import (
+	"fmt"
 	"maps"
-	"slices"
 
+	"pawnterm/internal/store/db"
 	"pawnterm/keys"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
@@ -16,33 +17,34 @@ type Holding struct {
 	imported protocol.Report
 	arbiter  protocol.Issuers // the key that an import trusted, which may never have been pinned
 	revision Revision
+	records  int // by its summary
 }
 
 // Holding reads a game without judging it.
 func (s *Store) Holding(id protocol.GameID) (h Holding, err error) {
 	var packed []byte
-	err = s.read(func(tx *transaction) error {
-		number, err := tx.findGame(id)
+	err = s.file.Read(func(tx *db.Tx) error {
+		number, err := tx.FindGame(id)
 		if err != nil {
 			return err
 		}
 		var keyID protocol.KeyID
 		var key []byte
-		if _, err := tx.row(into{&h.revision, &keyID, &key, &packed},
-			`SELECT revision, coalesce(key_id, 0), arbiter, packed FROM progress LEFT JOIN imports USING (game) WHERE game = ?`, number); err != nil {
+		if _, err := tx.Row(db.Into{&h.revision, &h.records, &keyID, &key, &packed},
+			`SELECT revision, records, coalesce(key_id, 0), arbiter, packed FROM progress LEFT JOIN imports USING (game) WHERE game = ?`, number); err != nil {
 			return err
 		}
 		if len(key) == len(keys.Public{}) {
 			h.arbiter = protocol.Issuers{keyID: keys.Public(key)}
 		}
-		h.Report, err = tx.report(number)
+		h.Report, err = tx.Report(number)
 		return err
 	})
 	if err != nil || len(packed) == 0 {
 		return h, err
 	}
 	if h.imported, err = unpack(packed); err != nil {
-		return h, s.explain(err)
+		return h, s.file.Explain(err)
 	}
 	h.Report, _ = merge(h.Report, h.imported)
 	return h, nil
@@ -67,32 +69,26 @@ func (h Holding) Replay(pinned protocol.Issuers) (*game.Game, error) {
 	return g, err
 }
 
-// Skim is Replay for uses that need no inner signature. As in a compact game,
-// each player's last one vouches for the chain, which takes half the time.
-func (h Holding) Skim(pinned protocol.Issuers) (*game.Game, error) {
-	skimmed := h
-	for _, side := range []protocol.Side{protocol.White, protocol.Black} {
-		skimmed.Report.Records[side] = keepLastSignature(h.Report.Records[side])
+// Verify is Replay, but it also fails, beside returning the game, if an entry is rejected or lost.
+func (h Holding) Verify(pinned protocol.Issuers) (*game.Game, error) {
+	g, err := h.Replay(pinned)
+	if err != nil {
+		return nil, err
 	}
-	if g, err := skimmed.Replay(pinned); err == nil && !g.State().Forked && len(g.Rejected()) == 0 {
-		return g, nil
+	if err := rejection(g); err != nil {
+		return g, err
 	}
-	return h.Replay(pinned)
+	if held := g.Held(); int(held[0]+held[1]+held[2]) < h.records && !g.State().Forked {
+		return g, fmt.Errorf("%w: some of its %d records are gone", ErrRejected, h.records)
+	}
+	return g, nil
 }
 
-// keepLastSignature leaves alone a list that is not exactly one chain in order.
-func keepLastSignature(wires [][]byte) [][]byte {
-	kept := slices.Clone(wires)
-	for i, wire := range wires {
-		if seqOf(wire) != protocol.Seq(i+1) || len(wire) < len(keys.Signature{}) {
-			return wires
-		}
-		if i < len(wires)-1 {
-			kept[i] = make([]byte, len(wire))
-			copy(kept[i], wire[:len(wire)-len(keys.Signature{})])
-		}
+func rejection(g *game.Game) error {
+	if rejected := g.Rejected(); len(rejected) > 0 {
+		return fmt.Errorf("%w: %d rejected, such as %s", ErrRejected, len(rejected), rejected[0].Reason)
 	}
-	return kept
+	return nil
 }
 
 func (h Holding) trusting(pinned protocol.Issuers) protocol.Issuers {

@@ -2,10 +2,10 @@ package store
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
+	"pawnterm/internal/store/db"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 )
@@ -20,12 +20,23 @@ const (
 	Unchanged Effect = "unchanged"
 )
 
+// An origin is a bit of the column progress.imported.
+type origin uint8
+
+const (
+	fromFile origin = 1 << iota
+	fromArbiter
+)
+
 // Import is a verified game on its way into the store. It goes into a table of
 // its own, which no seat reads, and makes no seat.
 type Import struct {
 	Game    protocol.GameID
 	Effect  Effect
 	Retired bool // it showed that this store is an older copy, so a seat was retired
+
+	// Unchecked counts the receipts of an offline game that were left out, since its arbiter is not trusted here.
+	Unchecked int
 
 	source  protocol.Report
 	options game.Options
@@ -68,8 +79,15 @@ func (im *Import) verify(held Holding, union protocol.Report) error {
 	if err != nil {
 		return err
 	}
-	if rejected := g.Rejected(); len(rejected) > 0 {
-		return fmt.Errorf("%w: %d rejected, such as %s", ErrRejected, len(rejected), rejected[0].Reason)
+	if len(union.Receipts) > 0 && len(g.Rejected()) > 0 && g.Genesis().Terms.Mode == protocol.Offline {
+		// Receipts only date such a game, so its backup must not need the arbiter's key.
+		if _, err := issuers.IssuerOf(g.Genesis()); errors.Is(err, protocol.ErrUnknownIssuer) {
+			im.Unchecked, union.Receipts = len(union.Receipts), nil
+			return im.verify(held, union)
+		}
+	}
+	if err := rejection(g); err != nil {
+		return err
 	}
 	verified := g.Report()
 	if im.Effect == Merged {
@@ -108,12 +126,12 @@ func (s *Store) Import(batch []*Import) (overtaken []*Import, err error) {
 	if !slices.ContainsFunc(batch, func(im *Import) bool { return im.Effect != Unchanged }) {
 		return nil, nil
 	}
-	err = s.write(func(tx *transaction) error {
+	err = s.file.Write(func(tx *db.Tx) error {
 		for _, im := range batch {
 			if im.Effect == Unchanged {
 				continue
 			}
-			stored, err := tx.putImport(im, s.now())
+			stored, err := putImport(tx, im, fromFile, s.now())
 			if err != nil {
 				return err
 			}
@@ -142,25 +160,22 @@ func (s *Store) Reimport(im *Import) error {
 	return errors.New("the game is being played here right now; import it when it is over")
 }
 
-func (tx *transaction) putImport(im *Import, now time.Time) (stored bool, err error) {
-	number, err := tx.addToCollection(im.genesis, now)
+func putImport(tx *db.Tx, im *Import, from origin, now time.Time) (stored bool, err error) {
+	number, err := addToCollection(tx, im.genesis, now)
 	if err != nil {
 		return false, err
 	}
-	changed, err := tx.exec(`UPDATE progress SET revision = revision + 1, changed = ?, imported = 1, stale = 0
-		WHERE game = ? AND revision = ?`, now.Unix(), number, im.basis)
-	if err != nil || changed == 0 {
+	stored, err = updateSummary(tx, `, revision = revision + 1, changed = ?8, imported = imported | ?11, stale = 0 WHERE game = ?9 AND revision = ?10`,
+		im.summary, now.Unix(), number, im.basis, from)
+	if !stored {
 		return false, err
 	}
-	if err := tx.updateSummary(setStanding+` WHERE game = ?7`, number, im.summary); err != nil {
-		return false, err
-	}
-	if _, err := tx.exec(`REPLACE INTO imports VALUES (?, ?, ?, ?)`, number, im.genesis.Players[protocol.White].KeyID, im.arbiter, im.packed); err != nil {
+	if _, err := tx.Exec(`REPLACE INTO imports VALUES (?, ?, ?, ?)`, number, im.genesis.Players[protocol.White].KeyID, im.arbiter, im.packed); err != nil {
 		return false, err
 	}
 	// Our records are stored before they leave, so one that we lack was signed
 	// by a later copy of this store. To sign again under its number would fork.
-	changed, err = tx.exec(`UPDATE seats SET retired = 1 WHERE game = ?1 AND NOT retired AND iif(side = 0, ?2, ?3) >
+	changed, err := tx.Exec(`UPDATE seats SET retired = 1 WHERE game = ?1 AND NOT retired AND iif(side = 0, ?2, ?3) >
 		(SELECT coalesce(max(seq), 0) FROM records WHERE game = ?1 AND records.side = seats.side)`,
 		number, im.signedTo[protocol.White], im.signedTo[protocol.Black])
 	im.Retired = changed > 0

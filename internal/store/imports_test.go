@@ -237,8 +237,8 @@ func TestEveryCaseSurvivesImport(t *testing.T) {
 			if _, whole, err := held.Signed(nil); !whole || err != nil {
 				t.Errorf("no whole report: %v", err)
 			}
-			skimmed, err := held.Skim(nil)
-			if err != nil || !bytes.Equal(skimmed.Compact(), want.Compact()) {
+			verified, err := held.Verify(nil)
+			if err != nil || !bytes.Equal(verified.Compact(), want.Compact()) {
 				t.Errorf("another compact form, or %v", err)
 			}
 		})

@@ -1,11 +1,14 @@
 package store
 
-import "pawnterm/keys"
+import (
+	"pawnterm/internal/store/db"
+	"pawnterm/keys"
+)
 
 // KnownKey is the key last remembered for a name.
 func (s *Store) KnownKey(name string) (key keys.Public, found bool, err error) {
-	err = s.read(func(tx *transaction) (err error) {
-		found, err = tx.row(into{fixed(key[:])}, `SELECT key FROM known_keys WHERE name = ?`, name)
+	err = s.file.Read(func(tx *db.Tx) (err error) {
+		found, err = tx.Row(db.Into{db.Fixed(key[:])}, `SELECT key FROM known_keys WHERE name = ?`, name)
 		return err
 	})
 	return key, found, err
@@ -13,8 +16,8 @@ func (s *Store) KnownKey(name string) (key keys.Public, found bool, err error) {
 
 // RememberKey ties a name to a key, in place of any earlier one.
 func (s *Store) RememberKey(name string, key keys.Public) error {
-	return s.write(func(tx *transaction) error {
-		_, err := tx.exec(`INSERT INTO known_keys VALUES (?, ?) ON CONFLICT DO UPDATE SET key = excluded.key`, name, key[:])
+	return s.file.Write(func(tx *db.Tx) error {
+		_, err := tx.Exec(`INSERT INTO known_keys VALUES (?, ?) ON CONFLICT DO UPDATE SET key = excluded.key`, name, key[:])
 		return err
 	})
 }

@@ -16,14 +16,14 @@ import (
 // Lock takes the sole right to sign for one side of a game, or returns
 // ErrLocked. The system frees it when the process ends, however that happens.
 func (s *Store) Lock(id protocol.GameID, side protocol.Side) (unlock func(), err error) {
-	dir := filepath.Join(filepath.Dir(s.path), "locks")
+	dir := filepath.Join(filepath.Dir(s.file.Path()), "locks")
 	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return nil, s.explain(err)
+		return nil, s.file.Explain(err)
 	}
 	lock := flock.New(filepath.Join(dir, fmt.Sprintf("%s.%s", id, side)))
 	if err := acquire(lock); err != nil {
 		_ = lock.Close()
-		return nil, s.explain(err)
+		return nil, s.file.Explain(err)
 	}
 	return sync.OnceFunc(func() { release(lock) }), nil
 }

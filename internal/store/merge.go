@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/crypto/cryptobyte"
 
+	"pawnterm/internal/store/db"
 	"pawnterm/keys"
 	"pawnterm/protocol"
 )
@@ -16,7 +17,7 @@ func merge(held, more protocol.Report) (union protocol.Report, grew bool) {
 	if held.Genesis == nil {
 		union.Genesis = more.Genesis
 	}
-	heldLists, moreLists, lists := listsOf(&held), listsOf(&more), listsOf(&union)
+	heldLists, moreLists, lists := db.ListsOf(&held), db.ListsOf(&more), db.ListsOf(&union)
 	for kind, list := range lists {
 		*list = distinct(slices.Concat(*heldLists[kind], *moreLists[kind]))
 	}
@@ -60,7 +61,7 @@ func preferSigned(report *protocol.Report) {
 		first := map[protocol.Seq][]byte{}
 		for _, wire := range wires {
 			seq := seqOf(wire)
-			if other, taken := first[seq]; taken && !sameRecord(other, wire) {
+			if other, taken := first[seq]; taken && !db.SameRecord(other, wire) {
 				return
 			}
 			first[seq], signed[side][seq] = wire, signed[side][seq] || !unsigned(wire)
@@ -86,11 +87,11 @@ func hasUnsigned(report protocol.Report) bool {
 }
 
 // pack writes a verified report, less its genesis, as one blob: for each entry
-// its evidenceKind and its length, a byte each, and then the entry. No message
+// its kind (see db.ListsOf) and its length, a byte each, and then the entry. No message
 // of a report is longer than a receipt's 254 bytes.
 func pack(report protocol.Report) ([]byte, error) {
 	packed := cryptobyte.NewBuilder([]byte{})
-	for kind, entries := range listsOf(&report) {
+	for kind, entries := range db.ListsOf(&report) {
 		for _, entry := range *entries {
 			packed.AddUint8(uint8(kind))
 			packed.AddUint8LengthPrefixed(func(b *cryptobyte.Builder) { b.AddBytes(entry) })
@@ -100,12 +101,12 @@ func pack(report protocol.Report) ([]byte, error) {
 }
 
 func unpack(packed cryptobyte.String) (report protocol.Report, err error) {
-	lists := listsOf(&report)
+	lists := db.ListsOf(&report)
 	for !packed.Empty() {
 		var kind uint8
 		var entry cryptobyte.String
-		if !packed.ReadUint8(&kind) || evidenceKind(kind) >= evidenceKinds || !packed.ReadUint8LengthPrefixed(&entry) {
-			return protocol.Report{}, errDamaged
+		if !packed.ReadUint8(&kind) || int(kind) >= len(lists) || !packed.ReadUint8LengthPrefixed(&entry) {
+			return protocol.Report{}, db.ErrDamaged
 		}
 		*lists[kind] = append(*lists[kind], slices.Clip(entry))
 	}

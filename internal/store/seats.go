@@ -1,6 +1,10 @@
 package store
 
 import (
+	"cmp"
+	"fmt"
+
+	"pawnterm/internal/store/db"
 	"pawnterm/protocol"
 )
 
@@ -19,29 +23,27 @@ type Unfinished struct {
 	Summary Summary
 }
 
-var setMemo = [2]string{
-	protocol.White: `UPDATE progress SET white_memo = ? WHERE game = ?`,
-	protocol.Black: `UPDATE progress SET black_memo = ? WHERE game = ?`,
-}
-
-// putSeat refuses a player that doesn't know that its seat was retired, so that
-// what it has just signed is never stored, and therefore never sent.
-func (tx *transaction) putSeat(number gameNumber, seat Seat) error {
+// takeSeat finds a game, and brings its seat up to date unless that is nil. It
+// refuses a player that doesn't know that its seat was retired, so that what it
+// has just signed is never stored, and therefore never sent.
+func takeSeat(tx *db.Tx, id protocol.GameID, seat *Seat) (number db.GameNumber, uploaded bool, err error) {
 	var stored Seat
-	found, err := tx.row(into{&stored.Done, &stored.Retired}, `SELECT done, retired FROM seats WHERE game = ? AND side = ?`, number, seat.Side)
+	var seated bool
+	found, err := tx.Row(db.Into{&number, &seated, &stored.Done, &stored.Retired, &uploaded},
+		`SELECT number, side NOTNULL, done IS 1, retired IS 1, EXISTS (SELECT 1 FROM seats WHERE game = number AND uploaded)
+		FROM games LEFT JOIN seats ON game = number AND side = ? WHERE id = ?`, cmp.Or(seat, &stored).Side, id[:])
 	switch {
 	case err != nil:
-		return err
+	case !found:
+		err = fmt.Errorf("%w: %s", ErrNoGame, id)
+	case seat == nil:
 	case stored.Retired && !seat.Retired:
-		return ErrRetired
-	case !found || stored.Done != seat.Done || stored.Retired != seat.Retired:
-		if _, err := tx.exec(`INSERT INTO seats (game, side, done, retired) VALUES (?, ?, ?, ?)
-			ON CONFLICT DO UPDATE SET done = excluded.done, retired = excluded.retired`, number, seat.Side, seat.Done, seat.Retired); err != nil {
-			return err
-		}
+		err = ErrRetired
+	case !seated || stored.Done != seat.Done || stored.Retired != seat.Retired:
+		_, err = tx.Exec(`INSERT INTO seats (game, side, done, retired) VALUES (?, ?, ?, ?)
+			ON CONFLICT DO UPDATE SET done = excluded.done, retired = excluded.retired`, number, seat.Side, seat.Done, seat.Retired)
 	}
-	_, err = tx.exec(setMemo[seat.Side], seat.Memo, number)
-	return err
+	return number, uploaded, err
 }
 
 const (
@@ -49,24 +51,28 @@ const (
 	seatTables  = `seats JOIN games ON number = seats.game JOIN progress ON progress.game = number`
 )
 
-func (s *Seat) columns() into { return into{fixed(s.Game[:]), &s.Side, &s.Memo, &s.Done, &s.Retired} }
+func (s *Seat) columns() db.Into {
+	return db.Into{db.Fixed(s.Game[:]), &s.Side, &s.Memo, &s.Done, &s.Retired}
+}
 
 // Seat is false for a game, or a side, that this store did not begin.
 func (s *Store) Seat(id protocol.GameID, side protocol.Side) (seat Seat, found bool, err error) {
-	err = s.read(func(tx *transaction) (err error) {
-		found, err = tx.row(seat.columns(), `SELECT `+seatColumns+` FROM `+seatTables+` WHERE id = ? AND side = ?`, id[:], side)
+	err = s.file.Read(func(tx *db.Tx) (err error) {
+		found, err = tx.Row(seat.columns(), `SELECT `+seatColumns+` FROM `+seatTables+` WHERE id = ? AND side = ?`, id[:], side)
 		return err
 	})
 	return seat, found, err
 }
 
-const selectUnfinished = `SELECT ` + seatColumns + `, ` + summaryColumns + ` FROM ` + seatTables + `
+const selectUnfinished = `SELECT ` + seatColumns + `, ` + SummaryColumns + `, opening FROM ` + seatTables + `
 	WHERE NOT done AND NOT retired ORDER BY seats.game DESC`
 
 // Unfinished lists the seats that are neither done nor retired, newest first.
 func (s *Store) Unfinished() (games []Unfinished, err error) {
-	err = s.read(func(tx *transaction) (err error) {
-		games, err = list(tx, func(u *Unfinished) into { return append(u.Seat.columns(), u.Summary.columns()...) }, selectUnfinished)
+	err = s.file.Read(func(tx *db.Tx) (err error) {
+		games, err = db.List(tx, func(u *Unfinished) db.Into {
+			return append(append(u.Seat.columns(), u.Summary.Columns()...), &u.Summary.Opening)
+		}, selectUnfinished)
 		return err
 	})
 	return games, err

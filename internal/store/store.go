@@ -1,9 +1,14 @@
+// Package store keeps a device's games, in SQLite.
 package store
 
 import (
+	"cmp"
+	"errors"
 	"path/filepath"
 	"time"
 
+	"pawnterm/internal/config"
+	"pawnterm/internal/store/db"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 )
@@ -11,66 +16,45 @@ import (
 // FileName is the device's database within its home.
 const FileName = "games.db"
 
-// A move changes a page or two of records and one row of progress, which is why
-// the seats' memos live there. Nothing that a move changes is indexed.
-var deviceSchema = schema{recordTables + `
-CREATE TABLE progress (
-	game             INTEGER PRIMARY KEY,
-	white            TEXT NOT NULL,
-	black            TEXT NOT NULL,
-	initial_ms       INTEGER NOT NULL,
-	increment_ms     INTEGER NOT NULL,
-	rated            INTEGER NOT NULL,
-	mode             INTEGER NOT NULL,
-	report_wait_days INTEGER NOT NULL,
-	added            INTEGER NOT NULL,
-	changed          INTEGER NOT NULL,
-	revision         INTEGER NOT NULL DEFAULT 0,
-	status           TEXT NOT NULL DEFAULT 'pending',
-	result           INTEGER NOT NULL DEFAULT 0,
-	termination      INTEGER NOT NULL DEFAULT 0,
-	closed           INTEGER NOT NULL DEFAULT 0,
-	plies            INTEGER NOT NULL DEFAULT 0,
-	records          INTEGER NOT NULL DEFAULT 0,
-	imported         INTEGER NOT NULL DEFAULT 0,
-	stale            INTEGER NOT NULL DEFAULT 0,
-	white_memo       BLOB,
-	black_memo       BLOB
-) STRICT;
-CREATE TABLE seats (
-	game     INTEGER NOT NULL,
-	side     INTEGER NOT NULL,
-	done     INTEGER NOT NULL,
-	retired  INTEGER NOT NULL,
-	uploaded INTEGER NOT NULL DEFAULT 0,
-	PRIMARY KEY (game, side)
-) STRICT, WITHOUT ROWID;
-CREATE INDEX seats_unfinished ON seats (game) WHERE NOT done AND NOT retired;
-CREATE INDEX seats_to_upload ON seats (game) WHERE done AND NOT retired AND NOT uploaded;
-CREATE TABLE imports (
-	game    INTEGER PRIMARY KEY,
-	key_id  INTEGER NOT NULL,
-	arbiter BLOB,
-	packed  BLOB NOT NULL
-) STRICT;
-CREATE TABLE known_keys (
-	name TEXT PRIMARY KEY,
-	key  BLOB NOT NULL
-) STRICT, WITHOUT ROWID`}
+// Errors that callers tell apart.
+var (
+	ErrNoGame   = db.ErrNoGame
+	ErrConflict = db.ErrConflict
+	ErrDiskFull = db.ErrDiskFull
+	ErrLocked   = errors.New("another pawnterm is playing this side of the game")
+	ErrRetired  = errors.New("this store is an older copy: the game went on elsewhere, so nothing more may be signed here")
+	ErrRejected = errors.New("it doesn't verify")
+)
 
 // Store is a device's games. Goroutines may share it, and processes its folder.
 type Store struct {
-	*database
-	now func() time.Time
+	file *db.File
+	home config.Home // its enrolment says which arbiters' records count
+	now  func() time.Time
 }
 
 // Open opens the store in a folder, and makes both if need be.
-func Open(dir string) (*Store, error) {
-	db, err := openDatabase(filepath.Join(dir, FileName), deviceSchema)
+func Open(dir string) (*Store, error) { return open(db.Open, dir) }
+
+// OpenToRead is Open for listing and exporting. It also works on a full or read-only disk.
+func OpenToRead(dir string) (*Store, error) { return open(db.OpenToRead, dir) }
+
+func open(how func(string, db.Schema) (*db.File, error), dir string) (*Store, error) {
+	file, err := how(filepath.Join(dir, FileName), deviceSchema)
 	if err != nil {
 		return nil, err
 	}
-	return &Store{database: db, now: time.Now}, nil
+	return &Store{file: file, home: config.Home{Dir: dir}, now: time.Now}, nil
+}
+
+// Close waits for calls in progress. Nothing is lost if it is never called.
+func (s *Store) Close() error { return s.file.Close() }
+
+// enrolment is empty for a device that has joined no arbiter. So is one that
+// can't be read: that is for its own readers to report, and hides no game.
+func (s *Store) enrolment() *config.Enrolment {
+	e, _ := s.home.LoadEnrolment()
+	return cmp.Or(e, &config.Enrolment{})
 }
 
 // Batch is what one step of a game in play must keep. Only Game is required.
@@ -87,42 +71,37 @@ type Batch struct {
 // Commit stores all of a batch, durably, or none of it. Storing something again
 // is harmless; another record under a number that is taken is ErrConflict.
 func (s *Store) Commit(b Batch) error {
-	return s.write(func(tx *transaction) error {
-		number, err := s.gameOf(tx, b)
+	return s.file.Write(func(tx *db.Tx) error {
+		now := s.now()
+		if b.Genesis != nil {
+			if _, err := addToCollection(tx, b.Genesis, now); err != nil {
+				return err
+			}
+			b.Game = b.Genesis.ID
+		}
+		number, uploaded, err := takeSeat(tx, b.Game, b.Seat)
 		if err != nil {
 			return err
 		}
-		if b.Seat != nil {
-			if err := tx.putSeat(number, *b.Seat); err != nil {
-				return err
-			}
+		grew, err := addSigned(tx, number, b)
+		if err == nil {
+			err = noteProgress(tx, number, b.Seat, grew, now)
 		}
-		grew, err := tx.addSigned(number, b)
-		if err != nil {
-			return err
+		if err == nil && grew && uploaded {
+			_, err = tx.Exec(`UPDATE seats SET uploaded = 0 WHERE game = ?`, number)
 		}
-		if grew {
-			if err := tx.noteGrowth(number, s.now()); err != nil {
-				return err
-			}
+		if err == nil && b.Summary != nil {
+			// When two processes play each other in one home, either may lag. And the
+			// summary of an imported game takes in what the player knows nothing of.
+			_, err = updateSummary(tx, ` WHERE game = ?8 AND records <= ?6 AND NOT imported`, *b.Summary, number)
 		}
-		if b.Summary == nil {
-			return nil
-		}
-		return tx.advanceSummary(number, *b.Summary)
+		return err
 	})
 }
 
-func (s *Store) gameOf(tx *transaction, b Batch) (gameNumber, error) {
-	if b.Genesis == nil {
-		return tx.findGame(b.Game)
-	}
-	return tx.addToCollection(b.Genesis, s.now())
-}
-
-func (tx *transaction) addSigned(number gameNumber, b Batch) (grew bool, err error) {
+func addSigned(tx *db.Tx, number db.GameNumber, b Batch) (grew bool, err error) {
 	for _, entry := range b.Records {
-		added, err := tx.addRecord(number, entry.Signer, entry.Seq, entry.Wire)
+		added, err := tx.AddRecord(number, entry.Signer, entry.Seq, entry.Wire)
 		if err != nil {
 			return false, err
 		}
@@ -132,27 +111,27 @@ func (tx *transaction) addSigned(number gameNumber, b Batch) (grew bool, err err
 	for _, record := range b.Forks {
 		evidence.Records[record.Signer] = append(evidence.Records[record.Signer], record.Wire())
 	}
-	added, err := tx.addEvidence(number, evidence)
+	added, err := tx.AddEvidence(number, evidence)
 	return grew || added, err
 }
 
-// noteGrowth makes the game wait for upload again. If it was also imported, the
-// player's summary no longer tells of all that is held.
-func (tx *transaction) noteGrowth(number gameNumber, now time.Time) error {
-	if _, err := tx.exec(`UPDATE progress SET revision = revision + 1, changed = ?, stale = imported WHERE game = ?`, now.Unix(), number); err != nil {
-		return err
-	}
-	_, err := tx.exec(`UPDATE seats SET uploaded = 0 WHERE game = ? AND uploaded`, number)
+// noteProgress keeps the seat's memo. If a game that was also imported grew,
+// the player's summary no longer tells of all that is held.
+func noteProgress(tx *db.Tx, number db.GameNumber, seat *Seat, grew bool, now time.Time) error {
+	seat = cmp.Or(seat, &Seat{Side: protocol.Arbiter})
+	_, err := tx.Exec(`UPDATE progress SET white_memo = iif(?1 = 0, ?2, white_memo), black_memo = iif(?1 = 1, ?2, black_memo),
+		revision = revision + ?3, changed = iif(?3, ?4, changed), stale = stale OR ?3 AND imported WHERE game = ?5`,
+		seat.Side, seat.Memo, grew, now.Unix(), number)
 	return err
 }
 
 // Load returns what Commit stored of a game: the records that a seat goes on
 // from. Imports are not among them; Holding has everything.
 func (s *Store) Load(id protocol.GameID) (report protocol.Report, err error) {
-	err = s.read(func(tx *transaction) error {
-		number, err := tx.findGame(id)
+	err = s.file.Read(func(tx *db.Tx) error {
+		number, err := tx.FindGame(id)
 		if err == nil {
-			report, err = tx.report(number)
+			report, err = tx.Report(number)
 		}
 		return err
 	})

@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"pawnterm/internal/config"
+	"pawnterm/internal/store/db"
 	"pawnterm/internal/testkit/gametest"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
@@ -36,6 +38,13 @@ func wholeGame(b *gametest.Builder) Batch {
 		Records: slices.Concat(b.Chain(protocol.White), b.Chain(protocol.Black), b.Chain(protocol.Arbiter)),
 		Seat:    &Seat{Game: id, Side: protocol.White, Memo: []byte("memo"), Done: b.State().Closed},
 	}
+}
+
+// enrol joins a home, as White, to a game's arbiter.
+func enrol(t *testing.T, dir string, b *gametest.Builder) *config.Enrolment {
+	e := &config.Enrolment{Issuers: b.Options.Issuers, Cert: b.Genesis().Players[protocol.White]}
+	must(t, config.Home{Dir: dir}.SaveEnrolment(e))
+	return e
 }
 
 func mustLoad(t *testing.T, s *Store, id protocol.GameID) protocol.Report {
@@ -133,10 +142,11 @@ func TestRetiredSeatStaysRetired(t *testing.T) {
 }
 
 func TestGameWaitsForUploadAgainWhenItGrows(t *testing.T) {
-	s, b := openIn(t, t.TempDir()), gametest.New(gametest.Config{}).Move("e4", "e5")
+	s, b := openIn(t, t.TempDir()), gametest.New(gametest.Config{Rated: true}).Move("e4", "e5")
+	enrolment := enrol(t, s.home.Dir, b)
 	waiting := func(want int) []Upload {
 		t.Helper()
-		uploads, err := s.AwaitingUpload(10)
+		uploads, err := s.AwaitingUpload(enrolment)
 		if err != nil || len(uploads) != want || mustFind(t, s, "last").AwaitsUpload != (want > 0) {
 			t.Fatalf("got %v, %v; want %d", uploads, err, want)
 		}
@@ -150,8 +160,8 @@ func TestGameWaitsForUploadAgainWhenItGrows(t *testing.T) {
 	must(t, s.Commit(wholeGame(b.Close())))
 	outdated := waiting(1)[0]
 	grow(0)
-	must(t, s.MarkUploaded(outdated))
-	must(t, s.MarkUploaded(waiting(1)[0]))
+	must(t, s.MarkUploaded(outdated, nil, nil))
+	must(t, s.MarkUploaded(waiting(1)[0], nil, nil))
 	grow(0)
 	waiting(0)
 	grow(1)
@@ -224,10 +234,10 @@ func TestPendingGameIsGivenUpAfterTheWait(t *testing.T) {
 
 func TestStartUpReadsNoWholeTable(t *testing.T) {
 	s := openIn(t, t.TempDir())
-	for query, index := range map[string]string{selectUnfinished: "seats_unfinished", strings.Replace(selectUploads, "?", "1", 1): "seats_to_upload"} {
-		must(t, s.read(func(tx *transaction) error {
+	for query, index := range map[string]string{selectUnfinished: "seats_unfinished", strings.ReplaceAll(selectUploads, "?1", "1"): "seats_to_upload"} {
+		must(t, s.file.Read(func(tx *db.Tx) error {
 			var ignored int
-			plan, err := list(tx, func(detail *string) into { return into{&ignored, &ignored, &ignored, detail} }, "EXPLAIN QUERY PLAN "+query)
+			plan, err := db.List(tx, func(detail *string) db.Into { return db.Into{&ignored, &ignored, &ignored, detail} }, "EXPLAIN QUERY PLAN "+query)
 			for _, step := range plan {
 				if !strings.HasPrefix(step, "SEARCH") && !strings.HasSuffix(step, index) {
 					t.Errorf("%s: %s", query, step)

@@ -1,8 +1,13 @@
 package store
 
 import (
+	"cmp"
+	"slices"
+	"strings"
 	"time"
 
+	"pawnterm/internal/files/gamefile"
+	"pawnterm/internal/store/db"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 )
@@ -21,12 +26,14 @@ type Summary struct {
 	Closed  bool
 	Plies   int
 	Records int
+	// Opening is its ECO code and its name. It may be "" until Search has needed it.
+	Opening string
 }
 
-// Summarize takes the same time however long the game is.
+// Summarize leaves out the opening of a game under way, which would cost every move some time.
 func Summarize(g *game.Game) Summary {
 	genesis, state := g.Genesis(), g.State()
-	return Summary{
+	s := Summary{
 		Game:           genesis.ID,
 		Names:          [2]string{genesis.Players[protocol.White].User, genesis.Players[protocol.Black].User},
 		Time:           genesis.Terms.Time,
@@ -39,43 +46,95 @@ func Summarize(g *game.Game) Summary {
 		Plies:          state.Position.Ply(),
 		Records:        len(g.Chain(protocol.White)) + len(g.Chain(protocol.Black)) + len(g.Chain(protocol.Arbiter)),
 	}
+	if s.Status != game.Pending {
+		s.Opening = openingOf(g)
+	}
+	return s
 }
 
-// summaryColumns selects from games and progress what Summary.columns reads.
-const summaryColumns = `id, white, black, initial_ms, increment_ms, rated, mode, report_wait_days,
+func openingOf(g *game.Game) string {
+	position := g.State().Position
+	return strings.TrimSpace(position.ECO() + " " + position.Opening())
+}
+
+// SummaryColumns selects what Summary.Columns reads, on a device and on an arbiter.
+const SummaryColumns = `id, white, black, initial_ms, increment_ms, rated, mode, report_wait_days,
 	status, result, termination, closed, plies, records`
 
-func (s *Summary) columns() into {
-	return into{
-		fixed(s.Game[:]), &s.Names[protocol.White], &s.Names[protocol.Black], &s.Time.Initial, &s.Time.Increment,
+// Columns has all but the opening.
+func (s *Summary) Columns() db.Into {
+	return db.Into{
+		db.Fixed(s.Game[:]), &s.Names[protocol.White], &s.Names[protocol.Black], &s.Time.Initial, &s.Time.Increment,
 		&s.Rated, &s.Mode, &s.ReportWaitDays,
 		&s.Status, &s.Outcome.Result, &s.Outcome.Termination, &s.Closed, &s.Plies, &s.Records,
 	}
 }
 
-func (tx *transaction) addToCollection(genesis *protocol.Genesis, now time.Time) (gameNumber, error) {
-	number, err := tx.addGame(genesis)
+func addToCollection(tx *db.Tx, genesis *protocol.Genesis, now time.Time) (db.GameNumber, error) {
+	number, err := tx.AddGame(genesis)
 	if err != nil {
 		return 0, err
 	}
 	terms := genesis.Terms
-	_, err = tx.exec(`INSERT INTO progress (game, white, black, initial_ms, increment_ms, rated, mode, report_wait_days, added, changed)
+	added, err := tx.Exec(`INSERT INTO progress (game, white, black, initial_ms, increment_ms, rated, mode, report_wait_days, added, changed)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?9, ?9) ON CONFLICT DO NOTHING`,
 		number, genesis.Players[protocol.White].User, genesis.Players[protocol.Black].User,
 		terms.Time.Initial, terms.Time.Increment, terms.Rated, terms.Mode, terms.Profile.ReportWaitDays, now.Unix())
+	if added > 0 {
+		err = setPlayers(tx, genesis)
+	}
 	return number, err
 }
 
-const setStanding = `UPDATE progress SET status = ?1, result = ?2, termination = ?3, closed = ?4, plies = ?5, records = ?6`
+// updateSummary takes the rest of the statement, whose arguments begin at ?8.
+func updateSummary(tx *db.Tx, rest string, s Summary, args ...any) (changed bool, err error) {
+	rows, err := tx.Exec(`UPDATE progress SET status = ?1, result = ?2, termination = ?3, closed = ?4, plies = ?5, records = ?6, opening = ?7`+rest,
+		append([]any{s.Status, s.Outcome.Result, s.Outcome.Termination, s.Closed, s.Plies, s.Records, s.Opening}, args...)...)
+	return rows > 0, err
+}
 
-func (tx *transaction) updateSummary(update string, number gameNumber, s Summary) error {
-	_, err := tx.exec(update, s.Status, s.Outcome.Result, s.Outcome.Termination, s.Closed, s.Plies, s.Records, number)
+// refresh replays the games that a condition on progress picks, and stores their
+// summaries. One that doesn't verify whole keeps the summary that it has.
+func (s *Store) refresh(condition string) error {
+	type judged struct {
+		Summary
+		basis Revision
+	}
+	ids, err := s.idsWhere(condition)
+	if err != nil || len(ids) == 0 {
+		return err
+	}
+	pinned := s.enrolment().Issuers
+	fresh := slices.Collect(gamefile.Map(slices.Values(ids), func(id protocol.GameID) *judged {
+		held, err := s.Holding(id)
+		if err != nil {
+			return nil
+		}
+		g, err := held.Verify(pinned)
+		if err != nil {
+			return nil
+		}
+		summary := Summarize(g)
+		summary.Opening = cmp.Or(summary.Opening, openingOf(g))
+		return &judged{summary, held.revision}
+	}))
+	// Small transactions, since a game in play may be waiting.
+	for batch := range slices.Chunk(slices.DeleteFunc(fresh, func(j *judged) bool { return j == nil }), pageSize) {
+		err = cmp.Or(err, s.file.Write(func(tx *db.Tx) (err error) {
+			for _, j := range batch {
+				_, failure := updateSummary(tx, `, stale = 0 WHERE game = (SELECT number FROM games WHERE id = ?8) AND revision = ?9`, j.Summary, j.Game[:], j.basis)
+				err = cmp.Or(err, failure)
+			}
+			return err
+		}))
+	}
 	return err
 }
 
-// advanceSummary ignores a summary of fewer records than the stored one: when
-// two processes play each other in one home, either may lag. It also leaves
-// alone one that takes in an import, which the player knows nothing of.
-func (tx *transaction) advanceSummary(number gameNumber, s Summary) error {
-	return tx.updateSummary(setStanding+` WHERE game = ?7 AND records <= ?6 AND NOT imported`, number, s)
+func (s *Store) idsWhere(condition string) (ids []protocol.GameID, err error) {
+	err = s.file.Read(func(tx *db.Tx) (err error) {
+		ids, err = db.List(tx, func(id *protocol.GameID) db.Into { return db.Into{db.Fixed(id[:])} }, `SELECT id FROM progress JOIN games ON number = game WHERE `+condition)
+		return err
+	})
+	return ids, err
 }

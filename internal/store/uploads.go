@@ -1,36 +1,64 @@
 package store
 
-import "pawnterm/protocol"
+import (
+	"slices"
+
+	"pawnterm/internal/config"
+	"pawnterm/internal/store/db"
+	"pawnterm/protocol"
+)
 
 // Revision counts the changes to a stored game.
 type Revision int64
 
-// Upload is a game that an arbiter has not been sent in its present form.
+// Upload is a game that its arbiter has not been sent in its present form.
 type Upload struct {
 	Game     protocol.GameID
+	Side     protocol.Side
 	Revision Revision
+
+	genesis []byte
 }
 
 const (
-	awaitsUpload  = `done AND NOT retired AND NOT uploaded`
-	selectUploads = `SELECT id, revision FROM ` + seatTables + ` WHERE ` + awaitsUpload + ` GROUP BY seats.game ORDER BY seats.game LIMIT ?`
+	// awaitsUpload takes the arbiter's key_id as ?1. Other arbiters may have the same, so playedUnder decides.
+	awaitsUpload  = `done AND NOT retired AND NOT uploaded AND ?1 != 0 AND white_key_id = ?1 AND black_key_id = ?1`
+	selectUploads = `SELECT id, side, revision, genesis FROM ` + seatTables + ` WHERE ` + awaitsUpload + ` GROUP BY seats.game ORDER BY seats.game`
 )
 
-// AwaitingUpload lists, oldest first, up to limit games that this store has
-// played to their end. A game waits again whenever Commit adds to it.
-func (s *Store) AwaitingUpload(limit int) (uploads []Upload, err error) {
-	err = s.read(func(tx *transaction) (err error) {
-		uploads, err = list(tx, func(u *Upload) into { return into{fixed(u.Game[:]), &u.Revision} }, selectUploads, limit)
-		return err
-	})
-	return uploads, err
+// playedUnder reports whether the enrolment's arbiter certified both players. No other game is its business.
+func playedUnder(e *config.Enrolment, genesis []byte) bool {
+	parsed, err := protocol.ParseGenesis(genesis)
+	if err == nil {
+		_, err = protocol.Issuers{e.Cert.KeyID: e.Arbiter()}.IssuerOf(parsed)
+	}
+	return err == nil
 }
 
-// MarkUploaded does nothing if the game has grown since it was listed.
-func (s *Store) MarkUploaded(u Upload) error {
-	return s.write(func(tx *transaction) error {
-		_, err := tx.exec(`UPDATE seats SET uploaded = 1
-			WHERE game = (SELECT number FROM games JOIN progress ON game = number WHERE id = ? AND revision = ?)`, u.Game[:], u.Revision)
+// AwaitingUpload lists, oldest first, the games that this store has played to their
+// end under the certificates of e's arbiter. A game waits again whenever Commit adds to it.
+func (s *Store) AwaitingUpload(e *config.Enrolment) (uploads []Upload, err error) {
+	err = s.file.Read(func(tx *db.Tx) (err error) {
+		uploads, err = db.List(tx, func(u *Upload) db.Into { return db.Into{db.Fixed(u.Game[:]), &u.Side, &u.Revision, &u.genesis} }, selectUploads, e.Cert.KeyID)
+		return err
+	})
+	return slices.DeleteFunc(uploads, func(u Upload) bool { return !playedUnder(e, u.genesis) }), err
+}
+
+// MarkUploaded keeps the receipts that the arbiter gave and, unless nil, its own
+// report, prepared as an import. The game still waits if it has grown since it was listed.
+func (s *Store) MarkUploaded(u Upload, receipts [][]byte, arbiters *Import) error {
+	return s.file.Write(func(tx *db.Tx) error {
+		number, err := tx.FindGame(u.Game)
+		if err == nil {
+			_, err = tx.AddEvidence(number, protocol.Report{Receipts: receipts})
+		}
+		if err == nil {
+			_, err = tx.Exec(`UPDATE seats SET uploaded = 1 WHERE game = ?1 AND (SELECT revision FROM progress WHERE game = ?1) = ?2`, number, u.Revision)
+		}
+		if err == nil && arbiters != nil && arbiters.Effect != Unchanged {
+			_, err = putImport(tx, arbiters, fromArbiter, s.now())
+		}
 		return err
 	})
 }

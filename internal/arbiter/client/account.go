@@ -7,11 +7,14 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
+	"strings"
 	"time"
 
 	"pawnterm/internal/arbiter/api"
 	"pawnterm/internal/config"
 	"pawnterm/keys"
+	"pawnterm/net"
 	"pawnterm/protocol"
 )
 
@@ -46,6 +49,70 @@ func Identify(ctx context.Context, address string, key *keys.Private) (Identity,
 		}
 	}
 	return Identity{}, fmt.Errorf("%s holds none of the keys that it lists: something may stand between you and the arbiter", address)
+}
+
+// Discover finds the address of the one arbiter on the LAN. browse is Discovery.BrowseAll.
+func Discover(ctx context.Context, browse func(context.Context, func([]net.Sighting))) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, 1500*time.Millisecond)
+	defer cancel()
+	var addresses []string
+	browse(ctx, func(seen []net.Sighting) {
+		for _, s := range seen {
+			if s.Arbiter && len(s.Addrs) > 0 && !slices.ContainsFunc(s.Addrs, func(a string) bool { return slices.Contains(addresses, a) }) {
+				addresses = append(addresses, s.Addrs[0])
+			}
+		}
+	})
+	switch len(addresses) {
+	case 0:
+		return "", errors.New("no arbiter answers on this network")
+	case 1:
+		return addresses[0], nil
+	}
+	return "", fmt.Errorf("several arbiters answer: %s", strings.Join(addresses, ", "))
+}
+
+// Enrol joins the arbiter at an address, and saves the enrolment. The arbiter must
+// have the fingerprint or, if that is "", any key that the home has pinned.
+func Enrol(ctx context.Context, home config.Home, key *keys.Private, address, fingerprint string, request api.JoinRequest) (*config.Enrolment, error) {
+	earlier, err := home.LoadEnrolment()
+	if err != nil {
+		return nil, err
+	}
+	found, err := Identify(ctx, address, key)
+	if err != nil {
+		return nil, fmt.Errorf("%w\nCheck the address that `pawnterm arbiter serve` printed, and that it still runs", err)
+	}
+	if err := checkKey(found.Key, fingerprint, earlier); err != nil {
+		return nil, err
+	}
+	enrolment, err := Join(ctx, found, key, request)
+	if err != nil {
+		return nil, err
+	}
+	if earlier != nil {
+		// The games of an earlier arbiter still need its key to verify.
+		earlier.Issuers[found.KeyID] = found.Key
+		enrolment.Issuers = earlier.Issuers
+	}
+	return enrolment, home.SaveEnrolment(enrolment)
+}
+
+// checkKey runs before a name or a code leaves this device.
+func checkKey(got keys.Public, fingerprint string, earlier *config.Enrolment) error {
+	digits := func(text string) string {
+		text = strings.TrimSpace(text)
+		return strings.TrimRight(text[strings.Index(text, ":")+1:], "=")
+	}
+	switch {
+	case fingerprint != "" && digits(fingerprint) != digits(got.Fingerprint()):
+		return fmt.Errorf("the arbiter's key is %s, not %s\n"+
+			"Nothing was joined. Check the address and the fingerprint with the operator", got.Fingerprint(), strings.TrimSpace(fingerprint))
+	case fingerprint == "" && earlier != nil && earlier.Arbiter() != got:
+		return fmt.Errorf("this device has pinned the arbiter %s, and this one is %s\n"+
+			"To change arbiters, get the new one's fingerprint from its operator and give it with --fingerprint", earlier.Arbiter().Fingerprint(), got.Fingerprint())
+	}
+	return nil
 }
 
 // Join gets this device its first certificate.

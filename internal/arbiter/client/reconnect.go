@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"math/rand/v2"
-	stdnet "net"
 	"net/http"
 	"net/url"
 	"slices"
@@ -60,7 +60,7 @@ func (c *Client) dialLive(ctx context.Context) (*websocket.Conn, error) {
 
 // noteWaste counts a failure that came after a server had answered.
 func (c *Client) noteWaste(err error) {
-	if failed, ok := errors.AsType[*stdnet.OpError](err); err != nil && (!ok || failed.Op != "dial") {
+	if _, free := errors.AsType[noAnswerError](err); err != nil && !free {
 		c.wasted.Reserve()
 	}
 }
@@ -96,16 +96,16 @@ func (c *Client) search(ctx context.Context, moved func()) {
 	if c.cfg.Browse != nil {
 		go c.cfg.Browse(ctx, func(seen []net.Sighting) { announced.Store(&seen) })
 	}
-	found := make(chan string)
+	found, tried := make(chan string), map[string]time.Time{}
 	for ctx.Err() == nil {
-		candidates := c.candidates(*announced.Load())
+		maps.DeleteFunc(tried, func(_ string, at time.Time) bool { return time.Since(at) > dialTimeout })
+		candidates := slices.DeleteFunc(c.candidates(*announced.Load()), func(address string) bool { return !tried[address].IsZero() })
 		select {
 		case <-ctx.Done():
 		case <-time.After(searchInterval):
-			for _, address := range candidates {
-				if c.wasted.Tokens() >= 1 {
-					go c.probe(ctx, address, found)
-				}
+			for _, address := range candidates[:min(len(candidates), maxCandidates)] {
+				tried[address] = time.Now()
+				go c.probe(ctx, address, found)
 			}
 		case address := <-found:
 			c.remote.address.Store(&address)
@@ -115,7 +115,7 @@ func (c *Client) search(ctx context.Context, moved func()) {
 	}
 }
 
-// candidates are the address in the enrolment file, and some that are announced with the arbiter's key.
+// candidates are the address in the enrolment file, and those that are announced with the arbiter's key.
 func (c *Client) candidates(announced []net.Sighting) (addresses []string) {
 	for _, s := range announced {
 		if s.Arbiter && s.Key == c.cfg.Enrolment.Arbiter() {
@@ -126,8 +126,7 @@ func (c *Client) candidates(announced []net.Sighting) (addresses []string) {
 	if e, _ := c.savedEnrolment(); e != nil { // a file that can't be read names no address
 		addresses = slices.Insert(addresses, 0, e.Address)
 	}
-	addresses = slices.DeleteFunc(addresses, func(address string) bool { return address == *c.remote.address.Load() })
-	return addresses[:min(len(addresses), maxCandidates)]
+	return slices.DeleteFunc(addresses, func(address string) bool { return address == *c.remote.address.Load() })
 }
 
 func (c *Client) probe(ctx context.Context, address string, found chan<- string) {
@@ -136,7 +135,7 @@ func (c *Client) probe(ctx context.Context, address string, found chan<- string)
 		defer remote.client.CloseIdleConnections()
 		_, _, err = remote.request(ctx, http.MethodGet, api.KeysPath, nil)
 	}
-	if c.noteWaste(err); err == nil {
+	if err == nil {
 		select {
 		case found <- address:
 		case <-ctx.Done():

@@ -30,6 +30,11 @@ const (
 	maxErrorCells  = 300
 )
 
+// noAnswerError is a failure before any TLS, which cost the network next to nothing.
+type noAnswerError struct{ error }
+
+func (e noAnswerError) Unwrap() error { return e.error }
+
 // lasting reports whether to ask again would get the same answer.
 func lasting(err error) bool {
 	refusal, ok := errors.AsType[*api.Refusal](err)
@@ -67,7 +72,11 @@ func newRemote(address string, key *keys.Private, pinned *keys.Public) (*Remote,
 		Transport: &http.Transport{
 			TLSClientConfig: tlsConfig,
 			DialContext: func(ctx context.Context, _, addr string) (stdnet.Conn, error) {
-				return net.DialTCP(ctx, addr, dialTimeout)
+				conn, err := net.DialTCP(ctx, addr, dialTimeout)
+				if err != nil {
+					return nil, noAnswerError{err}
+				}
+				return conn, nil
 			},
 			TLSHandshakeTimeout: handshakeTimeout,
 			IdleConnTimeout:     api.KeepAlive,

@@ -9,11 +9,12 @@ import (
 
 	"pawnterm/internal/arbiter/api"
 	"pawnterm/internal/store"
+	"pawnterm/protocol"
+	"pawnterm/protocol/game"
 )
 
 const (
 	firstUploadRetry, lastUploadRetry = time.Second, 15 * time.Second
-	uploadsPerQuery                   = 64
 )
 
 // Upload says that a game has ended, or has grown since. It never blocks.
@@ -49,18 +50,13 @@ func (c *Client) uploadGames(ctx context.Context) {
 }
 
 func (c *Client) uploadAll(ctx context.Context) error {
-	for ctx.Err() == nil {
-		uploads, err := c.cfg.Games.AwaitingUpload(uploadsPerQuery)
-		if err != nil || len(uploads) == 0 {
+	uploads, err := c.cfg.Games.AwaitingUpload(c.cfg.Enrolment)
+	for _, upload := range uploads {
+		if err := c.uploadOne(ctx, upload); err != nil {
 			return err
 		}
-		for _, upload := range uploads {
-			if err := c.uploadOne(ctx, upload); err != nil {
-				return err
-			}
-		}
 	}
-	return ctx.Err()
+	return err
 }
 
 func (c *Client) uploadOne(ctx context.Context, upload store.Upload) error {
@@ -68,12 +64,60 @@ func (c *Client) uploadOne(ctx context.Context, upload store.Upload) error {
 	if err != nil {
 		return err
 	}
-	_, err = c.remote.Upload(ctx, report)
+	answer, err := c.remote.Upload(ctx, report)
 	// A device that the arbiter does not know may yet join; its games stay due.
 	if refusal, _ := errors.AsType[*api.Refusal](err); lasting(err) && refusal.Status != http.StatusUnauthorized {
 		c.report(fmt.Errorf("game %s was not uploaded: %w", upload.Game, err))
+		return c.cfg.Games.MarkUploaded(upload, nil, nil)
 	} else if err != nil {
 		return err
 	}
-	return c.cfg.Games.MarkUploaded(upload)
+	g, err := game.Replay(report, game.Options{Issuers: c.cfg.Enrolment.Issuers})
+	if err != nil {
+		return err
+	}
+	// A revoked device may upload, and is refused the rest.
+	receipts, err := c.anchorOffline(ctx, upload.Side, g)
+	if err != nil && !lasting(err) {
+		return err
+	}
+	var more *store.Import
+	if answer.Held != g.Held() {
+		if more, err = c.fetch(ctx, upload.Game); err != nil && !lasting(err) {
+			return err
+		}
+	}
+	return c.cfg.Games.MarkUploaded(upload, receipts, more)
+}
+
+// fetch gets what the arbiter holds, so that a device that finished alone ends up with the same result.
+func (c *Client) fetch(ctx context.Context, id protocol.GameID) (*store.Import, error) {
+	report, err := c.remote.Report(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	more, err := c.cfg.Games.PrepareImport(report, game.Options{Issuers: c.cfg.Enrolment.Issuers})
+	if err == nil && more.Game != id {
+		err = errors.New("it is another game")
+	}
+	if err != nil {
+		c.report(fmt.Errorf("the arbiter's report of game %s was not kept: %w", id, err))
+		return nil, nil
+	}
+	return more, nil
+}
+
+// anchorOffline gets an uploaded offline game a receipt, which proves that it existed
+// by then. Other games got theirs move by move. It returns those that verify.
+func (c *Client) anchorOffline(ctx context.Context, side protocol.Side, g *game.Game) (receipts [][]byte, err error) {
+	if g.Genesis().Terms.Mode != protocol.Offline {
+		return nil, nil
+	}
+	answer, err := c.remote.Anchor(ctx, protocol.ToArbiter{Game: g.Genesis().ID, Side: side, Held: g.Held()})
+	for _, receipt := range answer.Receipts {
+		if g.AddReceipt(receipt) == nil {
+			receipts = append(receipts, receipt)
+		}
+	}
+	return receipts, err
 }

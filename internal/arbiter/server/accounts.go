@@ -1,17 +1,14 @@
 package server
 
 import (
-	"crypto/rand"
 	"errors"
 	"net/http"
 	"strings"
 	"time"
-	"unicode"
 
 	"pawnterm/clocks"
 	"pawnterm/internal/arbiter/api"
-	"pawnterm/internal/store"
-	"pawnterm/keys"
+	"pawnterm/internal/arbiter/ledger"
 	"pawnterm/protocol"
 )
 
@@ -36,27 +33,28 @@ func (s *Server) join(c caller) error {
 		return s.certify(c)
 	}
 	host := hostOf(c.RemoteAddr)
-	if !s.guard.failedJoins.allow(host) {
+	refund := s.guard.failedJoins.take(host)
+	if refund == nil {
 		return tooMany("too many attempts to join from this address")
 	}
 	if request.Code != "" {
-		c.device.Account, err = s.ledger.Redeem(hashOfCode(request.Code), c.device.Key, wallNow())
+		c.device.Account, err = s.ledger.Redeem(request.Code, c.device.Key, ledger.Now())
 	} else {
 		c.device.Account, err = request.Name, s.newAccount(c, request)
 	}
 	switch {
-	case errors.Is(err, store.ErrBadCode):
+	case errors.Is(err, ledger.ErrBadCode):
 		return refuse(http.StatusForbidden, "%v; make another with `pawnterm join --new-code` on a device of the account", err)
-	case errors.Is(err, store.ErrNameTaken):
+	case errors.Is(err, ledger.ErrNameTaken):
 		return refuse(http.StatusConflict, "%v; choose another with --name or, if it is yours, join with --code from `pawnterm join --new-code` there", err)
-	case errors.Is(err, store.ErrMixedName):
+	case errors.Is(err, ledger.ErrMixedName):
 		return refuse(http.StatusBadRequest, "%v; choose another with --name", err)
-	case errors.Is(err, store.ErrFull):
+	case errors.Is(err, ledger.ErrFull):
 		return refuse(http.StatusForbidden, "%v", err)
 	case err != nil:
 		return err
 	}
-	s.guard.failedJoins.refund(host)
+	refund()
 	s.log.Info("a device joined", "account", c.device.Account, "device", c.device.Key.Fingerprint())
 	return s.certify(c)
 }
@@ -72,43 +70,20 @@ func (s *Server) newAccount(c caller, request api.JoinRequest) error {
 	if host := hostOf(c.RemoteAddr); !host.IsLoopback() && !s.guard.newAccounts.allow(host) {
 		return tooMany("too many new accounts from this address")
 	}
-	return s.ledger.NewAccount(request.Name, c.device.Key, wallNow())
+	return s.ledger.NewAccount(request.Name, c.device.Key, ledger.Now())
 }
 
 func (s *Server) certify(c caller) error {
-	cert := protocol.Issue(s.referee.Key, s.referee.KeyID, c.device.Account, c.device.Key, protocol.UnixSeconds(time.Now().Unix()))
+	cert := protocol.Issue(s.referee.Key, s.referee.KeyID, c.device.Account, c.device.Key, protocol.UnixSecondsOf(time.Now()))
 	return answer(c, api.Certificate{Certificate: cert.Bytes()})
 }
 
 func (s *Server) newCode(c caller) error {
-	code, err := codeFor(&c.device.Key, s.ledger, c.device.Account)
+	code, err := s.ledger.NewCode(&c.device.Key, c.device.Account)
 	if err != nil {
 		return err
 	}
 	return answer(c, code)
-}
-
-// NewCode makes an account's one-time code, of 60 bits, in place of any other.
-func NewCode(ledger *store.Ledger, account string) (api.Code, error) {
-	return codeFor(nil, ledger, account)
-}
-
-func codeFor(asker *keys.Public, ledger *store.Ledger, account string) (api.Code, error) {
-	letters := rand.Text()
-	code := api.Code{Code: letters[:4] + "-" + letters[4:8] + "-" + letters[8:12], Expires: time.Now().Add(codeLifetime).Truncate(time.Second)}
-	return code, ledger.SetCode(asker, account, hashOfCode(code.Code), clocks.Millis(code.Expires.UnixMilli()))
-}
-
-// hashOfCode minds neither case nor separators. Codes are base 32, so a 0, a 1
-// or an 8 can only be a misread letter.
-func hashOfCode(code string) protocol.Hash {
-	letters := strings.Map(func(r rune) rune {
-		if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
-			return -1
-		}
-		return unicode.ToUpper(r)
-	}, code)
-	return protocol.Sum([]byte(strings.NewReplacer("0", "O", "1", "I", "8", "B").Replace(letters)))
 }
 
 func hashOfInvite(invite string) protocol.Hash {
@@ -116,7 +91,7 @@ func hashOfInvite(invite string) protocol.Hash {
 }
 
 func (s *Server) signOut(c caller) error {
-	revoked, err := s.ledger.SignOut(c.device, wallNow())
+	revoked, err := s.ledger.SignOut(c.device, ledger.Now())
 	if err != nil {
 		return err
 	}
@@ -127,7 +102,7 @@ func (s *Server) signOut(c caller) error {
 
 // dropRevoked asks the ledger, since the operator revokes from another process.
 func (s *Server) dropRevoked() {
-	revoked, err := s.ledger.RevokedSince(wallNow() - revocationWindow)
+	revoked, err := s.ledger.RevokedSince(ledger.Now() - revocationWindow)
 	if err != nil {
 		s.log.Error("can't read the revocations", "err", err)
 	}

@@ -9,9 +9,8 @@ import (
 
 	"pawnterm/internal/arbiter/api"
 	"pawnterm/internal/arbiter/client"
-	"pawnterm/internal/store"
+	"pawnterm/internal/arbiter/ledger"
 	"pawnterm/internal/testkit/crowd"
-	"pawnterm/keys"
 	"pawnterm/net"
 	"pawnterm/protocol"
 )
@@ -46,8 +45,8 @@ func TestCodeWorksOnce(t *testing.T) {
 	}
 	v.wantStatus(http.StatusForbidden, v.tryJoin(api.JoinRequest{Code: code}))
 
-	late := ok(NewCode(v.ledger, "ada"))
-	if _, err := v.ledger.Redeem(hashOfCode(late.Code), crowd.NewKey().Public(), wallNow()+601_000); !errors.Is(err, store.ErrBadCode) {
+	late := ok(v.ledger.NewCode(nil, "ada"))
+	if _, err := v.ledger.Redeem(late.Code, crowd.NewKey().Public(), ledger.Now()+601_000); !errors.Is(err, ledger.ErrBadCode) {
 		t.Errorf("an expired code: %v", err)
 	}
 }
@@ -76,9 +75,9 @@ func TestOperatorRevokesBesideTheRunningServer(t *testing.T) {
 	v := newVenue(t)
 	down := make(chan error, 4)
 	v.connect(v.player("ada"), client.Events{Down: func(err error) { down <- err }})
-	ledger := ok(store.OpenLedger(v.cfg.Dir))
-	defer ledger.Close()
-	ok(ledger.Revoke("ada", func(keys.Public) bool { return true }, wallNow()))
+	l := ok(ledger.Open(v.cfg.Dir))
+	defer l.Close()
+	ok(l.Revoke("ada", ledger.Now()))
 	_ = next(t, down) // the connection is lost
 	v.wantStatus(http.StatusForbidden, next(t, down))
 }

@@ -39,8 +39,8 @@ func TestPageInABrowser(t *testing.T) {
 		v.publish(g, white, w)
 		v.publish(g, black, b)
 		if i < finished-1 { // only the newest result stays on a board
-			table := ok(v.floor.lock(g.Genesis().ID))
-			table.shelve()
+			table := ok(v.registry.lock(g.Genesis().ID))
+			table.unload()
 			table.mu.Unlock()
 		}
 	}

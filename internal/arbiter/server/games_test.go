@@ -2,13 +2,17 @@ package server
 
 import (
 	"encoding/json"
+	"errors"
 	"net/http"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
+	"pawnterm/clocks"
 	"pawnterm/internal/arbiter/api"
 	"pawnterm/internal/arbiter/hall"
+	"pawnterm/internal/arbiter/ledger"
 	"pawnterm/internal/config"
 	"pawnterm/internal/testkit/crowd"
 	"pawnterm/protocol"
@@ -60,14 +64,16 @@ func TestOnlyPlayersTouchAGame(t *testing.T) {
 	}
 }
 
-func TestSelfIssuedOpponentIsSavedAndNotAnchored(t *testing.T) {
+func TestGameThatIsNotTheArbitersOwnIsRefused(t *testing.T) {
 	v := newVenue(t)
 	ada, key := v.player("ada"), crowd.NewKey()
 	guest := &crowd.Player{Key: key, Enrolment: &config.Enrolment{Cert: protocol.SelfIssue(key, "guest", 1)}}
 	b := v.game(ada, guest, protocol.Hybrid).Move("e4", "e5").Close()
 	v.wantStatus(http.StatusForbidden, errOf(ada.Remote.Anchor(t.Context(), anchorOf(b, white))))
-	ok(ada.Remote.Upload(t.Context(), b.Report()))
-	v.wantCounting(b, Uncertified)
+	v.wantStatus(http.StatusForbidden, errOf(ada.Remote.Upload(t.Context(), b.Report())))
+	if _, err := v.ledger.Case(b.Genesis().ID); !errors.Is(err, ledger.ErrNoGame) {
+		t.Errorf("the ledger has it: %v", err)
+	}
 }
 
 func TestPageShowsOnlyWhatBothMadePublic(t *testing.T) {
@@ -122,14 +128,19 @@ func TestCleanRestartUnderLoad(t *testing.T) {
 }
 
 func TestHangingDiskIsAStall(t *testing.T) {
-	t.Parallel()
-	p := newPulse()
-	go p.run(t.Context())
-	_ = p.whileWriting(func() error {
-		time.Sleep(3 * stallAfter.Duration())
-		return nil
+	synctest.Test(t, func(t *testing.T) {
+		c := newClock()
+		go every(t.Context(), beatInterval, c.beat)
+		time.Sleep(time.Minute)
+		if _, lost := c.read(); lost != 0 {
+			t.Errorf("%d ms lost while idle", lost)
+		}
+		_ = c.whileWriting(func() error {
+			time.Sleep(time.Minute)
+			return nil
+		})
+		if _, lost := c.read(); lost < 60*clocks.Second-stallAfter {
+			t.Errorf("%d ms counted as lost", lost)
+		}
 	})
-	if _, lost := p.read(); lost < stallAfter {
-		t.Errorf("%d ms counted as lost", lost)
-	}
 }

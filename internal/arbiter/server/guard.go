@@ -10,74 +10,69 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"pawnterm/keys"
 )
 
-// meter keeps a bucket for each of many senders.
+// meter limits the rate of each of many senders.
 type meter[K comparable] struct {
-	rate    Rate
-	mu      sync.Mutex
-	buckets map[K]*bucket
+	rate     Rate
+	mu       sync.Mutex
+	limiters map[K]*rate.Limiter
 }
 
-func newMeter[K comparable](rate Rate) *meter[K] {
-	return &meter[K]{rate: rate, buckets: map[K]*bucket{}}
+func newMeter[K comparable](r Rate) *meter[K] {
+	return &meter[K]{rate: r, limiters: map[K]*rate.Limiter{}}
 }
 
-// allow charges nothing for a refusal, so a sender that slows down gets back in.
-func (m *meter[K]) allow(sender K) bool {
+// take returns nil past the rate, and else a way to undo it. A refusal costs
+// nothing, so a sender that slows down gets back in.
+func (m *meter[K]) take(sender K) (refund func()) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	b := m.buckets[sender]
-	if b == nil {
-		b = &bucket{}
-		m.buckets[sender] = b
+	if m.limiters[sender] == nil {
+		m.limiters[sender] = m.rate.limiter()
 	}
-	if b.spend(m.rate, 1) > 0 {
-		b.used--
-		return false
+	limiter := m.limiters[sender]
+	if !limiter.Allow() {
+		return nil
 	}
-	return true
+	// A Reservation can't be canceled once its time has come, so this takes minus one.
+	return func() { limiter.AllowN(time.Now(), -1) }
 }
 
-// refund takes back one allow.
-func (m *meter[K]) refund(sender K) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if b := m.buckets[sender]; b != nil {
-		b.used--
-	}
-}
+func (m *meter[K]) allow(sender K) bool { return m.take(sender) != nil }
 
 func (m *meter[K]) forgetIdle() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	maps.DeleteFunc(m.buckets, func(_ K, b *bucket) bool { return time.Since(b.at).Seconds()*m.rate.PerSecond >= b.used })
+	maps.DeleteFunc(m.limiters, func(_ K, l *rate.Limiter) bool { return l.Tokens() >= float64(l.Burst()) })
 }
 
-// tally bounds how many of something are held at once, in all and by one holder.
-type tally[K comparable] struct {
+// quota bounds how many of something are held at once, in all and by one holder.
+type quota[K comparable] struct {
 	mu    sync.Mutex
 	total int
 	held  map[K]int
 }
 
 // take returns nil past either limit, and else the way to give it back.
-func (t *tally[K]) take(holder K, inAll, each int) (release func()) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.total >= inAll || t.held[holder] >= each {
+func (g *quota[K]) take(holder K, inAll, each int) (release func()) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.total >= inAll || g.held[holder] >= each {
 		return nil
 	}
-	if t.held == nil {
-		t.held = map[K]int{}
+	if g.held == nil {
+		g.held = map[K]int{}
 	}
-	t.total, t.held[holder] = t.total+1, t.held[holder]+1
+	g.total, g.held[holder] = g.total+1, g.held[holder]+1
 	return sync.OnceFunc(func() {
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		if t.total, t.held[holder] = t.total-1, t.held[holder]-1; t.held[holder] == 0 {
-			delete(t.held, holder)
+		g.mu.Lock()
+		defer g.mu.Unlock()
+		if g.total, g.held[holder] = g.total-1, g.held[holder]-1; g.held[holder] == 0 {
+			delete(g.held, holder)
 		}
 	})
 }
@@ -88,7 +83,7 @@ type guard struct {
 	addresses, newAccounts, failedJoins *meter[netip.Addr]
 	devices                             *meter[keys.Public]
 	gamesOpened                         *meter[string]
-	bodies, relays, sessions            tally[keys.Public]
+	bodies, relays, sessions            quota[keys.Public]
 }
 
 func newGuard(l Limits) *guard {
@@ -138,7 +133,7 @@ func (g *guard) listener(inner stdnet.Listener, limit int) stdnet.Listener {
 type limitedListener struct {
 	stdnet.Listener
 	limit, perAddress int
-	open, surplus     tally[netip.Addr]
+	open, surplus     quota[netip.Addr]
 }
 
 func (l *limitedListener) Accept() (stdnet.Conn, error) {

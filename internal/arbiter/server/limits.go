@@ -3,6 +3,8 @@ package server
 import (
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"pawnterm/internal/arbiter/api"
 )
 
@@ -11,13 +13,17 @@ const (
 	requestTimeout = 30 * time.Second
 	maxHeaderBytes = 8 << 10
 	maxSmallBody   = 4 << 10
-	codeLifetime   = 10 * time.Minute
 	// So many connections past the limits may wait for their 429.
 	maxSurplus, maxSurplusPerAddress = 256, 16
 )
 
 // Rate allows Burst at once, and PerSecond in the long run.
-type Rate struct{ PerSecond, Burst float64 }
+type Rate struct {
+	PerSecond rate.Limit
+	Burst     int
+}
+
+func (r Rate) limiter() *rate.Limiter { return rate.NewLimiter(r.PerSecond, r.Burst) }
 
 // Limits bound what others can make the arbiter do. docs/arbiter.md lists them.
 // Those by address, but for FailedJoins, do not hold for the arbiter's own machine.
@@ -54,17 +60,4 @@ func DefaultLimits() Limits {
 		Messages:           Rate{500, 5000},
 		RelayBytes:         Rate{256 << 10, 4 << 20},
 	}
-}
-
-// bucket meters one Rate. The zero bucket is full.
-type bucket struct {
-	used float64
-	at   time.Time
-}
-
-// spend takes n, and returns how long until that is within the rate.
-func (b *bucket) spend(rate Rate, n float64) time.Duration {
-	now := time.Now()
-	b.used, b.at = max(0, b.used-now.Sub(b.at).Seconds()*rate.PerSecond)+n, now
-	return time.Duration(max(0, b.used-rate.Burst) / rate.PerSecond * float64(time.Second))
 }

@@ -37,11 +37,11 @@ func (s *Server) live(c caller) error {
 	conn.SetReadLimit(limits.BodyBytes)
 	session := &session{
 		id:     api.MemberIDOf(c.device.Key, c.URL.Query().Get("instance")),
-		device: c.device, conn: conn, tables: map[*table]bool{},
+		device: c.device, conn: conn, games: map[*liveGame]bool{},
 	}
 	session.ctx, session.hangUp = context.WithCancel(c.Context())
 	context.AfterFunc(session.ctx, func() { _ = conn.CloseNow() })
-	session.heard.Store(int64(s.pulse.awake()))
+	session.heard.Store(int64(s.clock.awake()))
 	s.sessions.add(session)
 
 	err = s.listen(session)
@@ -49,21 +49,21 @@ func (s *Server) live(c caller) error {
 	session.hangUp()
 	s.sessions.remove(session)
 	s.lobby.leave(session)
-	silent := s.pulse.awake() - clocks.Millis(session.heard.Load())
-	for _, t := range session.following() {
-		t.part(session, silent)
+	silent := s.clock.awake() - clocks.Millis(session.heard.Load())
+	for _, g := range session.following() {
+		g.disconnect(session, silent)
 	}
 	return nil
 }
 
 func (s *Server) listen(session *session) error {
-	var pace bucket
+	pace := s.cfg.Limits.Messages.limiter()
 	for {
 		_, data, err := session.conn.Read(context.Background())
 		if err != nil {
 			return err
 		}
-		session.heard.Store(int64(s.pulse.awake()))
+		session.heard.Store(int64(s.clock.awake()))
 		var message api.Up
 		if err := json.Unmarshal(data, &message); err != nil {
 			_ = session.conn.Close(websocket.StatusInvalidFramePayloadData, "that is not a message of the live API")
@@ -74,7 +74,7 @@ func (s *Server) listen(session *session) error {
 			s.lobby.enter(session, *message.Presence)
 		}
 		if message.Game != nil {
-			if err := s.hearGame(session, *message.Game); err != nil {
+			if err := s.gameMessage(session, *message.Game); err != nil {
 				return err
 			}
 			if message.Game.Genesis != nil {
@@ -82,17 +82,17 @@ func (s *Server) listen(session *session) error {
 			}
 		}
 		// To cut a busy player off could cost it the game; it only has to wait.
-		for wait := pace.spend(s.cfg.Limits.Messages, float64(cost)); wait > 0 && session.ctx.Err() == nil; wait -= maxPause {
+		for wait := pace.ReserveN(time.Now(), min(cost, pace.Burst())).Delay(); wait > 0 && session.ctx.Err() == nil; wait -= maxPause {
 			time.Sleep(min(wait, maxPause))
-			session.heard.Store(int64(s.pulse.awake()))
+			session.heard.Store(int64(s.clock.awake()))
 		}
 	}
 }
 
-// hearGame fails if the connection must start afresh: a message that was skipped
+// gameMessage fails if the connection must start afresh: a message that was skipped
 // for a passing cause would leave a gap behind it.
-func (s *Server) hearGame(session *session, m protocol.ToArbiter) error {
-	err := s.floor.visit(session.ctx, anchorVisit(session.device, m), func(t *table) { t.hear(session, m) })
+func (s *Server) gameMessage(session *session, m protocol.ToArbiter) error {
+	err := s.registry.withGame(session.ctx, anchorAccess(session.device, m), func(g *liveGame) { g.receive(session, m) })
 	if err == nil || session.ctx.Err() != nil {
 		return err
 	}

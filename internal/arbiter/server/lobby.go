@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"pawnterm/internal/arbiter/api"
+	"pawnterm/internal/arbiter/ratings"
 )
 
 // lobby tells those who announce themselves of each other. Changes go out
@@ -14,6 +15,7 @@ type lobby struct {
 	members  map[api.MemberID]*member
 	changed  map[api.MemberID]bool
 	newcomer bool
+	ratings  ratings.Ratings
 }
 
 type member struct {
@@ -26,9 +28,21 @@ func newLobby() *lobby {
 	return &lobby{members: map[api.MemberID]*member{}, changed: map[api.MemberID]bool{}}
 }
 
-func (m *member) listing() api.Member {
+func (l *lobby) listing(m *member) api.Member {
 	device := m.session.device
-	return api.Member{ID: m.session.id, Name: device.Account, Key: device.Key[:], Presence: m.presence}
+	return api.Member{ID: m.session.id, Name: device.Account, Key: device.Key[:], Presence: m.presence, Rating: l.ratings.Of(device.Account).Rounded()}
+}
+
+// rate takes new ratings. Only the members whose own has changed are listed again.
+func (l *lobby) rate(next ratings.Ratings) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for id, m := range l.members {
+		if account := m.session.device.Account; l.ratings.Of(account).Rounded() != next.Of(account).Rounded() {
+			l.changed[id] = true
+		}
+	}
+	l.ratings = next
 }
 
 func (l *lobby) enter(s *session, presence api.Presence) {
@@ -70,14 +84,14 @@ func (l *lobby) publish() {
 	var change, whole api.LobbyChange
 	for id := range l.changed {
 		if m := l.members[id]; m != nil {
-			change.Here = append(change.Here, m.listing())
+			change.Here = append(change.Here, l.listing(m))
 		} else {
 			change.Gone = append(change.Gone, id)
 		}
 	}
 	if l.newcomer {
 		for _, m := range l.members {
-			whole.Here = append(whole.Here, m.listing())
+			whole.Here = append(whole.Here, l.listing(m))
 		}
 	}
 	news, welcome := encode(api.Down{Lobby: &change}), encode(api.Down{Lobby: &whole})

@@ -5,13 +5,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"sync"
 	"time"
 
 	"pawnterm/clocks"
 	"pawnterm/internal/arbiter/hall"
+	"pawnterm/internal/arbiter/ledger"
+	"pawnterm/internal/arbiter/ratings"
 	"pawnterm/internal/files/pgn"
 	"pawnterm/internal/store"
 	"pawnterm/protocol"
@@ -27,19 +28,14 @@ type pageSource struct {
 	downloading sync.Mutex
 }
 
-func newPageSource(s *Server) *pageSource { return &pageSource{Server: s} }
-
 func (p *pageSource) State() (hall.State, error) {
-	ratings, err := p.ratings.current()
-	if err != nil {
-		return hall.State{}, p.logged(err)
-	}
+	rated := p.rater.ratings()
 	state := hall.State{
 		Title: p.cfg.Title, Join: p.cfg.Join, Fingerprint: p.referee.Key.Public().Fingerprint(),
-		Standings: standings(ratings), Results: []hall.Game{},
+		Standings: standings(rated), Results: []hall.Game{},
 	}
-	state.Boards, state.Playing = p.boards(ratings)
-	err = p.archive.PublicResults(hall.MaxResults, func(c store.Case) error {
+	state.Boards, state.Playing = p.boards(rated)
+	err := p.archive.PublicResults(hall.MaxResults, func(c ledger.Case) error {
 		state.Results = append(state.Results, heading(c.Summary))
 		return nil
 	})
@@ -53,22 +49,22 @@ func (p *pageSource) logged(err error) error {
 	return err
 }
 
-// exhibit is a public game as it stood under its table's lock.
-type exhibit struct {
+// publicView is a public game as it stood under its lock.
+type publicView struct {
 	summary store.Summary
 	state   game.State
-	seated  clocks.Millis
+	loaded  clocks.Millis
 	elapsed clocks.Millis
 	ticking bool
 }
 
 // boards prefers games under way, then the longest-running, and shows them in
 // the order of their start, so that none changes place on the screen.
-func (p *pageSource) boards(ratings Ratings) (boards []hall.Board, playing int) {
-	now, _ := p.pulse.read()
-	var live, ended []*exhibit
-	for _, t := range p.floor.all() {
-		switch e := t.exhibit(now); {
+func (p *pageSource) boards(rated ratings.Ratings) (boards []hall.Board, playing int) {
+	now, _ := p.clock.read()
+	var live, ended []*publicView
+	for _, g := range p.registry.all() {
+		switch e := g.publicView(now); {
 		case e == nil:
 		case e.state.Phase != game.Running:
 			ended = append(ended, e)
@@ -76,33 +72,33 @@ func (p *pageSource) boards(ratings Ratings) (boards []hall.Board, playing int) 
 			live = append(live, e)
 		}
 	}
-	byStart := func(a, b *exhibit) int {
-		return cmp.Or(cmp.Compare(a.seated, b.seated), bytes.Compare(a.summary.Game[:], b.summary.Game[:]))
+	byStart := func(a, b *publicView) int {
+		return cmp.Or(cmp.Compare(a.loaded, b.loaded), bytes.Compare(a.summary.Game[:], b.summary.Game[:]))
 	}
 	slices.SortFunc(live, byStart)
-	slices.SortFunc(ended, func(a, b *exhibit) int { return byStart(b, a) })
+	slices.SortFunc(ended, func(a, b *publicView) int { return byStart(b, a) })
 	shown := slices.Concat(live, ended)[:min(len(live)+len(ended), hall.MaxBoards)]
 	slices.SortFunc(shown, byStart)
 	boards = []hall.Board{}
 	for _, e := range shown {
-		boards = append(boards, e.board(ratings))
+		boards = append(boards, e.board(rated))
 	}
 	return boards, len(live)
 }
 
-// exhibit is nil unless the game is public.
-func (t *table) exhibit(now clocks.Millis) *exhibit {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.gone || t.referee == nil || !t.referee.Public() {
+// publicView is nil unless the game is public.
+func (g *liveGame) publicView(now clocks.Millis) *publicView {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.gone || g.referee == nil || !g.referee.Public() {
 		return nil
 	}
-	e := &exhibit{summary: store.Summarize(t.referee.Game()), state: t.referee.Game().State(), seated: t.seated}
-	e.elapsed, e.ticking = t.referee.Elapsed(now)
+	e := &publicView{summary: store.Summarize(g.referee.Game()), state: g.referee.Game().State(), loaded: g.loaded}
+	e.elapsed, e.ticking = g.referee.Elapsed(now)
 	return e
 }
 
-func (e *exhibit) board(ratings Ratings) hall.Board {
+func (e *publicView) board(rated ratings.Ratings) hall.Board {
 	position := e.state.Position
 	b := hall.Board{Game: heading(e.summary), FEN: position.FEN(), Check: position.InCheck(), Clocks: e.state.Clocks}
 	if !e.state.TurnFree {
@@ -114,7 +110,7 @@ func (e *exhibit) board(ratings Ratings) hall.Board {
 		b.LastMove, b.LastSAN = ply.Move.UCI(), fmt.Sprint((position.Ply()+1)/2)+dots+ply.SAN
 	}
 	for side, name := range e.summary.Names {
-		b.Clocks[side], b.Ratings[side] = max(b.Clocks[side], 0), int(math.Round(ratings[name].Value))
+		b.Clocks[side], b.Ratings[side] = max(b.Clocks[side], 0), rated[name].Rounded().Value
 	}
 	return b
 }
@@ -131,11 +127,11 @@ func heading(s store.Summary) hall.Game {
 	return g
 }
 
-func standings(ratings Ratings) []hall.Standing {
+func standings(rated ratings.Ratings) []hall.Standing {
 	list := []hall.Standing{}
-	for name, r := range ratings {
+	for name, r := range rated {
 		list = append(list, hall.Standing{
-			Name: name, Rating: int(math.Round(r.Value)), Provisional: r.Provisional(),
+			Name: name, Rating: r.Rounded().Value, Provisional: r.Provisional(),
 			Wins: r.Wins, Draws: r.Draws, Losses: r.Losses,
 		})
 	}
@@ -145,17 +141,17 @@ func standings(ratings Ratings) []hall.Standing {
 	return list[:min(len(list), hall.MaxStandings)]
 }
 
-func (p *pageSource) publicGame(id protocol.GameID) (*game.Game, store.Case, error) {
+func (p *pageSource) publicGame(id protocol.GameID) (*game.Game, ledger.Case, error) {
 	filed, err := p.archive.Case(id)
 	switch {
-	case errors.Is(err, store.ErrNoGame) || err == nil && !filed.Public:
+	case errors.Is(err, ledger.ErrNoGame) || err == nil && !filed.Public:
 		return nil, filed, hall.ErrNoGame
 	case err != nil:
 		return nil, filed, p.logged(err)
 	}
 	p.downloading.Lock()
 	defer p.downloading.Unlock()
-	g, err := p.replay(id)
+	g, err := p.archive.Replay(id, p.referee.Key)
 	return g, filed, p.logged(err)
 }
 

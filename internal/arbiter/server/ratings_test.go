@@ -5,20 +5,26 @@ import (
 	"testing"
 
 	"pawnterm/clocks"
+	"pawnterm/internal/arbiter/ledger"
+	"pawnterm/internal/arbiter/ratings"
 	"pawnterm/internal/engine"
 	"pawnterm/internal/testkit/gametest"
-	"pawnterm/keys"
 	"pawnterm/protocol"
 )
 
-func (v *venue) wantCounting(b *gametest.Builder, want Counting) {
+func (v *venue) wantCounting(b *gametest.Builder, want ratings.Counting) {
 	v.Helper()
-	if got, _ := CountingOf(ok(v.ledger.Case(b.Genesis().ID)), wallNow()); got != want {
+	if got, _ := ratings.CountingOf(ok(v.ledger.Case(b.Genesis().ID)), ledger.Now()); got != want {
 		v.Errorf("the game is %q, want %q", got, want)
 	}
 }
 
-func (v *venue) record(name string) Record { return ok(RateAll(v.ledger, wallNow())).Of(name) }
+func (v *venue) record(name string) ratings.Record { return v.recordAt(name, ledger.Now()) }
+
+func (v *venue) recordAt(name string, at clocks.Millis) ratings.Record {
+	all, _, err := ratings.Compute(v.ledger, at)
+	return ok(all, err).Of(name)
+}
 
 func TestRatingsFollowTheVerdict(t *testing.T) {
 	v := newVenue(t)
@@ -46,12 +52,12 @@ func TestClaimWaitsForTheLosersReport(t *testing.T) {
 	unclaimed := b.Report()
 	b.Put(b.Draft(black, protocol.OpFlagClaim))
 	ok(bo.Remote.Upload(t.Context(), b.Report()))
-	v.wantCounting(b, AwaitingReport)
-	if r := ok(RateAll(v.ledger, wallNow()+7*day)).Of("bo"); r.Wins != 1 {
+	v.wantCounting(b, ratings.AwaitingReport)
+	if r := v.recordAt("bo", ledger.Now()+7*24*3600*clocks.Second); r.Wins != 1 {
 		t.Errorf("a week later: %+v", r)
 	}
 	ok(ada.Remote.Upload(t.Context(), unclaimed))
-	v.wantCounting(b, Counts)
+	v.wantCounting(b, ratings.Counts)
 }
 
 func TestRevocationStrikesOnlyLaterGames(t *testing.T) {
@@ -61,15 +67,15 @@ func TestRevocationStrikesOnlyLaterGames(t *testing.T) {
 	forked := before.Branch().Move("a5")
 	ok(ada.Remote.Upload(t.Context(), before.Move("e5").Close().Report()))
 	decided := ok(v.ledger.Case(before.Genesis().ID)).Decided
-	v.eventually("the next millisecond", func() bool { return wallNow() > decided })
-	ok(v.ledger.Revoke("bo", func(keys.Public) bool { return true }, wallNow()))
+	v.eventually("the next millisecond", func() bool { return ledger.Now() > decided })
+	ok(v.ledger.Revoke("bo", ledger.Now()))
 
 	after := v.game(ada, bo, protocol.Hybrid).Move("d4", "d5").Close()
 	v.wantStatus(http.StatusForbidden, errOf(bo.Remote.Anchor(t.Context(), anchorOf(after, black))))
 	v.wantStatus(http.StatusForbidden, errOf(ada.Remote.Anchor(t.Context(), anchorOf(after, white))))
 	ok(bo.Remote.Upload(t.Context(), after.Report()))
 	ok(bo.Remote.Upload(t.Context(), forked.Report()))
-	v.wantCounting(after, RevokedDevice)
+	v.wantCounting(after, ratings.RevokedDevice)
 	if r := v.record("bo"); r.Wins != 1 || r.Losses != 0 {
 		t.Errorf("the game before the revocation: %+v", r)
 	}
@@ -80,7 +86,7 @@ func TestPlayingOneselfIsNotRated(t *testing.T) {
 	ada := v.player("ada")
 	b := v.game(ada, ada, protocol.Offline).Move("e4", "e5").Close()
 	ok(ada.Remote.Upload(t.Context(), b.Report()))
-	v.wantCounting(b, SelfPlay)
+	v.wantCounting(b, ratings.SelfPlay)
 }
 
 func TestIncidentsAreCountedWithAnEvaluation(t *testing.T) {
@@ -91,7 +97,7 @@ func TestIncidentsAreCountedWithAnEvaluation(t *testing.T) {
 	disputed := v.game(ada, bo, protocol.Offline).Move(queenDown...).Act(black, protocol.OpDispute, protocol.LateAck.Args(1)...)
 	ok(ada.Remote.Upload(t.Context(), left.Report()))
 	ok(ada.Remote.Upload(t.Context(), disputed.Report()))
-	for _, account := range ok(Accounts(t.Context(), v.ledger, engine.Builtin(0))) {
+	for _, account := range ok(ratings.Accounts(t.Context(), v.ledger, engine.Builtin(0))) {
 		if account.Cancellations != 1 || account.Disputes != 1 || account.Games != 0 {
 			t.Errorf("%+v", account)
 		}

@@ -123,17 +123,16 @@ func (s *Server) splice(ctx context.Context, a, b stdnet.Conn) {
 	defer a.Close()
 	pump := func(from, to stdnet.Conn) {
 		defer end()
-		var pace bucket
+		pace := s.cfg.Limits.RelayBytes.limiter()
 		buffer := make([]byte, relayBuffer)
 		for {
 			n, err := from.Read(buffer)
 			if err != nil {
 				return
 			}
-			if _, err := to.Write(buffer[:n]); err != nil {
+			if _, err := to.Write(buffer[:n]); err != nil || pace.WaitN(ctx, n) != nil {
 				return
 			}
-			time.Sleep(pace.spend(s.cfg.Limits.RelayBytes, float64(n)))
 		}
 	}
 	go pump(a, b)

@@ -4,7 +4,6 @@ package server
 
 import (
 	"context"
-	"crypto/rand"
 	"crypto/tls"
 	"errors"
 	"fmt"
@@ -18,10 +17,8 @@ import (
 	"github.com/gofrs/flock"
 
 	"pawnterm/internal/arbiter/hall"
+	"pawnterm/internal/arbiter/ledger"
 	"pawnterm/internal/arbiter/referee"
-	"pawnterm/internal/config"
-	"pawnterm/internal/periodic"
-	"pawnterm/internal/store"
 	"pawnterm/keys"
 	"pawnterm/net"
 	"pawnterm/protocol"
@@ -52,54 +49,54 @@ type Server struct {
 	referee referee.Config
 	lock    *flock.Flock
 	// archive is a second connection, for the long reads that must not stand in a game's way.
-	ledger, archive *store.Ledger
+	ledger, archive *ledger.Ledger
 
-	pulse    *pulse
-	clerk    *clerk
-	floor    *floor
-	sessions *sessions
-	lobby    *lobby
-	relays   *relays
-	guard    *guard
-	ratings  *ratingCache
+	clock     *clock
+	committer *committer
+	registry  *registry
+	sessions  *sessions
+	lobby     *lobby
+	relays    *relays
+	guard     *guard
+	rater     *rater
 }
 
 // Open makes the key and the ledger if there are none. Only one server may use a home.
-func Open(cfg Config) (*Server, error) {
-	key, err := config.LoadKey(filepath.Join(cfg.Dir, "arbiter_key"))
-	if err != nil {
+func Open(cfg Config) (_ *Server, err error) {
+	s := &Server{
+		cfg: cfg, log: cfg.Log, lock: flock.New(filepath.Join(cfg.Dir, "arbiter.lock")),
+		sessions: &sessions{byKey: map[keys.Public][]*session{}}, lobby: newLobby(),
+		relays: &relays{waiting: map[string]*call{}}, guard: newGuard(cfg.Limits), rater: &rater{due: make(chan struct{}, 1)},
+	}
+	s.registry = &registry{Server: s, games: map[protocol.GameID]*liveGame{}}
+	if s.ledger, err = ledger.Open(cfg.Dir); err != nil {
 		return nil, err
 	}
-	s := &Server{cfg: cfg, log: cfg.Log, lock: flock.New(filepath.Join(cfg.Dir, "arbiter.lock"))}
+	if s.archive, err = ledger.Open(cfg.Dir); err != nil {
+		return nil, errors.Join(err, s.ledger.Close())
+	}
+	defer func() {
+		if err != nil {
+			err = errors.Join(err, s.close())
+		}
+	}()
 	if locked, err := s.lock.TryLock(); !locked {
 		return nil, errors.Join(fmt.Errorf("another arbiter is running in %s\nStop it, or choose another folder with --home", cfg.Dir), err)
 	}
-	if s.ledger, err = store.OpenLedger(cfg.Dir); err != nil {
-		return nil, errors.Join(err, s.lock.Close())
+	key, err := s.ledger.Key()
+	if err != nil {
+		return nil, err
 	}
-	if s.archive, err = store.OpenLedger(cfg.Dir); err != nil {
-		return nil, errors.Join(err, s.ledger.Close(), s.lock.Close())
+	if err := s.rate(); err != nil {
+		return nil, err
 	}
-	s.referee = referee.Config{Key: key, KeyID: keyIDOf(key.Public()), Nonce: randomNonce}
-	s.pulse = newPulse()
-	s.ratings = &ratingCache{ledger: s.archive}
-	s.clerk = newClerk(s.ledger, s.pulse)
-	s.guard = newGuard(cfg.Limits)
-	s.floor = &floor{Server: s, tables: map[protocol.GameID]*table{}}
-	s.sessions = &sessions{byKey: map[keys.Public][]*session{}}
-	s.lobby = newLobby()
-	s.relays = &relays{waiting: map[string]*call{}}
+	s.referee, s.clock = ledger.RefereeConfig(key), newClock()
+	s.committer = newCommitter(s.ledger, s.clock)
 	return s, nil
 }
 
-// keyIDOf spreads arbiters over the ids, so that one verifier can trust several.
-func keyIDOf(key keys.Public) protocol.KeyID {
-	return protocol.KeyID(1 + protocol.Sum(key[:])[0]%255)
-}
-
-func randomNonce() (nonce protocol.Nonce) {
-	_, _ = rand.Read(nonce[:]) // never fails
-	return nonce
+func (s *Server) close() error {
+	return errors.Join(s.ledger.Close(), s.archive.Close(), s.lock.Close())
 }
 
 // Key is the one key that signs TLS, certificates, receipts and verdicts.
@@ -107,37 +104,40 @@ func (s *Server) Key() (protocol.KeyID, keys.Public) { return s.referee.KeyID, s
 
 // Serve runs until ctx ends or the disk fails, and then closes everything.
 func (s *Server) Serve(ctx context.Context) error {
-	ctx, stop := context.WithCancel(ctx)
+	// The connections must outlive ctx, or each game would see its players leave.
+	ended := ctx.Done()
+	ctx, stop := context.WithCancel(context.WithoutCancel(ctx))
 	defer stop()
 	failure := make(chan error, 3)
 	var background sync.WaitGroup
-	background.Go(func() { s.pulse.run(ctx) })
-	background.Go(func() { periodic.Run(ctx, sweepInterval, s.sweep) })
-	go s.clerk.run(func(err error) { failure <- err })
+	background.Go(func() { every(ctx, beatInterval, s.clock.beat) })
+	background.Go(func() { s.keepRatings(ctx) })
+	background.Go(func() { every(ctx, sweepInterval, s.sweep) })
+	go s.committer.run(func(err error) { failure <- err })
 
 	public := s.httpServer(ctx, s.api())
 	servers := []*http.Server{public}
 	go func() { failure <- s.serveAPI(public) }()
 	if s.cfg.Page != nil {
-		page := s.httpServer(ctx, s.guard.byAddress(hall.Handler(newPageSource(s))))
+		page := s.httpServer(ctx, s.guard.byAddress(hall.Handler(&pageSource{Server: s})))
 		page.WriteTimeout, servers = requestTimeout, append(servers, page)
 		go func() { failure <- page.Serve(s.guard.listener(s.cfg.Page, s.cfg.Limits.PageConnections)) }()
 	}
 
 	var err error
 	select {
-	case <-ctx.Done():
+	case <-ended:
 	case err = <-failure:
 	}
 	// The games stop first: players that are cut off from here on are not to be judged.
-	s.floor.close()
-	s.clerk.close()
+	s.registry.close()
+	s.committer.close()
 	stop()
 	background.Wait()
 	for _, server := range servers {
 		shutDown(server)
 	}
-	return errors.Join(err, s.ledger.Close(), s.archive.Close(), s.lock.Close())
+	return errors.Join(err, s.close())
 }
 
 func (s *Server) serveAPI(server *http.Server) error {
@@ -171,13 +171,24 @@ func shutDown(server *http.Server) {
 	}
 }
 
+// every calls work after each interval, until ctx ends.
+func every(ctx context.Context, interval time.Duration, work func()) {
+	for tick := time.Tick(interval); ; work() {
+		select {
+		case <-tick:
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
 // sweep does all that is periodic, so that a connection needs no timer of its own.
 func (s *Server) sweep() {
-	if lost := s.pulse.newlyLost(); lost > 0 {
+	if lost := s.clock.newlyLost(); lost > 0 {
 		s.log.Warn("the arbiter stalled; no player is charged for it", "ms", lost)
 	}
-	s.sessions.sweep(s.pulse.awake())
-	s.floor.sweep()
+	s.sessions.sweep(s.clock.awake())
+	s.registry.sweep()
 	s.lobby.publish()
 	s.guard.sweep()
 	s.dropRevoked()

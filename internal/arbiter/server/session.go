@@ -12,19 +12,19 @@ import (
 
 	"pawnterm/clocks"
 	"pawnterm/internal/arbiter/api"
+	"pawnterm/internal/arbiter/ledger"
 	"pawnterm/internal/arbiter/referee"
-	"pawnterm/internal/store"
 	"pawnterm/keys"
 )
 
 // session is one live connection.
 type session struct {
 	id     api.MemberID
-	device store.Device
+	device ledger.Device
 	conn   *websocket.Conn
 	ctx    context.Context //nolint:containedctx // the connection's lifetime
 	hangUp context.CancelFunc
-	// heard and spoke are readings of pulse.awake.
+	// heard and spoke are readings of clock.awake.
 	heard atomic.Int64
 	spoke clocks.Millis
 	said  atomic.Bool // since the last sweep
@@ -33,7 +33,7 @@ type session struct {
 	queue   [][]byte
 	queued  int // bytes
 	writing bool
-	tables  map[*table]bool
+	games   map[*liveGame]bool
 }
 
 func encode(message api.Down) []byte {
@@ -78,22 +78,22 @@ func (s *session) write() {
 	}
 }
 
-func (s *session) follow(t *table) {
+func (s *session) follow(g *liveGame) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.tables[t] = true
+	s.games[g] = true
 }
 
-func (s *session) forget(t *table) {
+func (s *session) forget(g *liveGame) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	delete(s.tables, t)
+	delete(s.games, g)
 }
 
-func (s *session) following() []*table {
+func (s *session) following() []*liveGame {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return slices.Collect(maps.Keys(s.tables))
+	return slices.Collect(maps.Keys(s.games))
 }
 
 // sessions holds every live connection.

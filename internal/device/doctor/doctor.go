@@ -3,12 +3,14 @@ package doctor
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"pawnterm/clocks"
+	"pawnterm/internal/store"
 	"pawnterm/keys"
 	"pawnterm/net"
 	"pawnterm/protocol"
@@ -65,6 +67,7 @@ func Run(ctx context.Context, o Options, report func(Finding)) {
 		defer endpoint.Close()
 	}
 	report(checkDisk(o))
+	report(checkDatabase(o.Dir))
 	report(checkMulticast(ctx, o, usable))
 
 	var discovery *net.Discovery
@@ -92,6 +95,15 @@ func Run(ctx context.Context, o Options, report func(Finding)) {
 	for _, finding := range judgeLink(trips, err, o.JMin) {
 		report(finding)
 	}
+}
+
+func checkDatabase(dir string) Finding {
+	games, err := store.Check(dir)
+	if err != nil {
+		cause, next, _ := strings.Cut(err.Error(), "\n")
+		return Finding{Check: "database", Status: Problem, Detail: printable(errors.New(cause)), Next: printable(errors.New(next))}
+	}
+	return Finding{Check: "database", Status: OK, Detail: fmt.Sprintf("sound; games verified: %d", games)}
 }
 
 // timed starts a finding that has a duration for its figure.

@@ -5,10 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"pawnterm/internal/arbiter/server"
+	"pawnterm/internal/arbiter/ratings"
 	"pawnterm/internal/lab/sim"
 	"pawnterm/internal/view"
-	"pawnterm/keys"
 	"pawnterm/protocol"
 )
 
@@ -98,13 +97,13 @@ func stolenDevice(s *stage) string {
 	defer o.close()
 	s.throwGame(owner, func() {
 		o.enrol()
-		revoked, err := o.ledger.Revoke(owner, func(keys.Public) bool { return true }, o.now())
+		revoked, err := o.ledger.Revoke(owner, o.now())
 		s.check(err)
 		s.say("%s has signed out everywhere, which revoked %d device. The thief plays on it all the same.", owner, len(revoked))
 	})
 	filed, err := o.ledger.Case(o.file())
 	s.check(err)
-	counting, _ := server.CountingOf(filed, o.now())
+	counting, _ := ratings.CountingOf(filed, o.now())
 	account := o.account(owner)
 	s.say("%s uploads the game. %s's account shows %s and a rating of %.0f.", honestName, owner, count(account.Games, "rated game"), account.Rating)
 	if account.Games > 0 {

@@ -8,10 +8,10 @@ import (
 	"slices"
 
 	"pawnterm/clocks"
+	"pawnterm/internal/arbiter/ledger"
+	"pawnterm/internal/arbiter/ratings"
 	"pawnterm/internal/arbiter/referee"
-	"pawnterm/internal/arbiter/server"
 	"pawnterm/internal/engine"
-	"pawnterm/internal/store"
 	"pawnterm/protocol"
 )
 
@@ -22,18 +22,18 @@ const lostAt engine.Centipawns = -300
 type office struct {
 	*stage
 	dir      string
-	ledger   *store.Ledger
+	ledger   *ledger.Ledger
 	enrolled bool
 }
 
 func (s *stage) openOffice() *office {
 	dir, err := os.MkdirTemp("", "pawnterm-drill")
 	s.check(err)
-	ledger, err := store.OpenLedger(dir)
+	l, err := ledger.Open(dir)
 	if err != nil {
 		s.check(errors.Join(err, os.RemoveAll(dir)))
 	}
-	return &office{stage: s, dir: dir, ledger: ledger}
+	return &office{stage: s, dir: dir, ledger: l}
 }
 
 // close reports nothing: the ledger has been read, and is thrown away.
@@ -56,18 +56,18 @@ func (o *office) file() protocol.GameID {
 	genesis, cfg, side := o.r.Game().Genesis(), o.lab.world.Arbiter.Config, o.r.Side().Other()
 	judge := referee.New(cfg, genesis, o.now())
 	out := judge.Step(o.now(), referee.Upload{Side: side, Report: o.lab.stored()})
-	ruling := store.Rule(judge.Game())
-	filing := &store.Filing{Game: genesis.ID, At: o.now(), Writes: out.Store, Ruling: &ruling, Certified: judge.Game().Verdict().Certified}
+	ruling := ledger.Rule(judge.Game())
+	filing := &ledger.Filing{Game: genesis.ID, At: o.now(), Writes: out.Store, Ruling: &ruling, Certified: judge.Game().Verdict().Certified}
 	filing.Reported[side] = true
-	o.check(o.ledger.File([]*store.Filing{filing}))
+	o.check(o.ledger.File([]*ledger.Filing{filing}))
 	return genesis.ID
 }
 
 // account is a line of `arbiter accounts`.
-func (o *office) account(name string) server.Account {
-	accounts, err := server.Accounts(context.Background(), o.ledger, engine.Builtin(0))
+func (o *office) account(name string) ratings.Account {
+	accounts, err := ratings.Accounts(context.Background(), o.ledger, engine.Builtin(0))
 	o.check(err)
-	return accounts[slices.IndexFunc(accounts, func(a server.Account) bool { return a.Name == name })]
+	return accounts[slices.IndexFunc(accounts, func(a ratings.Account) bool { return a.Name == name })]
 }
 
 // incidents uploads the game, and says what the cheat's account then shows.

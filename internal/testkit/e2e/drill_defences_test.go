@@ -65,9 +65,9 @@ func weakenings() []weakening {
 		atStartOf("silence-proves-nothing", "internal/arbiter/referee/hybrid.go", "func (r *Referee) wakeHybrid(",
 			"for _, side := range players { if _, open := r.unacknowledged(side); open && r.clock.reading > r.turn.since+r.terms.Profile.AwayAfter { r.ruleAgainst(side, protocol.OpVerdictAbandon) } }"),
 
-		atStartOf("incident-count", "internal/arbiter/server/listing.go", "func incidentsByAccount(", "return nil, nil"),
-		atStartOf("game-count", "internal/arbiter/server/ratings.go", "func (r Record) after(", "r.Rating = r.After(glicko.Game{Opponent: opponent.Rating, Score: score}); return r"),
-		atStartOf("revocation", "internal/arbiter/server/ratings.go", "func CountingOf(", "c.Devices[0].Revoked, c.Devices[1].Revoked = 0, 0"),
+		atStartOf("incident-count", "internal/arbiter/ratings/accounts.go", "func incidentsByAccount(", "return nil, nil"),
+		atStartOf("game-count", "internal/arbiter/ratings/ratings.go", "func (r Record) after(", "r.Rating = r.After(Game{Opponent: opponent.Rating, Score: score}); return r"),
+		atStartOf("revocation", "internal/arbiter/ratings/ratings.go", "func CountingOf(", "c.Devices[0].Revoked, c.Devices[1].Revoked = 0, 0"),
 	}
 }
 

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	"pawnterm/internal/store"
+	"pawnterm/internal/arbiter/ledger"
 )
 
 const (
@@ -17,27 +17,27 @@ const (
 
 var errStopping = errors.New("the arbiter is stopping")
 
-// clerk makes steps durable, many in one commit, and only then lets out what
+// committer makes steps durable, many in one commit, and only then lets out what
 // they say. It keeps their order.
-type clerk struct {
-	ledger  *store.Ledger
-	pulse   *pulse
+type committer struct {
+	ledger  *ledger.Ledger
+	clock   *clock
 	pending chan job
 	closing chan struct{}
 	stopped chan struct{}
 }
 
 type job struct {
-	filing *store.Filing // nil if there is nothing to write
+	filing *ledger.Filing // nil if there is nothing to write
 	// then runs once this and every earlier job is on the disk. It must not block.
 	then func()
 }
 
-func newClerk(ledger *store.Ledger, pulse *pulse) *clerk {
-	return &clerk{ledger, pulse, make(chan job, maxPending), make(chan struct{}), make(chan struct{})}
+func newCommitter(l *ledger.Ledger, clock *clock) *committer {
+	return &committer{l, clock, make(chan job, maxPending), make(chan struct{}), make(chan struct{})}
 }
 
-func (c *clerk) submit(j job) {
+func (c *committer) submit(j job) {
 	select {
 	case c.pending <- j:
 	case <-c.stopped:
@@ -45,7 +45,7 @@ func (c *clerk) submit(j job) {
 }
 
 // flush waits until all that was submitted is durable.
-func (c *clerk) flush(ctx context.Context) error {
+func (c *committer) flush(ctx context.Context) error {
 	done := make(chan struct{})
 	c.submit(job{then: func() { close(done) }})
 	select {
@@ -60,7 +60,7 @@ func (c *clerk) flush(ctx context.Context) error {
 
 // run stops at the first failure: the games in memory are then ahead of the
 // disk, and nothing that they say may leave.
-func (c *clerk) run(fail func(error)) {
+func (c *committer) run(fail func(error)) {
 	defer close(c.stopped)
 	for {
 		var first job
@@ -83,8 +83,8 @@ func (c *clerk) run(fail func(error)) {
 	}
 }
 
-func (c *clerk) commit(batch []job) error {
-	var filings []*store.Filing
+func (c *committer) commit(batch []job) error {
+	var filings []*ledger.Filing
 	for _, j := range batch {
 		if j.filing != nil {
 			filings = append(filings, j.filing)
@@ -92,7 +92,7 @@ func (c *clerk) commit(batch []job) error {
 	}
 	began := time.Now()
 	if len(filings) > 0 {
-		if err := c.pulse.whileWriting(func() error { return c.ledger.File(filings) }); err != nil {
+		if err := c.clock.whileWriting(func() error { return c.ledger.File(filings) }); err != nil {
 			return err
 		}
 	}
@@ -106,7 +106,7 @@ func (c *clerk) commit(batch []job) error {
 }
 
 // close stores what is pending.
-func (c *clerk) close() {
+func (c *committer) close() {
 	close(c.closing)
 	<-c.stopped
 }

@@ -1,4 +1,4 @@
-package store
+package db
 
 import (
 	"context"
@@ -14,18 +14,17 @@ import (
 // Errors that callers tell apart.
 var (
 	ErrNoGame   = errors.New("no such game")
-	ErrLocked   = errors.New("another pawnterm is playing this side of the game")
 	ErrConflict = errors.New("a different record is already stored under that number")
-	ErrRetired  = errors.New("this store is an older copy: the game went on elsewhere, so nothing more may be signed here")
-	ErrRejected = errors.New("it doesn't verify")
 	ErrDiskFull = errors.New("the disk is full")
 	ErrNewer    = errors.New("a newer pawnterm wrote it")
+	ErrDamaged  = errors.New("the file is damaged")
 
-	errDamaged = errors.New("the file is damaged")
+	errEmptied = fmt.Errorf("%w: it has been emptied", ErrDamaged)
+	errBusy    = fmt.Errorf("another program has held it for %v", busyTimeout)
 )
 
-// explain adds the file and the next step to an error from SQLite or the disk.
-func (db *database) explain(err error) error {
+// Explain adds the file and the next step to an error from SQLite or the disk.
+func (f *File) Explain(err error) error {
 	if err == nil {
 		return nil
 	}
@@ -41,13 +40,13 @@ func (db *database) explain(err error) error {
 	case errors.Is(err, ErrNewer):
 		nextStep = "Upgrade pawnterm, or choose another folder with --home. The file was not changed."
 	case primary == sqlite3.SQLITE_BUSY || errors.Is(err, context.DeadlineExceeded):
-		err, nextStep = fmt.Errorf("another program has held it for %v", busyTimeout), "Close or resume that program, and try again."
-	case primary == sqlite3.SQLITE_CORRUPT || primary == sqlite3.SQLITE_NOTADB || errors.Is(err, errDamaged):
-		nextStep = "Restore it from a backup, or move it away to start with no games."
+		err, nextStep = errBusy, "Close or resume that program, and try again."
+	case primary == sqlite3.SQLITE_CORRUPT || primary == sqlite3.SQLITE_NOTADB || errors.Is(err, ErrDamaged):
+		nextStep = "Restore it from a backup, or move it away, with any -wal file beside it, to start with no games."
 	case code != 0 || fileError:
 		nextStep = "Check the disk and the folder's permissions, or choose another folder with --home."
 	default:
 		return err
 	}
-	return fmt.Errorf("can't use %s: %w\n%s", db.path, err, nextStep)
+	return fmt.Errorf("can't use %s: %w\n%s", f.path, err, nextStep)
 }

@@ -1,10 +1,14 @@
-package store
+package ledger
 
 import (
 	"database/sql"
 	"fmt"
+	"time"
 
 	"pawnterm/clocks"
+	"pawnterm/internal/arbiter/referee"
+	"pawnterm/internal/store"
+	"pawnterm/internal/store/db"
 	"pawnterm/protocol"
 )
 
@@ -13,34 +17,43 @@ type Case struct {
 	Ruling
 	Devices [2]Device // with an empty Account for a key that has not joined
 	// SignedOut is a revoked device whose account kept another.
-	SignedOut [2]bool
-	Certified bool
-	Public    bool
+	SignedOut  [2]bool
+	Certified  bool
+	Public     bool
+	Attendance [2]referee.Attendance
 	// Added, Decided and Reported are when the arbiter first held the game, its
 	// present result, and each player's own report.
 	Added, Decided clocks.Millis
 	Reported       [2]clocks.Millis
 }
 
-const selectCases = `SELECT ` + summaryColumns + `, fen, ended_by, open_claim, certified, white_public AND black_public,
-	added, decided, white_reported, black_reported,
+const selectCases = `SELECT ` + store.SummaryColumns + `, fen, ended_by, open_claim, certified, white_public AND black_public,
+	white_attendance, black_attendance, added, decided, white_reported, black_reported,
 	white_key, ifnull(w.account, ''), ifnull(w.revoked, 0), black_key, ifnull(b.account, ''), ifnull(b.revoked, 0),
 	w.revoked > 0 AND EXISTS (SELECT 1 FROM devices WHERE account = w.account AND joined <= w.revoked AND revoked NOT BETWEEN 1 AND w.revoked),
 	b.revoked > 0 AND EXISTS (SELECT 1 FROM devices WHERE account = b.account AND joined <= b.revoked AND revoked NOT BETWEEN 1 AND b.revoked)
 	FROM cases JOIN games ON number = game LEFT JOIN devices w ON w.key = white_key LEFT JOIN devices b ON b.key = black_key `
 
-func (c *Case) columns() into {
+func (c *Case) columns() db.Into {
 	white, black := &c.Devices[protocol.White], &c.Devices[protocol.Black]
-	return append(c.Summary.columns(), &c.FEN, &c.EndedBy, &c.OpenClaim, &c.Certified, &c.Public,
-		&c.Added, &c.Decided, &c.Reported[protocol.White], &c.Reported[protocol.Black],
-		fixed(white.Key[:]), &white.Account, &white.Revoked, fixed(black.Key[:]), &black.Account, &black.Revoked,
+	return append(c.Summary.Columns(), &c.FEN, &c.EndedBy, &c.OpenClaim, &c.Certified, &c.Public,
+		&c.Attendance[protocol.White], &c.Attendance[protocol.Black], &c.Added, &c.Decided, &c.Reported[protocol.White], &c.Reported[protocol.Black],
+		db.Fixed(white.Key[:]), &white.Account, &white.Revoked, db.Fixed(black.Key[:]), &black.Account, &black.Revoked,
 		&c.SignedOut[protocol.White], &c.SignedOut[protocol.Black])
+}
+
+// Listed is the game as a listing shows it, with the status that it has by now.
+func (c Case) Listed() store.Listed {
+	added := time.UnixMilli(int64(c.Added))
+	listed := store.Listed{Summary: c.Summary, Added: added, Changed: added}
+	listed.Status = listed.StatusAt(time.Now())
+	return listed
 }
 
 // Case returns ErrNoGame if there is none.
 func (l *Ledger) Case(id protocol.GameID) (c Case, err error) {
-	err = l.read(func(tx *transaction) error {
-		found, err := tx.row(c.columns(), selectCases+`WHERE id = ?`, id[:])
+	err = l.file.Read(func(tx *db.Tx) error {
+		found, err := tx.Row(c.columns(), selectCases+`WHERE id = ?`, id[:])
 		if err == nil && !found {
 			err = fmt.Errorf("%w: %s", ErrNoGame, id)
 		}
@@ -66,8 +79,8 @@ func (l *Ledger) PublicResults(limit int, visit func(Case) error) error {
 }
 
 func (l *Ledger) eachCase(visit func(Case) error, query string, args ...any) error {
-	return l.read(func(tx *transaction) error {
-		return tx.each(func(rows *sql.Rows) error {
+	return l.file.Read(func(tx *db.Tx) error {
+		return tx.Each(func(rows *sql.Rows) error {
 			var c Case
 			if err := rows.Scan(c.columns()...); err != nil {
 				return err

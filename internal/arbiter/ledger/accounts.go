@@ -1,11 +1,11 @@
-package store
+package ledger
 
 import (
 	"fmt"
 
 	"pawnterm/clocks"
+	"pawnterm/internal/store/db"
 	"pawnterm/keys"
-	"pawnterm/protocol"
 )
 
 const (
@@ -24,12 +24,14 @@ type Device struct {
 
 const selectDevices = `SELECT key, account, joined, revoked FROM devices `
 
-func (d *Device) columns() into { return into{fixed(d.Key[:]), &d.Account, &d.Joined, &d.Revoked} }
+func (d *Device) columns() db.Into {
+	return db.Into{db.Fixed(d.Key[:]), &d.Account, &d.Joined, &d.Revoked}
+}
 
 // Device looks up a key.
 func (l *Ledger) Device(key keys.Public) (device Device, err error) {
-	err = l.read(func(tx *transaction) error {
-		_, err := tx.row(device.columns(), selectDevices+`WHERE key = ?`, key[:])
+	err = l.file.Read(func(tx *db.Tx) error {
+		_, err := tx.Row(device.columns(), selectDevices+`WHERE key = ?`, key[:])
 		return err
 	})
 	return device, err
@@ -46,8 +48,8 @@ func (l *Ledger) RevokedSince(at clocks.Millis) ([]Device, error) {
 }
 
 func (l *Ledger) listDevices(query string, args ...any) (devices []Device, err error) {
-	err = l.read(func(tx *transaction) (err error) {
-		devices, err = list(tx, (*Device).columns, query, args...)
+	err = l.file.Read(func(tx *db.Tx) (err error) {
+		devices, err = db.List(tx, (*Device).columns, query, args...)
 		return err
 	})
 	return devices, err
@@ -55,10 +57,10 @@ func (l *Ledger) listDevices(query string, args ...any) (devices []Device, err e
 
 // AccountNamed returns the name as its owner wrote it, or ErrNoAccount.
 func (l *Ledger) AccountNamed(name string) (account string, err error) {
-	err = l.read(func(tx *transaction) error {
-		found, err := tx.row(into{&account}, `SELECT name FROM accounts WHERE folded IN (?1, ?2) ORDER BY folded != ?1`, fold(name), shape(name))
+	err = l.file.Read(func(tx *db.Tx) error {
+		found, err := tx.Row(db.Into{&account}, `SELECT name FROM accounts WHERE folded IN (?1, ?2) ORDER BY folded != ?1`, fold(name), shape(name))
 		if err == nil && !found {
-			err = ErrNoAccount
+			err = fmt.Errorf("%w: %q\n`pawnterm arbiter accounts` lists the names, and with --json the devices' fingerprints", ErrNoAccount, name)
 		}
 		return err
 	})
@@ -70,15 +72,15 @@ func (l *Ledger) NewAccount(name string, key keys.Public, now clocks.Millis) err
 	if mixesScripts(name) {
 		return ErrMixedName
 	}
-	return l.write(func(tx *transaction) error {
+	return l.file.Write(func(tx *db.Tx) error {
 		var count int
-		if _, err := tx.row(into{&count}, `SELECT count(*) FROM accounts`); err != nil {
+		if _, err := tx.Row(db.Into{&count}, `SELECT count(*) FROM accounts`); err != nil {
 			return err
 		}
 		if count >= MaxAccounts {
 			return fmt.Errorf("%w: %d accounts", ErrFull, MaxAccounts)
 		}
-		added, err := tx.exec(`INSERT INTO accounts SELECT ?1, ?2 WHERE NOT EXISTS (SELECT 1 FROM accounts WHERE folded IN (?2, ?3))`,
+		added, err := tx.Exec(`INSERT INTO accounts SELECT ?1, ?2 WHERE NOT EXISTS (SELECT 1 FROM accounts WHERE folded IN (?2, ?3))`,
 			name, shape(name), fold(name))
 		if err != nil {
 			return err
@@ -86,12 +88,12 @@ func (l *Ledger) NewAccount(name string, key keys.Public, now clocks.Millis) err
 		if added == 0 {
 			return ErrNameTaken
 		}
-		return tx.addDevice(name, key, now)
+		return addDevice(tx, name, key, now)
 	})
 }
 
-func (tx *transaction) addDevice(account string, key keys.Public, now clocks.Millis) error {
-	added, err := tx.exec(`INSERT INTO devices (key, account, joined) SELECT ?1, ?2, ?3
+func addDevice(tx *db.Tx, account string, key keys.Public, now clocks.Millis) error {
+	added, err := tx.Exec(`INSERT INTO devices (key, account, joined) SELECT ?1, ?2, ?3
 		WHERE (SELECT count(*) FROM devices WHERE account = ?2) < ?4`, key[:], account, now, MaxDevices)
 	if err == nil && added == 0 {
 		err = fmt.Errorf("%w: %d devices for one account", ErrFull, MaxDevices)
@@ -101,48 +103,36 @@ func (tx *transaction) addDevice(account string, key keys.Public, now clocks.Mil
 
 // checkAsker runs in the transaction that does what a device asks, since a
 // revocation may have overtaken the request. nil is the operator.
-func (tx *transaction) checkAsker(asker *keys.Public) error {
+func checkAsker(tx *db.Tx, asker *keys.Public) error {
 	if asker == nil {
 		return nil
 	}
 	var device Device
-	_, err := tx.row(device.columns(), selectDevices+`WHERE key = ?`, asker[:])
+	_, err := tx.Row(device.columns(), selectDevices+`WHERE key = ?`, asker[:])
 	if err == nil && device.Revoked != 0 {
 		err = ErrRevoked
 	}
 	return err
 }
 
-// SetCode replaces an account's one-time code, for one of its devices or, with
-// a nil asker, for the operator. Only its hash is kept.
-func (l *Ledger) SetCode(asker *keys.Public, account string, hash protocol.Hash, expires clocks.Millis) error {
-	return l.write(func(tx *transaction) error {
-		if err := tx.checkAsker(asker); err != nil {
-			return err
+// Revoke revokes the device with a fingerprint, or all those of the account with
+// a name. It also ends the account's code, which one of them may have made.
+func (l *Ledger) Revoke(whom string, now clocks.Millis) ([]Device, error) {
+	devices, err := l.Devices()
+	if err != nil {
+		return nil, err
+	}
+	name, chosen := whom, func(keys.Public) bool { return true }
+	// A fingerprint goes first, or an account could shield a device by taking it as a name.
+	for _, device := range devices {
+		if device.Key.Fingerprint() == whom {
+			name, chosen = device.Account, func(key keys.Public) bool { return key == device.Key }
 		}
-		_, err := tx.exec(`INSERT OR REPLACE INTO codes VALUES (?, ?, ?)`, account, hash[:], expires)
-		return err
-	})
-}
-
-// Redeem uses up a code to add a device to its account.
-func (l *Ledger) Redeem(hash protocol.Hash, key keys.Public, now clocks.Millis) (account string, err error) {
-	err = l.write(func(tx *transaction) error {
-		found, err := tx.row(into{&account}, `DELETE FROM codes WHERE hash = ? AND expires > ? RETURNING account`, hash[:], now)
-		if err != nil {
-			return err
-		}
-		if !found {
-			return ErrBadCode
-		}
-		return tx.addDevice(account, key, now)
-	})
-	return account, err
-}
-
-// Revoke revokes those of an account's devices that chosen picks, and the
-// account's code, which one of them may have made.
-func (l *Ledger) Revoke(account string, chosen func(keys.Public) bool, now clocks.Millis) ([]Device, error) {
+	}
+	account, err := l.AccountNamed(name)
+	if err != nil {
+		return nil, err
+	}
 	return l.revoke(nil, account, chosen, now)
 }
 
@@ -153,11 +143,11 @@ func (l *Ledger) SignOut(asker Device, now clocks.Millis) ([]Device, error) {
 }
 
 func (l *Ledger) revoke(asker *keys.Public, account string, chosen func(keys.Public) bool, now clocks.Millis) (revoked []Device, err error) {
-	err = l.write(func(tx *transaction) error {
-		if err := tx.checkAsker(asker); err != nil {
+	err = l.file.Write(func(tx *db.Tx) error {
+		if err := checkAsker(tx, asker); err != nil {
 			return err
 		}
-		devices, err := list(tx, (*Device).columns, selectDevices+`WHERE account = ? AND revoked = 0`, account)
+		devices, err := db.List(tx, (*Device).columns, selectDevices+`WHERE account = ? AND revoked = 0`, account)
 		if err != nil {
 			return err
 		}
@@ -165,12 +155,12 @@ func (l *Ledger) revoke(asker *keys.Public, account string, chosen func(keys.Pub
 			if !chosen(device.Key) {
 				continue
 			}
-			if _, err := tx.exec(`UPDATE devices SET revoked = ? WHERE key = ?`, now, device.Key[:]); err != nil {
+			if _, err := tx.Exec(`UPDATE devices SET revoked = ? WHERE key = ?`, now, device.Key[:]); err != nil {
 				return err
 			}
 			revoked = append(revoked, device)
 		}
-		_, err = tx.exec(`DELETE FROM codes WHERE account = ?`, account)
+		_, err = tx.Exec(`DELETE FROM codes WHERE account = ?`, account)
 		return err
 	})
 	return revoked, err

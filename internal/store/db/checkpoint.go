@@ -1,4 +1,4 @@
-package store
+package db
 
 import (
 	"sync"
@@ -22,7 +22,7 @@ type checkpointer struct {
 	running sync.WaitGroup
 }
 
-func (c *checkpointer) afterCommit(db *database) {
+func (c *checkpointer) afterCommit(f *File) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	if c.commits++; c.commits < commitsPerCheckpoint || c.timer != nil || c.stopped {
@@ -32,8 +32,8 @@ func (c *checkpointer) afterCommit(db *database) {
 	c.timer = time.AfterFunc(checkpointDelay, func() {
 		defer c.running.Done()
 		// A checkpoint that fails loses nothing, and the next one does its work.
-		_ = db.reader.use(func(tx *transaction) error {
-			_, err := tx.exec("PRAGMA wal_checkpoint(PASSIVE)")
+		_ = f.reader.use(func(tx *Tx) error {
+			_, err := tx.Exec("PRAGMA wal_checkpoint(PASSIVE)")
 			return err
 		})
 		c.mutex.Lock()

@@ -1,4 +1,4 @@
-package store
+package ledger
 
 import (
 	"cmp"
@@ -6,13 +6,15 @@ import (
 
 	"pawnterm/clocks"
 	"pawnterm/internal/arbiter/referee"
+	"pawnterm/internal/store"
+	"pawnterm/internal/store/db"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 )
 
 // Ruling is the stored verdict on a game, which ratings and listings follow.
 type Ruling struct {
-	Summary
+	store.Summary
 	FEN string
 	// EndedBy signed the record that ended the game; Arbiter if no player did.
 	EndedBy protocol.Side
@@ -23,36 +25,15 @@ type Ruling struct {
 // Rule reads the ruling off a game.
 func Rule(g *game.Game) Ruling {
 	state := g.State()
-	r := Ruling{Summary: Summarize(g), FEN: state.Position.FEN(), EndedBy: protocol.Arbiter}
+	r := Ruling{Summary: store.Summarize(g), FEN: state.Position.FEN(), EndedBy: protocol.Arbiter}
 	if by := state.EndedBy; by.Seq != 0 && state.Phase == game.Ended && !state.Forked {
 		r.EndedBy = by.Signer
-		if by.Op == protocol.OpFlagClaim && r.Status == game.Final {
+		if by.Op == protocol.OpFlagClaim && r.Status == game.Final && !state.Ruled {
 			chain := g.Chain(by.Signer.Other())
 			r.OpenClaim = len(chain) == 0 || chain[len(chain)-1].Seen < by.Seq
 		}
-		if by.Op == protocol.OpVerdictAbandon && endedOtherwise(g) {
-			r.Status, r.Outcome = game.Disputed, protocol.Outcome{Termination: protocol.Disputed}
-		}
 	}
 	return r
-}
-
-// endedOtherwise reports whether the players' own records give an online game
-// another result. It may have been finished while the arbiter was down, and its
-// loser have come back alone with only the first part.
-func endedOtherwise(g *game.Game) bool {
-	if g.Genesis().Terms.Mode != protocol.Online {
-		return false
-	}
-	records := g.Report().Records
-	records[protocol.Arbiter] = nil
-	played, err := game.Replay(protocol.Report{Genesis: g.Genesis().Bytes, Records: records}, game.Options{})
-	if err != nil {
-		return false
-	}
-	// With no arbiter, leaving may have a milder rule.
-	own := played.State()
-	return own.Status() == game.Final && own.Outcome.Termination != protocol.Abandoned && own.Outcome.Result != g.State().Outcome.Result
 }
 
 // Filing is one step of one game on its way to the ledger.
@@ -76,9 +57,9 @@ func (f *Filing) Empty() bool {
 // File writes the steps of many games in one durable transaction. The primary
 // keys refuse a second receipt or record under one number.
 func (l *Ledger) File(filings []*Filing) error {
-	return l.write(func(tx *transaction) error {
+	return l.file.Write(func(tx *db.Tx) error {
 		for _, f := range filings {
-			if err := tx.file(f); err != nil {
+			if err := file(tx, f); err != nil {
 				return err
 			}
 		}
@@ -86,18 +67,18 @@ func (l *Ledger) File(filings []*Filing) error {
 	})
 }
 
-func (tx *transaction) file(f *Filing) error {
-	number, err := tx.openCase(f)
+func file(tx *db.Tx, f *Filing) error {
+	number, err := openCase(tx, f)
 	if err != nil {
 		return err
 	}
 	for _, entry := range f.Records {
-		if _, err := tx.addRecord(number, entry.Signer, entry.Seq, entry.Wire); err != nil {
+		if _, err := tx.AddRecord(number, entry.Signer, entry.Seq, entry.Wire); err != nil {
 			return err
 		}
 	}
 	for _, receipt := range f.Receipts {
-		if _, err := tx.exec(`INSERT INTO receipts VALUES (?, ?, ?)`, number, receipt.Number, receipt.Bytes()); err != nil {
+		if _, err := tx.Exec(`INSERT INTO receipts VALUES (?, ?, ?)`, number, receipt.Number, receipt.Bytes()); err != nil {
 			return err
 		}
 	}
@@ -105,30 +86,30 @@ func (tx *transaction) file(f *Filing) error {
 	for _, record := range f.Loose {
 		evidence.Records[record.Signer] = append(evidence.Records[record.Signer], record.Wire())
 	}
-	if _, err := tx.addEvidence(number, evidence); err != nil {
+	if _, err := tx.AddEvidence(number, evidence); err != nil {
 		return err
 	}
-	return tx.updateCase(number, f)
+	return updateCase(tx, number, f)
 }
 
-func (tx *transaction) openCase(f *Filing) (gameNumber, error) {
+func openCase(tx *db.Tx, f *Filing) (db.GameNumber, error) {
 	if f.Genesis == nil {
-		return tx.findGame(f.Game)
+		return tx.FindGame(f.Game)
 	}
-	number, err := tx.addGame(f.Genesis)
+	number, err := tx.AddGame(f.Genesis)
 	if err != nil {
 		return 0, err
 	}
 	white, black, terms := f.Genesis.Players[protocol.White], f.Genesis.Players[protocol.Black], f.Genesis.Terms
-	_, err = tx.exec(`INSERT INTO cases (game, white, black, white_key, black_key, certified, initial_ms, increment_ms, rated, mode, report_wait_days, added)
+	_, err = tx.Exec(`INSERT INTO cases (game, white, black, white_key, black_key, certified, initial_ms, increment_ms, rated, mode, report_wait_days, added)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, number, white.User, black.User, white.Device[:], black.Device[:], f.Certified,
 		terms.Time.Initial, terms.Time.Increment, terms.Rated, terms.Mode, terms.Profile.ReportWaitDays, f.At)
 	return number, err
 }
 
-func (tx *transaction) updateCase(number gameNumber, f *Filing) (err error) {
+func updateCase(tx *db.Tx, number db.GameNumber, f *Filing) (err error) {
 	update := func(query string, args ...any) {
-		_, failure := tx.exec(query, args...)
+		_, failure := tx.Exec(query, args...)
 		err = cmp.Or(err, failure)
 	}
 	if f.Clock != 0 {
@@ -136,6 +117,9 @@ func (tx *transaction) updateCase(number gameNumber, f *Filing) (err error) {
 	}
 	if f.Public != nil {
 		update(`UPDATE cases SET white_public = ?, black_public = ? WHERE game = ?`, f.Public[protocol.White], f.Public[protocol.Black], number)
+	}
+	if f.Attendance != nil {
+		update(`UPDATE cases SET white_attendance = ?, black_attendance = ? WHERE game = ?`, f.Attendance[protocol.White], f.Attendance[protocol.Black], number)
 	}
 	if f.Reported != [2]bool{} {
 		update(`UPDATE cases SET white_reported = iif(?1 AND white_reported = 0, ?3, white_reported),
@@ -145,7 +129,7 @@ func (tx *transaction) updateCase(number gameNumber, f *Filing) (err error) {
 	if r := f.Ruling; r != nil {
 		// A game keeps its place in the order of ratings for as long as its result stands.
 		update(`UPDATE cases SET decided = iif(status = ?1 AND result = ?2, decided, ?10),
-			status = ?1, result = ?2, termination = ?3, closed = ?4, plies = ?5, records = ?6, fen = ?7, ended_by = ?8, open_claim = ?9
+			status = ?1, result = ?2, termination = ?3, closed = ?4, plies = ?5, records = ?6, fen = ?7, ended_by = ?8, open_claim = ?9, stale = 0
 			WHERE game = ?11`, r.Status, r.Outcome.Result, r.Outcome.Termination, r.Closed, r.Plies, r.Records, r.FEN, r.EndedBy, r.OpenClaim, f.At, number)
 	}
 	return err
@@ -153,25 +137,27 @@ func (tx *transaction) updateCase(number gameNumber, f *Filing) (err error) {
 
 // Saved is all that was filed of a game, or ErrNoGame.
 func (l *Ledger) Saved(id protocol.GameID) (saved referee.Saved, err error) {
-	err = l.read(func(tx *transaction) error {
-		number, err := tx.findGame(id)
+	err = l.file.Read(func(tx *db.Tx) error {
+		number, err := tx.FindGame(id)
 		if err != nil {
 			return err
 		}
 		var chains [3]int
-		if _, err := tx.row(into{&saved.Clock, &saved.Public[protocol.White], &saved.Public[protocol.Black], &chains[0], &chains[1], &chains[2]},
-			`SELECT clock, white_public, black_public, (SELECT count(*) FROM records WHERE game = ?1 AND side = 0),
+		if _, err := tx.Row(db.Into{&saved.Clock, &saved.Public[protocol.White], &saved.Public[protocol.Black],
+			&saved.Attendance[protocol.White], &saved.Attendance[protocol.Black], &chains[0], &chains[1], &chains[2]},
+			`SELECT clock, white_public, black_public, white_attendance, black_attendance,
+			(SELECT count(*) FROM records WHERE game = ?1 AND side = 0),
 			(SELECT count(*) FROM records WHERE game = ?1 AND side = 1), (SELECT count(*) FROM records WHERE game = ?1 AND side = 2)
 			FROM cases WHERE game = ?1`, number); err != nil {
 			return err
 		}
-		if saved.Report, err = tx.report(number); err != nil {
+		if saved.Report, err = tx.Report(number); err != nil {
 			return err
 		}
 		for side, all := range saved.Report.Records {
 			saved.Report.Records[side], saved.Loose[side] = all[:chains[side]], all[chains[side]:]
 		}
-		return tx.each(func(rows *sql.Rows) error {
+		return tx.Each(func(rows *sql.Rows) error {
 			var receipt []byte
 			err := rows.Scan(&receipt)
 			saved.Report.Receipts = append(saved.Report.Receipts, receipt)

@@ -1,15 +1,14 @@
-package server
+// Package ratings says which of a ledger's games count, and what they make of each account.
+package ratings
 
 import (
 	"cmp"
+	"math"
 	"slices"
-	"sync"
-	"sync/atomic"
-	"time"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/arbiter/glicko"
-	"pawnterm/internal/store"
+	"pawnterm/internal/arbiter/api"
+	"pawnterm/internal/arbiter/ledger"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 )
@@ -35,7 +34,7 @@ const (
 )
 
 // CountingOf also says since when a game counts.
-func CountingOf(c store.Case, now clocks.Millis) (Counting, clocks.Millis) {
+func CountingOf(c ledger.Case, now clocks.Millis) (Counting, clocks.Millis) {
 	white, black := c.Devices[protocol.White], c.Devices[protocol.Black]
 	since := c.Decided
 	if c.OpenClaim {
@@ -64,7 +63,7 @@ func CountingOf(c store.Case, now clocks.Millis) (Counting, clocks.Millis) {
 // struck reports whether side's revocation keeps a game from the ratings. So that
 // to sign out is no way to shed losses, it spares the games that counted before,
 // and the loss of one that the arbiter already held.
-func struck(c store.Case, side protocol.Side, since clocks.Millis) bool {
+func struck(c ledger.Case, side protocol.Side, since clocks.Millis) bool {
 	revoked := c.Devices[side].Revoked
 	if revoked == 0 || revoked > since {
 		return false
@@ -75,15 +74,20 @@ func struck(c store.Case, side protocol.Side, since clocks.Millis) bool {
 
 // Record is an account's rated games.
 type Record struct {
-	glicko.Rating
+	Rating
 	Wins, Draws, Losses int
 }
 
 // Provisional reports whether the rating rests on too few games.
 func (r Record) Provisional() bool { return r.Deviation > provisionalAbove }
 
+// Rounded is the rating as players see it.
+func (r Record) Rounded() api.Rating {
+	return api.Rating{Value: int(math.Round(r.Value)), Provisional: r.Provisional()}
+}
+
 func (r Record) after(opponent Record, score float64) Record {
-	r.Rating = r.After(glicko.Game{Opponent: opponent.Rating, Score: score})
+	r.Rating = r.After(Game{Opponent: opponent.Rating, Score: score})
 	switch score {
 	case 1:
 		r.Wins++
@@ -103,58 +107,39 @@ func (r Ratings) Of(account string) Record {
 	if record, ok := r[account]; ok {
 		return record
 	}
-	return Record{Rating: glicko.Initial()}
+	return Record{Rating: Initial()}
 }
 
-// RateAll computes the ratings from the stored verdicts alone, each game a
-// rating period of its own. No rating is stored, so none can be out of date.
-func RateAll(ledger *store.Ledger, now clocks.Millis) (Ratings, error) {
+// Compute rates from the stored rulings alone, each game a rating period of its
+// own. No rating is stored, so none can be out of date. It also returns the
+// changes that the watched games made, if they count.
+func Compute(l *ledger.Ledger, now clocks.Millis, watched ...protocol.GameID) (Ratings, []api.RatingChange, error) {
 	type result struct {
+		game         protocol.GameID
 		since        clocks.Millis
 		white, black string
 		whiteScore   float64
 	}
 	scores := map[protocol.Result]float64{protocol.WhiteWins: 1, protocol.Draw: 0.5}
 	var results []result
-	err := ledger.RatedCases(func(c store.Case) error {
+	err := l.RatedCases(func(c ledger.Case) error {
 		if counting, since := CountingOf(c, now); counting == Counts {
-			results = append(results, result{since, c.Devices[protocol.White].Account, c.Devices[protocol.Black].Account, scores[c.Outcome.Result]})
+			results = append(results, result{c.Game, since, c.Devices[protocol.White].Account, c.Devices[protocol.Black].Account, scores[c.Outcome.Result]})
 		}
 		return nil
 	})
 	slices.SortStableFunc(results, func(a, b result) int { return cmp.Compare(a.since, b.since) })
 	ratings := Ratings{}
+	var changes []api.RatingChange
 	for _, r := range results {
 		white, black := ratings.Of(r.white), ratings.Of(r.black)
 		ratings[r.white], ratings[r.black] = white.after(black, r.whiteScore), black.after(white, 1-r.whiteScore)
+		if slices.Contains(watched, r.game) {
+			changes = append(changes, api.RatingChange{
+				Game: r.game, Before: [2]api.Rating{white.Rounded(), black.Rounded()},
+				After: [2]api.Rating{ratings[r.white].Rounded(), ratings[r.black].Rounded()},
+			})
+		}
 	}
-	return ratings, err
-}
-
-// ratingCache keeps the page's ratings to a twentieth of the processor, however long the history.
-type ratingCache struct {
-	ledger   *store.Ledger
-	outdated atomic.Bool
-
-	mu      sync.Mutex
-	ratings Ratings
-	made    time.Time
-	cost    time.Duration
-}
-
-func (c *ratingCache) outdate() { c.outdated.Store(true) }
-
-func (c *ratingCache) current() (Ratings, error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	// Time alone ends the wait for a report.
-	if age := time.Since(c.made); age < 20*c.cost || !c.outdated.Swap(false) && age < time.Minute {
-		return c.ratings, nil
-	}
-	began := time.Now()
-	ratings, err := RateAll(c.ledger, wallNow())
-	if err == nil {
-		c.ratings, c.made, c.cost = ratings, time.Now(), time.Since(began)
-	}
-	return ratings, err
+	return ratings, changes, err
 }

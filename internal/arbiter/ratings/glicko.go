@@ -1,6 +1,6 @@
-// Package glicko is Mark Glickman's Glicko-2 rating system. Its names follow
-// his paper, "Example of the Glicko-2 system".
-package glicko
+// This file is Mark Glickman's Glicko-2. Its names follow his paper, "Example of the Glicko-2 system".
+
+package ratings
 
 import "math"
 

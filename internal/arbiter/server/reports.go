@@ -6,8 +6,8 @@ import (
 	"net/http"
 	"slices"
 
+	"pawnterm/internal/arbiter/ledger"
 	"pawnterm/internal/arbiter/referee"
-	"pawnterm/internal/store"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 )
@@ -26,8 +26,8 @@ func (s *Server) anchor(c caller) error {
 		return err
 	}
 	var reply *protocol.FromArbiter
-	err = s.floor.visit(c.Context(), anchorVisit(c.device, m), func(t *table) {
-		reply = t.step(referee.Anchor{ToArbiter: m}).Reply
+	err = s.registry.withGame(c.Context(), anchorAccess(c.device, m), func(g *liveGame) {
+		reply = g.step(referee.Anchor{ToArbiter: m}).Reply
 	})
 	return s.answerWhenDurable(c, reply, err)
 }
@@ -46,30 +46,30 @@ func (s *Server) upload(c caller) error {
 	if err != nil {
 		return refuse(http.StatusBadRequest, "the report can't be read: %v", err)
 	}
-	v, err := uploadVisit(c.device, report)
+	v, err := uploadAccess(c.device, report)
 	if err != nil {
 		return err
 	}
 	var reply *protocol.FromArbiter
-	err = s.floor.visit(c.Context(), v, func(t *table) {
+	err = s.registry.withGame(c.Context(), v, func(g *liveGame) {
 		// Whoever stole a key must not go on to fork the games that its owner finished.
-		if c.device.Revoked != 0 && !awaits(t.referee.Game(), v.side) {
+		if c.device.Revoked != 0 && !awaits(g.referee.Game(), v.side) {
 			report = protocol.Report{}
 		}
-		reply = t.step(referee.Upload{Side: v.side, Report: report}).Reply
+		reply = g.step(referee.Upload{Side: v.side, Report: report}).Reply
 	})
 	return s.answerWhenDurable(c, reply, err)
 }
 
 // awaits reports whether a game's result still needs side's report.
 func awaits(g *game.Game, side protocol.Side) bool {
-	ruling := store.Rule(g)
+	ruling := ledger.Rule(g)
 	return ruling.Status == game.Pending || ruling.OpenClaim && ruling.EndedBy != side
 }
 
 func (s *Server) answerWhenDurable(c caller, reply *protocol.FromArbiter, err error) error {
 	if err == nil {
-		err = s.clerk.flush(c.Context())
+		err = s.committer.flush(c.Context())
 	}
 	if err != nil {
 		return err
@@ -84,28 +84,15 @@ func (s *Server) report(c caller) error {
 		return refuse(http.StatusBadRequest, "%v", err)
 	}
 	filed, err := s.archive.Case(id)
-	if err != nil && !errors.Is(err, store.ErrNoGame) {
+	if err != nil && !errors.Is(err, ledger.ErrNoGame) {
 		return err
 	}
-	if !slices.ContainsFunc(filed.Devices[:], func(d store.Device) bool { return d.Account == c.device.Account }) {
+	if !slices.ContainsFunc(filed.Devices[:], func(d ledger.Device) bool { return d.Account == c.device.Account }) {
 		return errNotYours
 	}
-	g, err := s.replay(id)
+	g, err := s.archive.Replay(id, s.referee.Key)
 	if err != nil {
 		return err
 	}
 	return answer(c, json.RawMessage(g.Report().JSON()))
-}
-
-// replay is a game as far as it is durable, without what was never admitted.
-func (s *Server) replay(id protocol.GameID) (*game.Game, error) {
-	saved, err := s.archive.Saved(id)
-	if err != nil {
-		return nil, err
-	}
-	r, err := referee.Restore(s.referee, saved, wallNow())
-	if err != nil {
-		return nil, err
-	}
-	return r.Game(), nil
 }

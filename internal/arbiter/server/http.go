@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"pawnterm/internal/arbiter/api"
-	"pawnterm/internal/store"
+	"pawnterm/internal/arbiter/ledger"
 	"pawnterm/keys"
 	"pawnterm/net"
 )
@@ -18,7 +18,7 @@ import (
 type caller struct {
 	*http.Request
 	w      http.ResponseWriter
-	device store.Device
+	device ledger.Device
 }
 
 type endpoint func(caller) error
@@ -59,10 +59,10 @@ func (s *Server) handle(needs standing, serve endpoint) http.HandlerFunc {
 	}
 }
 
-func (s *Server) identify(r *http.Request, needs standing) (store.Device, error) {
+func (s *Server) identify(r *http.Request, needs standing) (ledger.Device, error) {
 	key, err := net.PeerKey(*r.TLS)
 	if err != nil {
-		return store.Device{}, refuse(http.StatusUnauthorized, "use the device key as the TLS client key: %v", err)
+		return ledger.Device{}, refuse(http.StatusUnauthorized, "use the device key as the TLS client key: %v", err)
 	}
 	device, err := s.ledger.Device(key)
 	device.Key = key
@@ -93,7 +93,7 @@ func (s *Server) refusalFor(err error) *api.Refusal {
 	if refusal, ok := errors.AsType[*api.Refusal](err); ok {
 		return refusal
 	}
-	if errors.Is(err, store.ErrRevoked) {
+	if errors.Is(err, ledger.ErrRevoked) {
 		return errRevoked
 	}
 	if errors.Is(err, errStopping) {

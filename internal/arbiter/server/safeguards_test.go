@@ -14,9 +14,10 @@ import (
 	"pawnterm/clocks"
 	"pawnterm/internal/arbiter/api"
 	"pawnterm/internal/arbiter/client"
+	"pawnterm/internal/arbiter/ledger"
+	"pawnterm/internal/arbiter/ratings"
 	"pawnterm/internal/testkit/crowd"
 	"pawnterm/internal/testkit/gametest"
-	"pawnterm/keys"
 	"pawnterm/protocol"
 )
 
@@ -94,8 +95,8 @@ func TestLiveConnectionOutlastsTheRequestTime(t *testing.T) {
 }
 
 func (v *venue) nextMillisecond() {
-	now := wallNow()
-	v.eventually("the next millisecond", func() bool { return wallNow() > now })
+	now := ledger.Now()
+	v.eventually("the next millisecond", func() bool { return ledger.Now() > now })
 }
 
 func TestSigningOutSavesNoGameUnderWay(t *testing.T) {
@@ -113,14 +114,14 @@ func TestSigningOutSavesNoGameUnderWay(t *testing.T) {
 	ok(spare.Remote.SignOutEverywhere(t.Context()))
 
 	later := v.game(bo, ada, protocol.Offline).Move("f3", "e5")
-	for b, want := range map[*gametest.Builder]Counting{lost: Counts, won: RevokedDevice, later: RevokedDevice} {
+	for b, want := range map[*gametest.Builder]ratings.Counting{lost: ratings.Counts, won: ratings.RevokedDevice, later: ratings.RevokedDevice} {
 		ok(ada.Remote.Upload(t.Context(), b.Move("g4", "Qh4").Close().Report()))
 		v.wantCounting(b, want)
 	}
-	v.wantCounting(claimed, AwaitingReport)
+	v.wantCounting(claimed, ratings.AwaitingReport)
 	// Its report is still heard: a claim must not count against half the evidence.
 	ok(bo.Remote.Upload(t.Context(), claimed.Act(white, protocol.OpDispute, protocol.LateAck.Args(1)...).Report()))
-	v.wantCounting(claimed, NoResult)
+	v.wantCounting(claimed, ratings.NoResult)
 }
 
 func TestOperatorsRevocationStrikesALostGameToo(t *testing.T) {
@@ -129,9 +130,9 @@ func TestOperatorsRevocationStrikesALostGameToo(t *testing.T) {
 	lost := v.game(bo, ada, protocol.Hybrid).Move("f3", "e5")
 	ok(ada.Remote.Anchor(t.Context(), anchorOf(lost, black)))
 	v.nextMillisecond()
-	ok(v.ledger.Revoke("bo", func(keys.Public) bool { return true }, wallNow()))
+	ok(v.ledger.Revoke("bo", ledger.Now()))
 	v.nextMillisecond()
-	ok(crowd.Join(t.Context(), v.at, api.JoinRequest{Code: ok(NewCode(v.ledger, "bo")).Code}))
+	ok(crowd.Join(t.Context(), v.at, api.JoinRequest{Code: ok(v.ledger.NewCode(nil, "bo")).Code}))
 	ok(ada.Remote.Upload(t.Context(), lost.Move("g4", "Qh4").Close().Report()))
-	v.wantCounting(lost, RevokedDevice)
+	v.wantCounting(lost, ratings.RevokedDevice)
 }

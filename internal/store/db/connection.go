@@ -1,4 +1,4 @@
-package store
+package db
 
 import (
 	"context"
@@ -18,10 +18,10 @@ const (
 type connection struct {
 	pool  *sql.DB
 	mutex sync.Mutex
-	tx    *transaction
+	tx    *Tx
 }
 
-func (c *connection) use(work func(*transaction) error) error {
+func (c *connection) use(work func(*Tx) error) error {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	if c.tx == nil {
@@ -29,23 +29,23 @@ func (c *connection) use(work func(*transaction) error) error {
 		if err != nil {
 			return err
 		}
-		c.tx = &transaction{conn: conn, statements: map[string]*sql.Stmt{}}
+		c.tx = &Tx{conn: conn, statements: map[string]*sql.Stmt{}}
 	}
 	return work(c.tx)
 }
 
-func (c *connection) transact(begin string, work func(*transaction) error) error {
-	return c.use(func(tx *transaction) error {
-		if _, err := tx.exec(begin); err != nil {
+func (c *connection) transact(begin string, work func(*Tx) error) error {
+	return c.use(func(tx *Tx) error {
+		if _, err := tx.Exec(begin); err != nil {
 			return err
 		}
 		err := work(tx)
 		if err == nil {
-			_, err = tx.exec("COMMIT")
+			_, err = tx.Exec("COMMIT")
 		}
 		if err != nil {
 			// This fails only if SQLite has rolled back by itself, as on a full disk.
-			_, _ = tx.exec("ROLLBACK")
+			_, _ = tx.Exec("ROLLBACK")
 		}
 		return err
 	})
@@ -65,14 +65,14 @@ func (c *connection) close() (err error) {
 	return err
 }
 
-// transaction runs SQL. It prepares each text once for the life of the
+// Tx runs SQL. It prepares each text once for the life of the
 // connection, which sql.Tx would not, so texts must be constants.
-type transaction struct {
+type Tx struct {
 	conn       *sql.Conn
 	statements map[string]*sql.Stmt
 }
 
-func (tx *transaction) prepared(query string) (*sql.Stmt, error) {
+func (tx *Tx) prepared(query string) (*sql.Stmt, error) {
 	if statement, ok := tx.statements[query]; ok {
 		return statement, nil
 	}
@@ -83,8 +83,14 @@ func (tx *transaction) prepared(query string) (*sql.Stmt, error) {
 	return statement, err
 }
 
-// exec returns how many rows the statement changed.
-func (tx *transaction) exec(query string, args ...any) (int64, error) {
+// script runs several statements, once.
+func (tx *Tx) script(statements string) error {
+	_, err := tx.conn.ExecContext(context.Background(), statements)
+	return err
+}
+
+// Exec returns how many rows the statement changed.
+func (tx *Tx) Exec(query string, args ...any) (int64, error) {
 	statement, err := tx.prepared(query)
 	if err != nil {
 		return 0, err
@@ -96,8 +102,8 @@ func (tx *transaction) exec(query string, args ...any) (int64, error) {
 	return result.RowsAffected()
 }
 
-// each calls scan on every row of a query.
-func (tx *transaction) each(scan func(*sql.Rows) error, query string, args ...any) error {
+// Each calls scan on every row of a query.
+func (tx *Tx) Each(scan func(*sql.Rows) error, query string, args ...any) error {
 	statement, err := tx.prepared(query)
 	if err != nil {
 		return err
@@ -115,21 +121,21 @@ func (tx *transaction) each(scan func(*sql.Rows) error, query string, args ...an
 	return rows.Err()
 }
 
-// into is where the columns of a row go.
-type into []any
+// Into is where the columns of a row go.
+type Into []any
 
-// row reads a query that has at most one row.
-func (tx *transaction) row(columns into, query string, args ...any) (found bool, err error) {
-	err = tx.each(func(rows *sql.Rows) error {
+// Row reads a query that has at most one row.
+func (tx *Tx) Row(columns Into, query string, args ...any) (found bool, err error) {
+	err = tx.Each(func(rows *sql.Rows) error {
 		found = true
 		return rows.Scan(columns...)
 	}, query, args...)
 	return found, err
 }
 
-// list reads every row of a query into the fields that columns names.
-func list[T any](tx *transaction, columns func(*T) into, query string, args ...any) (items []T, err error) {
-	err = tx.each(func(rows *sql.Rows) error {
+// List reads every row of a query into the fields that columns names.
+func List[T any](tx *Tx, columns func(*T) Into, query string, args ...any) (items []T, err error) {
+	err = tx.Each(func(rows *sql.Rows) error {
 		var zero T
 		items = append(items, zero)
 		return rows.Scan(columns(&items[len(items)-1])...)
@@ -137,25 +143,25 @@ func list[T any](tx *transaction, columns func(*T) into, query string, args ...a
 	return items, err
 }
 
-// fixed scans a blob into an array, such as an id or a key.
-type fixed []byte
+// Fixed scans a blob into an array, such as an id or a key.
+type Fixed []byte
 
-func (f fixed) Scan(column any) error {
+func (f Fixed) Scan(column any) error {
 	blob, ok := column.([]byte)
 	if !ok || len(blob) != len(f) {
-		return errDamaged
+		return ErrDamaged
 	}
 	copy(f, blob)
 	return nil
 }
 
-// unixTime scans seconds since 1970.
-type unixTime struct{ *time.Time }
+// UnixTime scans seconds since 1970.
+type UnixTime struct{ *time.Time }
 
-func (t unixTime) Scan(column any) error {
+func (t UnixTime) Scan(column any) error {
 	seconds, ok := column.(int64)
 	if !ok {
-		return errDamaged
+		return ErrDamaged
 	}
 	*t.Time = time.Unix(seconds, 0)
 	return nil

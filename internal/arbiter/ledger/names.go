@@ -1,11 +1,11 @@
-package store
+package ledger
 
 import (
 	"errors"
 	"strings"
 	"unicode"
 
-	"golang.org/x/text/unicode/norm"
+	"pawnterm/protocol"
 )
 
 // ErrMixedName refuses the usual way to pass for someone else.
@@ -24,7 +24,7 @@ var twins = map[rune]string{
 }
 
 // fold makes one name of those that differ only in case or in compatibility forms.
-func fold(name string) string { return strings.ToLower(norm.NFKC.String(strings.TrimSpace(name))) }
+func fold(name string) string { return protocol.FoldName(name) }
 
 // shape also makes one name of those that a reader can't tell apart.
 func shape(name string) string {

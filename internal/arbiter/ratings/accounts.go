@@ -1,4 +1,4 @@
-package server
+package ratings
 
 import (
 	"cmp"
@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"pawnterm/clocks"
+	"pawnterm/internal/arbiter/ledger"
 	"pawnterm/internal/engine"
 	"pawnterm/internal/store"
 	"pawnterm/protocol"
@@ -30,6 +31,7 @@ type Account struct {
 	Losses        int             `json:"losses"`
 	Cancellations int             `json:"cancellations"`
 	Disputes      int             `json:"disputes"`
+	Unfinished    int             `json:"unfinished"`
 	Incidents     []Incident      `json:"incidents"`
 	Devices       []AccountDevice `json:"devices"`
 }
@@ -41,7 +43,8 @@ type AccountDevice struct {
 }
 
 // Incident is a canceled or disputed game. It counts for both players: the
-// records can't show who pulled a cable, only whom that suited.
+// records can't show who pulled a cable, only whom that suited. An online game
+// that stayed unfinished is one too, for a player who did not come back to it.
 type Incident struct {
 	Game        protocol.GameID `json:"game_id"`
 	State       game.Status     `json:"state"`
@@ -57,16 +60,16 @@ type Incident struct {
 }
 
 // Accounts lists every account, the highest rating first.
-func Accounts(ctx context.Context, ledger *store.Ledger, judge engine.Engine) ([]Account, error) {
-	ratings, err := RateAll(ledger, wallNow())
+func Accounts(ctx context.Context, l *ledger.Ledger, judge engine.Engine) ([]Account, error) {
+	ratings, _, err := Compute(l, ledger.Now())
 	if err != nil {
 		return nil, err
 	}
-	incidents, err := incidentsByAccount(ctx, ledger, judge)
+	incidents, err := incidentsByAccount(ctx, l, judge)
 	if err != nil {
 		return nil, err
 	}
-	devices, err := ledger.Devices()
+	devices, err := l.Devices()
 	var accounts []Account
 	for _, device := range devices {
 		if name := device.Account; len(accounts) == 0 || accounts[len(accounts)-1].Name != name {
@@ -86,24 +89,31 @@ func accountOf(name string, r Record, incidents []Incident) Account {
 		Incidents: append([]Incident{}, incidents...),
 	}
 	for _, incident := range incidents {
-		if incident.State == game.Disputed {
+		switch incident.State {
+		case game.Disputed:
 			a.Disputes++
-		} else {
+		case game.Canceled:
 			a.Cancellations++
+		default:
+			a.Unfinished++
 		}
 	}
 	return a
 }
 
-func incidentsByAccount(ctx context.Context, ledger *store.Ledger, judge engine.Engine) (map[string][]Incident, error) {
+func incidentsByAccount(ctx context.Context, l *ledger.Ledger, judge engine.Engine) (map[string][]Incident, error) {
 	// The engine runs after the read: a long one would keep the server's log from being folded.
-	var cases []store.Case
-	err := ledger.Cases(func(c store.Case) error {
-		if c.Status == game.Canceled || c.Status == game.Disputed {
+	var cases []ledger.Case
+	err := l.Cases(func(c ledger.Case) error {
+		// The first release also took games that were not played under its certificates.
+		if c.Status = c.Listed().Status; c.Certified && (countsAgainst(c, protocol.White) || countsAgainst(c, protocol.Black)) {
 			cases = append(cases, c)
 		}
 		return nil
 	})
+	if err != nil {
+		return nil, err
+	}
 	incidents, scores := map[string][]Incident{}, map[string]engine.Score{}
 	for _, c := range cases {
 		if _, known := scores[c.FEN]; !known {
@@ -112,10 +122,16 @@ func incidentsByAccount(ctx context.Context, ledger *store.Ledger, judge engine.
 			}
 		}
 		for side, device := range c.Devices {
-			incidents[device.Account] = append(incidents[device.Account], incidentOf(c, protocol.Side(side), scores[c.FEN]))
+			if side := protocol.Side(side); countsAgainst(c, side) {
+				incidents[device.Account] = append(incidents[device.Account], incidentOf(c, side, scores[c.FEN]))
+			}
 		}
 	}
-	return incidents, err
+	return incidents, nil
+}
+
+func countsAgainst(c ledger.Case, side protocol.Side) bool {
+	return c.Status == game.Canceled || c.Status == game.Disputed || c.Status == store.GivenUp && c.Attendance[side].Absent()
 }
 
 func evaluate(ctx context.Context, judge engine.Engine, fen string) (engine.Score, error) {
@@ -126,7 +142,7 @@ func evaluate(ctx context.Context, judge engine.Engine, fen string) (engine.Scor
 	return judge.Evaluate(ctx, position, evaluationTime)
 }
 
-func incidentOf(c store.Case, side protocol.Side, score engine.Score) Incident {
+func incidentOf(c ledger.Case, side protocol.Side, score engine.Score) Incident {
 	if side == protocol.Black {
 		score.Centipawns = -score.Centipawns
 	}
