@@ -1,6 +1,7 @@
 package board
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
@@ -35,7 +36,7 @@ func FromFEN(fen string) (*Position, error) {
 		return nil, fmt.Errorf("not a FEN: a move counter is over %d", maxMoveNumber)
 	}
 	p := rootOf(inner, 2*(number-1)+int(sideOf(inner.Turn())))
-	if err := errors.Join(p.checkSide(protocol.White), p.checkSide(protocol.Black), p.checkPassedSquare()); err != nil {
+	if err := cmp.Or(p.checkSide(protocol.White), p.checkSide(protocol.Black), p.checkPassedSquare()); err != nil {
 		return nil, fmt.Errorf("impossible position: %w", err)
 	}
 	if _, exposed := p.grid.checker(p.Turn().Other()); exposed {

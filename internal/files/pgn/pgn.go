@@ -1,15 +1,17 @@
-// Package pgn writes games in the export format of Portable Game Notation.
+// Package pgn reads Portable Game Notation as programs really write it, and writes its export format.
 package pgn
 
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"pawnterm/clocks"
 	"pawnterm/protocol"
+	"pawnterm/protocol/board"
 	"pawnterm/protocol/game"
 )
 
@@ -18,21 +20,41 @@ const (
 	maxLine = 79
 	// maxValue is more cells than any name or opening has.
 	maxValue = 100
+	site     = "pawnterm"
 )
 
 // Write writes one game and the blank line after it, so games can follow each other.
 // The text is UTF-8. A zero date is written as unknown.
 func Write(w io.Writer, g *game.Game, date time.Time) error {
+	return WriteAnnotated(w, g, date, Annotations{})
+}
+
+// Annotations is what a review adds to a game.
+type Annotations struct {
+	By    string
+	Notes []Note // one for each ply
+}
+
+// Note is about one move. Any part may be empty.
+type Note struct {
+	Glyph   string // "?!", "?" or "??"
+	Eval    string // as in [%eval]
+	Comment string
+	Better  []board.Move // legal play in place of the move
+}
+
+// WriteAnnotated is Write with NAGs, comments and variations.
+func WriteAnnotated(w io.Writer, g *game.Game, date time.Time, a Annotations) error {
 	var text strings.Builder
 	state := g.State()
 	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`)
-	for _, t := range tags(g.Genesis(), state, date) {
+	for _, t := range tags(g.Genesis(), state, date, a.By) {
 		if t.value != "" {
 			fmt.Fprintf(&text, "[%s \"%s\"]\n", t.name, escape.Replace(t.value))
 		}
 	}
 	text.WriteByte('\n')
-	wrap(&text, append(moves(state), result(state).String()))
+	wrap(&text, append(moves(state, a.Notes), result(state).String()))
 	text.WriteString("\n\n")
 	_, err := io.WriteString(w, text.String())
 	return err
@@ -41,7 +63,7 @@ func Write(w io.Writer, g *game.Game, date time.Time) error {
 type tag struct{ name, value string }
 
 // tags is the seven-tag roster and then, as the standard asks, the others by name.
-func tags(genesis *protocol.Genesis, state game.State, date time.Time) []tag {
+func tags(genesis *protocol.Genesis, state game.State, date time.Time, annotator string) []tag {
 	white, black, terms := genesis.Players[protocol.White], genesis.Players[protocol.Black], genesis.Terms
 	kind, day := "Casual", "????.??.??"
 	if terms.Rated {
@@ -54,12 +76,13 @@ func tags(genesis *protocol.Genesis, state game.State, date time.Time) []tag {
 	opening, variation, _ := strings.Cut(mainLine, ": ")
 	return []tag{
 		{"Event", fmt.Sprintf("%s %s game", kind, terms.Time.Speed())},
-		{"Site", "pawnterm"},
+		{"Site", site},
 		{"Date", day},
 		{"Round", "-"},
 		{"White", name(white)},
 		{"Black", name(black)},
 		{"Result", result(state).String()},
+		{"Annotator", protocol.Printable(annotator, maxValue)},
 		{"BlackKey", black.Device.Fingerprint()},
 		{"ECO", state.Position.ECO()},
 		{"Ending", state.Outcome.Termination.String()},
@@ -108,14 +131,43 @@ func seconds(ms clocks.Millis) string {
 	return strconv.FormatFloat(float64(ms)/float64(clocks.Second), 'f', -1, 64)
 }
 
-// moves is one unbreakable piece of text a ply. Black's are numbered too, because they follow a comment.
-func moves(state game.State) []string {
+// moves is the pieces of text that no line break parts. Black's moves are numbered too, because they follow a comment.
+func moves(state game.State, notes []Note) []string {
 	var pieces []string
 	for i, ply := range state.Plies() {
-		dots := [...]string{".", "..."}[i%2]
-		pieces = append(pieces, fmt.Sprintf("%d%s %s { [%%clk %s] }", i/2+1, dots, ply.SAN, clock(ply.Clocks[i%2])))
+		var note Note
+		if i < len(notes) {
+			note = notes[i]
+		}
+		move := Number(i) + " " + ply.SAN
+		if nag := slices.Index(glyphs, note.Glyph); nag > 0 {
+			move += fmt.Sprintf(" $%d", nag)
+		}
+		if move += " {"; note.Eval != "" {
+			move += " [%eval " + note.Eval + "]"
+		}
+		pieces = append(pieces, move+" [%clk "+clock(ply.Clocks[i%2])+"]")
+		pieces = append(pieces, strings.Fields(note.Comment)...)
+		pieces[len(pieces)-1] += " }"
+		if better := Line(ply.Position.Parent(), note.Better); len(better) > 0 {
+			better[0] = "(" + better[0]
+			better[len(better)-1] += ")"
+			pieces = append(pieces, better...)
+		}
 	}
 	return pieces
+}
+
+// Line is legal moves from p in SAN, the first and each of White's with its number.
+func Line(p *board.Position, moves []board.Move) []string {
+	texts := make([]string, len(moves))
+	for i, m := range moves {
+		if texts[i] = p.SAN(m); i == 0 || p.Turn() == protocol.White {
+			texts[i] = Number(p.Ply()) + " " + texts[i]
+		}
+		p, _ = p.After(m)
+	}
+	return texts
 }
 
 // clock is H:MM:SS, with tenths if there are any.

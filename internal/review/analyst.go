@@ -1,0 +1,86 @@
+package review
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"pawnterm/clocks"
+	"pawnterm/internal/engine"
+	"pawnterm/protocol/board"
+)
+
+// thinking is what the engine gets for each position, so that 40 moves take about 4 s.
+const thinking clocks.Millis = 45
+
+// Analyst reviews games. It starts its engine when that is first needed, and is safe for concurrent use.
+type Analyst struct {
+	setup engine.Setup
+	cache cache
+
+	starting sync.Mutex
+	engine   engine.Engine
+}
+
+// NewAnalyst uses the engine that command starts or, if that is "", the strongest that it
+// finds. It keeps finished reviews in a folder, unless that is "".
+func NewAnalyst(command string, options []engine.Option, folder string) *Analyst {
+	if command == "" {
+		command = engine.Strongest()
+	}
+	setup := engine.Setup{Command: command, Options: options, AllCores: true}
+	return &Analyst{setup: setup, cache: cache{folder, setup}}
+}
+
+func (a *Analyst) open(ctx context.Context) (e engine.Engine, err error) {
+	a.starting.Lock()
+	defer a.starting.Unlock()
+	if a.engine == nil {
+		a.engine, err = a.setup.Open(ctx)
+	}
+	return a.engine, err
+}
+
+// Close returns when no engine is left running. Using the analyst again starts another.
+func (a *Analyst) Close() (err error) {
+	a.starting.Lock()
+	defer a.starting.Unlock()
+	if a.engine != nil {
+		err, a.engine = a.engine.Close(), nil
+	}
+	return err
+}
+
+// Analyse looks at one position.
+func (a *Analyst) Analyse(ctx context.Context, p *board.Position, limit clocks.Millis) (engine.Analysis, error) {
+	e, err := a.open(ctx)
+	if err != nil {
+		return engine.Analysis{}, err
+	}
+	return e.Analyse(ctx, p, limit)
+}
+
+// Review analyses a game from its end, so that the engine remembers what each move led to.
+// Progress, unless it is nil, gets a copy of the review after each position.
+func (a *Analyst) Review(ctx context.Context, positions []*board.Position, progress func(Review)) (Review, error) {
+	if r, found := a.cache.load(positions); found {
+		return r, nil
+	}
+	r := Of(positions)
+	e, err := a.open(ctx)
+	if err != nil {
+		return r, err
+	}
+	r.Engine = e.Name()
+	for i, p := range slices.Backward(positions) {
+		analysis, err := e.Analyse(ctx, p, thinking)
+		if err != nil {
+			return r, err
+		}
+		if r.Analyses[i] = &analysis; progress != nil {
+			progress(Review{positions, slices.Clone(r.Analyses), r.Engine})
+		}
+	}
+	a.cache.save(r)
+	return r, nil
+}
