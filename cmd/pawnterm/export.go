@@ -20,7 +20,7 @@ import (
 )
 
 func exportCommand(a *app) *cobra.Command {
-	var all bool
+	var all, annotate bool
 	var format string
 	cmd := &cobra.Command{
 		Use:   "export {GAME... | --all}",
@@ -28,7 +28,7 @@ func exportCommand(a *app) *cobra.Command {
 		Long: "Write stored games to standard output. GAME is an id, the start of one, or last.\n\n" +
 			"pgn is for other chess programs. A report is a line of JSON with every signature.\n" +
 			"A compact game is binary and much smaller, and proves the same verdict.",
-		Example: "  pawnterm export last > game.pgn\n  pawnterm export --all --format report > games.jsonl",
+		Example: "  pawnterm export last > game.pgn\n  pawnterm export last --annotate\n  pawnterm export --all --format report > games.jsonl",
 		Args: func(cmd *cobra.Command, names []string) error {
 			if all {
 				return cobra.NoArgs(cmd, names)
@@ -39,10 +39,27 @@ func exportCommand(a *app) *cobra.Command {
 	issuers := a.addTrustFlag(cmd)
 	cmd.Flags().BoolVar(&all, "all", false, "export every game, oldest first")
 	cmd.Flags().StringVar(&format, "format", "pgn", "the `FORMAT`: pgn, report or compact")
+	cmd.Flags().BoolVar(&annotate, "annotate", false, "add an engine's marks, better lines and evaluations to the PGN")
+	analysts := a.addReviewFlags(cmd)
 	cmd.RunE = func(_ *cobra.Command, names []string) (err error) {
 		var e exporter
 		if e.encode, err = a.exportFormat(format); err != nil {
 			return usageError(cmd, err)
+		}
+		if annotate && !strings.EqualFold(format, "pgn") {
+			return usageError(cmd, errors.New("--annotate needs --format pgn"))
+		}
+		if annotate {
+			newAnalyst, err := analysts()
+			if err != nil {
+				return err
+			}
+			analyst := newAnalyst()
+			defer analyst.Close()
+			if err := analyst.Start(cmd.Context()); err != nil {
+				return badInput(err)
+			}
+			e.encode = pgnEncoder(annotator(cmd.Context(), analyst))
 		}
 		if e.issuers, err = issuers(); err != nil {
 			return err
@@ -61,7 +78,7 @@ type encoder func(store.Holding, store.Listed, protocol.Issuers) ([]byte, error)
 func (a *app) exportFormat(name string) (encoder, error) {
 	switch strings.ToLower(name) {
 	case "pgn":
-		return encodePGN, nil
+		return pgnEncoder(func(*game.Game) (pgn.Annotations, error) { return pgn.Annotations{}, nil }), nil
 	case "report":
 		return encodeReport, nil
 	case "compact":
@@ -165,20 +182,27 @@ func encodeReport(held store.Holding, _ store.Listed, issuers protocol.Issuers) 
 	return append(text, '\n'), cmp.Or(err, unreadable)
 }
 
-func encodePGN(held store.Holding, listed store.Listed, issuers protocol.Issuers) ([]byte, error) {
-	g, fault := verifiedPart(held, issuers)
-	if g == nil {
-		return nil, fault
+// pgnEncoder writes a game also when it can't be annotated.
+func pgnEncoder(annotate func(*game.Game) (pgn.Annotations, error)) encoder {
+	return func(held store.Holding, listed store.Listed, issuers protocol.Issuers) ([]byte, error) {
+		g, fault := verifiedPart(held, issuers)
+		if g == nil {
+			return nil, fault
+		}
+		var date time.Time // nothing that is signed says when an imported game was played
+		if listed.PlayedHere() {
+			date = listed.Added
+		}
+		annotations, err := annotate(g)
+		if err != nil {
+			fault = errors.Join(fault, fmt.Errorf("exported without annotations: %w", err))
+		}
+		var text bytes.Buffer
+		if err := pgn.WriteAnnotated(&text, g, date, annotations); err != nil {
+			return nil, err
+		}
+		return text.Bytes(), fault
 	}
-	var date time.Time // nothing that is signed says when an imported game was played
-	if listed.PlayedHere() {
-		date = listed.Added
-	}
-	var text bytes.Buffer
-	if err := pgn.Write(&text, g, date); err != nil {
-		return nil, err
-	}
-	return text.Bytes(), fault
 }
 
 func encodeCompact(held store.Holding, _ store.Listed, issuers protocol.Issuers) ([]byte, error) {

@@ -11,34 +11,42 @@ import (
 )
 
 func showCommand(a *app) *cobra.Command {
+	var asJSON bool
 	cmd := &cobra.Command{
-		Use:   "show GAME",
-		Short: "Step through a stored game",
-		Long: "Step through a stored game, with its verification status and the time per move. With an engine\n" +
-			"set, a finished game also gets an evaluation graph. GAME is an id, a prefix of one, or \"last\".",
-		Example: "  pawnterm show last\n  pawnterm show 3f9a --engine stockfish",
+		Use:   "show {GAME | FILE.pgn}",
+		Short: "Review a stored game or a PGN file",
+		Long: "Step through a game, with its mistakes, the better moves and the time per move. GAME is an id, a\n" +
+			"prefix of one, or \"last\". The games of a PGN file are unsigned, and are not stored.",
+		Example: "  pawnterm show last\n  pawnterm show games.pgn --engine builtin\n  pawnterm show games.pgn --json",
 		Args:    cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			games, err := a.storeToRead()
-			if err != nil {
-				return err
-			}
-			listed, err := games.Find(args[0])
-			if err != nil {
-				return err
-			}
-			if err := console.Check(); err != nil {
-				return withHint(err, "For text, use `pawnterm export GAME --format pgn`.")
-			}
-			options, err := a.uiOptions()
-			if err != nil {
-				return err
-			}
-			options.Review = &listed.Game
-			return showScreens(cmd.Context(), options)
-		},
 	}
-	addSettingFlags(cmd.Flags(), "engine")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print a line of JSON for each game, without a terminal")
+	a.addReviewFlags(cmd)
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		if asJSON && namesFile(args[0]) {
+			return a.printFileGames(args[0])
+		}
+		games, err := a.storeToRead()
+		if err != nil {
+			return err
+		}
+		listed, err := games.Find(args[0])
+		if err != nil {
+			return err
+		}
+		if asJSON {
+			return a.printStoredGame(listed.Game)
+		}
+		if err := console.Check(); err != nil {
+			return withHint(err, "For text, add --json, or use `pawnterm export GAME --format pgn`.")
+		}
+		options, err := a.uiOptions()
+		if err != nil {
+			return err
+		}
+		options.Review = &listed.Game
+		return showScreens(cmd.Context(), options)
+	}
 	return cmd
 }
 

@@ -18,8 +18,9 @@ type Analyst struct {
 	setup engine.Setup
 	cache cache
 
-	starting sync.Mutex
-	engine   engine.Engine
+	reviewing sync.Mutex // two games at once would spoil what the engine remembers
+	starting  sync.Mutex
+	engine    engine.Engine
 }
 
 // NewAnalyst uses the engine that command starts or, if that is "", the strongest that it
@@ -35,10 +36,16 @@ func NewAnalyst(command string, options []engine.Option, folder string) *Analyst
 func (a *Analyst) open(ctx context.Context) (e engine.Engine, err error) {
 	a.starting.Lock()
 	defer a.starting.Unlock()
-	if a.engine == nil {
+	if err = ctx.Err(); err == nil && a.engine == nil {
 		a.engine, err = a.setup.Open(ctx)
 	}
 	return a.engine, err
+}
+
+// Start starts the engine now, for a caller that wants to know first whether it can.
+func (a *Analyst) Start(ctx context.Context) error {
+	_, err := a.open(ctx)
+	return err
 }
 
 // Close returns when no engine is left running. Using the analyst again starts another.
@@ -66,6 +73,8 @@ func (a *Analyst) Review(ctx context.Context, positions []*board.Position, progr
 	if r, found := a.cache.load(positions); found {
 		return r, nil
 	}
+	a.reviewing.Lock()
+	defer a.reviewing.Unlock()
 	r := Of(positions)
 	e, err := a.open(ctx)
 	if err != nil {

@@ -1,19 +1,23 @@
 package review
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"math"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"pawnterm/internal/engine"
 	"pawnterm/internal/files/pgn"
+	"pawnterm/internal/testkit/gametest"
 	"pawnterm/internal/testkit/testenv"
 	"pawnterm/protocol"
 	"pawnterm/protocol/board"
@@ -153,6 +157,25 @@ func TestAReviewIsNotComputedTwice(t *testing.T) {
 	for _, moves := range []string{"1. e4 e5", "1. e4 e6"} {
 		if _, computed := review(moves); !computed {
 			t.Errorf("%s came from a damaged file or another game's", moves)
+		}
+	}
+}
+
+func TestPGNExtractReadsAnAnnotatedGame(t *testing.T) {
+	program := testenv.Program(t, "pgn-extract")
+	g := gametest.New(gametest.Config{}).Move("e4", "e5", "Bc4", "Qg5", "Qh5", "Qxd2+", "Bxd2", "Nf6", "Qxf7+", "Kd8", "Qxf8+").Game
+	r, err := NewAnalyst("builtin", nil, "").Review(t.Context(), g.State().Position.Line(), nil)
+	var text strings.Builder
+	if err := errors.Join(err, pgn.WriteAnnotated(&text, g, time.Time{}, r.Annotations())); err != nil {
+		t.Fatal(err)
+	}
+	var complaints strings.Builder
+	extract := exec.CommandContext(t.Context(), program, "--quiet", "-s", "-F", "-w", "100000")
+	extract.Stdin, extract.Stderr = strings.NewReader(text.String()), &complaints
+	read, err := extract.Output()
+	for _, want := range []string{g.State().Position.FEN(), "Qxd2+ $4", "[%eval ", "(3... "} {
+		if err != nil || complaints.Len() > 0 || !strings.Contains(string(read), want) {
+			t.Fatalf("no %q in %s\n%v %s", want, read, err, &complaints)
 		}
 	}
 }

@@ -54,7 +54,7 @@ func WriteAnnotated(w io.Writer, g *game.Game, date time.Time, a Annotations) er
 		}
 	}
 	text.WriteByte('\n')
-	wrap(&text, append(moves(state, a.Notes), result(state).String()))
+	wrap(&text, append(moves(state, a.Notes), Result(state).String()))
 	text.WriteString("\n\n")
 	_, err := io.WriteString(w, text.String())
 	return err
@@ -81,7 +81,7 @@ func tags(genesis *protocol.Genesis, state game.State, date time.Time, annotator
 		{"Round", "-"},
 		{"White", name(white)},
 		{"Black", name(black)},
-		{"Result", result(state).String()},
+		{"Result", Result(state).String()},
 		{"Annotator", protocol.Printable(annotator, maxValue)},
 		{"BlackKey", black.Device.Fingerprint()},
 		{"ECO", state.Position.ECO()},
@@ -102,7 +102,8 @@ func name(player protocol.Cert) string {
 	return "?"
 }
 
-func result(state game.State) protocol.Result {
+// Result is what the Result tag says: none unless the game is final.
+func Result(state game.State) protocol.Result {
 	if state.Status() != game.Final {
 		return protocol.NoResult
 	}

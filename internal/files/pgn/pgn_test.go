@@ -200,7 +200,7 @@ func hundredGames(t *testing.T) (text string, words []string) {
 			endings[i/10%len(endings)].finish(g)
 		}
 		text += g.text(time.Unix(1_800_000_000, 0))
-		words = append(words, result(g.game.State()).String())
+		words = append(words, Result(g.game.State()).String())
 	}
 	return text, words
 }

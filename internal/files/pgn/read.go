@@ -1,6 +1,7 @@
 package pgn
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -44,6 +45,9 @@ func (g *Game) Tag(name string) string {
 	}
 	return strings.TrimSpace(decode(unescape.Replace(g.tags[at].value)))
 }
+
+// Player is a side's name, or "?".
+func (g *Game) Player(side protocol.Side) string { return cmp.Or(g.Tag(side.String()), "?") }
 
 var unescape = strings.NewReplacer(`\\`, `\`, `\"`, `"`)
 
