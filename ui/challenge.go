@@ -2,6 +2,7 @@ package ui
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"pawnterm/internal/view"
@@ -13,31 +14,45 @@ import (
 // challengeDialog shows our challenge, or else the oldest of theirs. It waits
 // while the player is typing, as the next letter could answer it unseen.
 func (m *model) challengeDialog() *dialog {
-	if m.table.playing() || m.table != nil && m.table.prompt.text != "" || m.table == nil && m.lobby.question != nil {
+	if m.table.playing() || m.table != nil && m.table.prompt.Text() != "" || m.table == nil && m.typing() {
 		return nil
+	}
+	incoming := m.snapshot.Incoming
+	// Where two challenges have crossed, each player would otherwise wait for the other.
+	if i := slices.IndexFunc(incoming, func(c view.Challenge) bool { return c.Crossed }); i >= 0 && !m.table.showsRematch(&incoming[i]) {
+		return m.incomingDialog(&incoming[i])
 	}
 	if c := m.snapshot.Outgoing; c != nil && !m.table.showsRematch(c) {
 		return m.outgoingDialog(c)
 	}
-	for i := range m.snapshot.Incoming {
-		if c := &m.snapshot.Incoming[i]; !m.table.showsRematch(c) {
-			return m.incomingDialog(c)
+	for i := range incoming {
+		if !m.table.showsRematch(&incoming[i]) {
+			return m.incomingDialog(&incoming[i])
 		}
 	}
 	return nil
 }
 
+func (m *model) typing() bool { return m.lobby.question != nil || m.games != nil && m.games.filtering }
+
+// needsReading reports whether a challenge must not be accepted unread.
+func needsReading(c *view.Challenge) bool {
+	return c.Trust == view.TrustChanged || len(c.Differences) > 0
+}
+
 func (m *model) incomingDialog(c *view.Challenge) *dialog {
-	d := m.challengeDetails(c, "Challenge", c.Peer.Name+" challenges you.", false)
+	accept, decline := m.submitting(view.AcceptChallenge{ID: c.ID}), m.submitting(view.DeclineChallenge{ID: c.ID})
+	headline, keys := c.Peer.Name+" challenges you.", safeYesKeys
 	if c.Stage == view.Starting {
-		d.card.Lines[0].Text = "Starting the game with " + c.Peer.Name + "..."
-		d.card.Buttons = []widget.Button{{Key: "esc", Label: "cancel"}}
-		return d
+		return challengeDetails(c, "Challenge", "Starting the game with "+c.Peer.Name+"...", false, widget.On(escapeKeys, "cancel", decline))
 	}
-	d.yes = func() { m.submit(view.AcceptChallenge{ID: c.ID}) }
-	d.enterIsYes = c.Trust != view.TrustChanged && len(c.Differences) == 0
-	d.card.Buttons = []widget.Button{{Key: "y", Label: "accept"}, {Key: "n", Label: "decline"}}
-	return d
+	if c.Crossed {
+		headline = c.Peer.Name + " challenged you at the same time, on these terms."
+	}
+	if needsReading(c) || c.Crossed { // the Enter that sent ours may come twice
+		keys = yesKeys
+	}
+	return challengeDetails(c, "Challenge", headline, false, widget.On(keys, "accept", accept), widget.On(noKeys, "decline", decline))
 }
 
 func (m *model) outgoingDialog(c *view.Challenge) *dialog {
@@ -47,20 +62,15 @@ func (m *model) outgoingDialog(c *view.Challenge) *dialog {
 		view.Waiting:    "Waiting for " + c.Peer.Name + " to answer...",
 		view.Starting:   "Starting the game with " + c.Peer.Name + "...",
 	}[c.Stage]
-	d := m.challengeDetails(c, "Your challenge", headline, true)
-	d.card.Buttons = []widget.Button{{Key: "esc", Label: "withdraw"}}
-	if c.Stage == view.Confirming {
-		d.yes = func() { m.submit(view.AcceptChallenge{ID: c.ID}) }
-		d.card.Buttons = []widget.Button{{Key: "y", Label: "trust the new key"}, {Key: "n", Label: "withdraw"}}
-	}
-	return d
+	trust := widget.On(yesKeys, "trust the new key", m.submitting(view.AcceptChallenge{ID: c.ID})).If(c.Stage == view.Confirming)
+	return challengeDetails(c, "Your challenge", headline, true, trust, widget.On(escapeKeys, "withdraw", m.submitting(view.DeclineChallenge{ID: c.ID})))
 }
 
 // mostListed is how many differences get a row each, and still fit 24 rows.
 const mostListed = 8
 
-func (m *model) challengeDetails(c *view.Challenge, title, headline string, ours bool) *dialog {
-	card := widget.Card{Title: title, Tone: theme.Accent, Lines: []widget.Line{{Text: headline, Style: widget.Strong}}}
+func challengeDetails(c *view.Challenge, title, headline string, ours bool, buttons ...widget.Button) *dialog {
+	card := widget.Card{Title: title, Tone: theme.Accent, Lines: []widget.Line{{Text: headline, Style: widget.Strong}}, Buttons: buttons}
 	add := func(lines ...widget.Line) { card.Lines = append(card.Lines, lines...) }
 	if c.Trust == view.TrustChanged {
 		card.Tone = theme.Bad
@@ -86,7 +96,7 @@ func (m *model) challengeDetails(c *view.Challenge, title, headline string, ours
 		add(widget.Line{Label: " ", Text: difference, Style: widget.Warn})
 	}
 	add(widget.Line{})
-	return &dialog{card: card, width: detailsWidth, no: func() { m.submit(view.DeclineChallenge{ID: c.ID}) }}
+	return &dialog{Card: card, width: detailsWidth}
 }
 
 func describeTerms(terms protocol.Terms) string {

@@ -1,8 +1,6 @@
 package ui
 
 import (
-	"strings"
-
 	tea "charm.land/bubbletea/v2"
 
 	"pawnterm/internal/view"
@@ -10,16 +8,21 @@ import (
 	"pawnterm/ui/widget"
 )
 
-// dialog is a card that takes all keys until it is answered.
+// dialog is a card that takes all keys until one of its buttons is pressed.
 type dialog struct {
-	card       widget.Card
-	width      int
-	yes, no    func() // either may be nil
-	enterIsYes bool   // never where saying yes by accident costs something
+	widget.Card
+	width int
 	// stands, if not nil, makes it a question about the game, which lapses when this turns false.
-	stands func() bool
-	quits  bool
+	stands   func() bool
+	fleeting bool // any key or click closes it
+	quits    bool
 }
+
+// The keys that answer a question. Enter is a yes only where one given by accident costs nothing.
+const (
+	yesKeys, safeYesKeys = "y ctrl+y", "y ctrl+y enter"
+	noKeys, escapeKeys   = "n ctrl+n esc", "esc n ctrl+n"
+)
 
 const (
 	questionWidth = 52
@@ -33,26 +36,11 @@ func (m *model) frontDialog() *dialog {
 	return m.challengeDialog()
 }
 
-func (m *model) answer(d *dialog, k key) {
-	name, action := strings.ToLower(k.name), d.no
-	switch {
-	case d.yes != nil && (name == "y" || name == "ctrl+y" || name == "enter" && d.enterIsYes):
-		action = d.yes
-	case name == "n" || name == "ctrl+n" || name == "esc" || d.yes == nil && d.no == nil:
-	default:
-		return
-	}
-	m.dialog = nil
-	if action != nil {
-		action()
-	}
-}
-
 // confirm asks once before something that ends a game.
-func (m *model) confirm(title, cost, verb string, yes func()) {
-	m.dialog = &dialog{width: questionWidth, yes: yes, stands: m.table.playing, card: widget.Card{
+func (m *model) confirm(title, cost string, answers ...widget.Button) {
+	m.dialog = &dialog{width: questionWidth, stands: m.table.playing, Card: widget.Card{
 		Title: title, Tone: theme.Warn, Lines: []widget.Line{{Text: cost}},
-		Buttons: []widget.Button{{Key: "y", Label: verb}, {Key: "n", Label: "play on"}},
+		Buttons: append(answers, widget.On(noKeys, "play on", func() {})),
 	}}
 }
 
@@ -71,7 +59,14 @@ func (m *model) askToQuit() {
 		m.quit()
 		return
 	}
-	m.confirm("Quit during the game?", m.table.LeavingCosts(), "leave and quit", m.quit)
+	m.confirm("Quit during the game?", m.table.LeavingCosts(), widget.On(yesKeys, "leave and quit", m.quit),
+		widget.On("r ctrl+r", "resign and quit", func() {
+			m.submitThen(view.Act{Action: view.Resign}, func(err error) {
+				if m.report(err); err == nil {
+					m.quit()
+				}
+			})
+		}))
 	m.dialog.quits = true
 }
 

@@ -4,7 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"pawnterm/internal/view"
+	"charm.land/lipgloss/v2"
+
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 	"pawnterm/ui/canvas"
@@ -14,14 +15,14 @@ import (
 
 // gamesScreen lists the stored games. It holds only those around the selected one.
 type gamesScreen struct {
-	model    *model
-	page     Page
-	offset   int // of the page's first game
-	loaded   bool
-	loading  bool
-	selected int
-	top      int // the first game shown
-	rows     int // shown at once
+	model     *model
+	page      Page
+	offset    int // of the page's first game
+	loaded    bool
+	loading   bool
+	selected  int
+	list      widget.List
+	filtering bool
 }
 
 const (
@@ -31,7 +32,7 @@ const (
 )
 
 func (m *model) openGames() {
-	m.games = &gamesScreen{model: m, rows: 1}
+	m.games = &gamesScreen{model: m}
 	m.games.load()
 }
 
@@ -72,19 +73,20 @@ func (g *gamesScreen) title() string { return "Games" }
 
 func (g *gamesScreen) paste(string) {}
 
-func (g *gamesScreen) press(k key) {
-	steps := map[string]int{"up": -1, "k": -1, "down": 1, "j": 1, "pgup": -g.rows, "pgdown": g.rows, "home": -g.page.Total, "end": g.page.Total}
-	switch k.name {
-	case "enter", "space":
-		if game, ok := g.game(g.selected); ok {
-			g.model.openReview(game.ID)
-		}
-	case "esc", "q":
-		g.model.games = nil
-	case "?":
-		g.model.showHelp()
-	default:
-		g.choose(g.selected + steps[k.name])
+func (g *gamesScreen) buttons() []widget.Button {
+	by := func(step int) func(int) { return func(which int) { g.choose(g.selected + (2*which-1)*step) } }
+	return []widget.Button{
+		widget.On("enter space", "review", g.open), widget.OnEach("up down", "choose", by(1)),
+		widget.On("esc q", "back", func() { g.model.games = nil }), g.model.helpButton(),
+		widget.OnEach("pgup pgdown", "a page", by(g.list.Rows)).HelpOnly(), widget.OnEach("home end", "the newest, the oldest", by(g.page.Total)).HelpOnly(),
+	}
+}
+
+func (g *gamesScreen) press(k widget.Key) { widget.Press(k, g.buttons()) }
+
+func (g *gamesScreen) open() {
+	if game, ok := g.game(g.selected); ok {
+		g.model.openReview(game.ID)
 	}
 }
 
@@ -96,41 +98,37 @@ func (g *gamesScreen) point(p pointer) {
 		g.choose(g.selected + 1)
 	case p.gesture == pressed && p.hit.Kind == widget.RowHit:
 		g.choose(p.hit.Index)
-		g.press(key{name: "enter"})
+		g.open()
 	}
 }
 
 func (g *gamesScreen) draw(a canvas.Area) {
 	const chrome, leastRows = 5, 12
 	a = a.Centre(gamesWidth, min(max(g.page.Total, leastRows), mostGameRows)+chrome)
-	a = g.model.drawFooter(a, []widget.Button{{Key: "enter", Label: "review"}, {Key: "up", Label: "choose"}, {Key: "esc", Label: "back"}, {Key: "?", Label: "keys"}})
+	a, _ = g.model.drawFooter(a, g.buttons(), false)
 	if g.page.Total == 0 {
 		if a = a.Box("Games", theme.Rule); g.loaded {
 			a.Paragraph(1, "No games yet. Every game that you play is kept here.", widget.Muted)
 		}
 		return
 	}
-	heading, list := a.Box(fmt.Sprintf("Games, %d of %d", g.selected+1, g.page.Total), theme.Rule).CutTop(1)
-	drawGameRow(heading, [...]string{"Date", "White", "Black", "Time", "Moves", "Result"}, widget.Muted)
-	g.rows = max(1, list.Height())
-	g.top = min(max(g.top, g.selected-g.rows+1), g.selected)
-	for y := range g.rows {
-		game, ok := g.game(g.top + y)
-		if !ok {
-			continue
-		}
-		row, style := list.Row(y), widget.Plain
-		if g.top+y == g.selected {
-			style = widget.Accent
-			row.Text(0, 0, a.Look().Pointer, style)
-		}
-		drawGameRow(row, [...]string{
-			game.Date.Format("2006-01-02 15:04"),
-			protocol.Printable(game.Players[protocol.White], view.NameCells), protocol.Printable(game.Players[protocol.Black], view.NameCells),
-			game.Time.String(), fmt.Sprint((game.Plies + 1) / 2), game.result(),
-		}, style)
-		g.model.hits.Add(row, widget.Hit{Kind: widget.RowHit, Index: g.top + y})
+	a.Box(fmt.Sprintf("Games, %d of %d", g.selected+1, g.page.Total), theme.Rule)
+	columns := []widget.Column{
+		{Title: "Date", Width: 18}, {Title: "White"}, {Title: "Black"}, {Title: "Time", Width: 7},
+		{Title: "Moves", Width: 6, Align: lipgloss.Right}, {Width: 1}, {Title: "Result", Width: max(20, a.Width()/4)},
 	}
+	g.list.Draw(a.Inset(1, 1), columns, g.page.Total, g.selected, g.row, &g.model.hits)
+}
+
+func (g *gamesScreen) row(index int) widget.Row {
+	game, loaded := g.game(index)
+	if !loaded {
+		return widget.Row{}
+	}
+	return widget.Row{Cells: []widget.Line{
+		{Text: game.Date.Format("2006-01-02 15:04")}, {Text: game.Players[protocol.White]}, {Text: game.Players[protocol.Black]},
+		{Text: game.Time.String()}, {Text: fmt.Sprint((game.Plies + 1) / 2)}, {}, {Text: game.result()},
+	}}
 }
 
 func (s StoredGame) result() string {
@@ -142,14 +140,4 @@ func (s StoredGame) result() string {
 		return string(s.Status) + ", " + how
 	}
 	return string(s.Status)
-}
-
-func drawGameRow(a canvas.Area, cells [6]string, style canvas.Style) {
-	_, a = a.CutLeft(2)
-	name := max(6, (a.Width()-47)/3+3)
-	for i, width := range [...]int{18, name, name, 8, 7, a.Width()} {
-		var cell canvas.Area
-		cell, a = a.CutLeft(width)
-		cell.Sub(0, 0, width-1, 1).Text(0, 0, cells[i], style)
-	}
 }

@@ -54,7 +54,6 @@ func newRig(t testing.TB, width, height int, changes ...func(*Options)) *rig {
 	r := &rig{TB: t, frame: term.NewFrame(width, height), clock: 1000}
 	options := Options{Node: r, Collection: r, Choice: Choice{Time: blitz}}
 	options.Terms = func(c Choice) (protocol.Terms, error) { return termsOf(c), nil }
-	options.Solo = func(protocol.Terms) error { return errors.New("solo was asked for") }
 	for _, change := range changes {
 		change(&options)
 	}

@@ -9,12 +9,6 @@ import (
 	"pawnterm/ui/widget"
 )
 
-// key is a key press, or a click on the button that stands for one.
-type key struct {
-	name string // as Bubble Tea spells it: "a", "enter", "ctrl+r"
-	text string // what it types, if anything
-}
-
 // gesture is what the mouse did.
 type gesture uint8
 
@@ -58,7 +52,9 @@ func (m *model) release() {
 func (m *model) handle(msg tea.Msg) {
 	switch msg := msg.(type) {
 	case tea.KeyPressMsg:
-		m.handleKey(msg)
+		for _, k := range widget.KeysOf(msg) {
+			m.press(k)
+		}
 	case tea.PasteMsg:
 		// A pasted line break is no Enter: pasting must not play or resign.
 		if m.frontDialog() == nil {
@@ -68,21 +64,6 @@ func (m *model) handle(msg tea.Msg) {
 		if g, ok := gestureOf(msg); ok {
 			m.point(pointer{gesture: g, cell: image.Pt(msg.Mouse().X, msg.Mouse().Y)})
 		}
-	}
-}
-
-func (m *model) handleKey(msg tea.KeyPressMsg) {
-	switch name := msg.String(); {
-	case name == "ctrl+j":
-		m.press(key{name: "enter"})
-	case name == "ctrl+h":
-		m.press(key{name: "backspace"})
-	case msg.Mod == tea.ModAlt && msg.Code >= ' ' && msg.Code <= '~':
-		// Esc and a letter in quick succession arrive as Alt with that letter.
-		m.press(key{name: "esc"})
-		m.press(key{name: string(msg.Code), text: string(msg.Code)})
-	default:
-		m.press(key{name: name, text: msg.Text})
 	}
 }
 
@@ -105,20 +86,14 @@ func gestureOf(msg tea.MouseMsg) (gesture, bool) {
 	return scrolledDown, button == tea.MouseWheelDown
 }
 
-func (m *model) press(k key) {
+func (m *model) press(k widget.Key) {
 	m.toast = toast{}
-	d := m.frontDialog()
-	switch {
-	case k.name == "ctrl+c":
-		m.interrupt()
-	case k.name == "ctrl+p":
-		m.nextTheme()
-	case d != nil:
-		m.answer(d, k)
-	case k.name == "f1":
-		m.showHelp()
-	default:
+	switch d := m.frontDialog(); {
+	case widget.Press(k, m.everywhere()):
+	case d == nil:
 		m.front().press(k)
+	case (widget.Press(k, d.Buttons) || d.fleeting) && m.dialog == d:
+		m.dialog = nil
 	}
 }
 
@@ -129,15 +104,10 @@ func (m *model) point(p pointer) {
 	}
 	switch {
 	case p.gesture == pressed && p.hit.Kind == widget.KeyHit:
-		m.press(key{name: p.hit.Key})
+		m.press(widget.Key{Name: p.hit.Key})
 	case m.frontDialog() == nil:
 		m.front().point(p)
-	case p.gesture == pressed && m.dialog != nil && m.dialog.yes == nil:
+	case p.gesture == pressed && m.dialog != nil && m.dialog.fleeting:
 		m.dialog = nil
 	}
-}
-
-func (m *model) nextTheme() {
-	m.theme, m.look = (m.theme+1)%len(m.Themes), nil
-	m.tell(`Theme `+m.Themes[m.theme].Name+`. To keep it, set theme under [ui] in config.toml.`, widget.Muted)
 }

@@ -107,7 +107,7 @@ func TestNoTypedCharacterIsAShortcut(t *testing.T) {
 	r := newRig(t, 80, 24).midGame()
 	for _, char := range "abcdefghABCDEFGHknqrpKNQRPoO0123456789xXyY/♘=+#-." {
 		r.keys(string(char))
-		if r.table.prompt.text != string(char) {
+		if r.table.prompt.Text() != string(char) {
 			t.Errorf("%q did not reach the prompt", char)
 		}
 		r.keys("<backspace>")

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"pawnterm/internal/view"
 	"pawnterm/protocol"
@@ -13,27 +14,28 @@ import (
 
 // lobbyScreen lists who can be played, and on what terms.
 type lobbyScreen struct {
-	model    *model
-	choice   Choice
-	selected string // a row's id, so that it stays put as peers come and go
-	question *question
-	banner   widget.Board
+	model      *model
+	choice     Choice
+	modeChosen bool   // else the mode is proposed for each opponent
+	selected   string // a row's id, so that it stays put as peers come and go
+	question   *question
+	list       widget.List
+	banner     widget.Board
 }
 
-// question is a line that the lobby asks for.
+// question is a line that the lobby asks for. One with no answer filters the opponents.
 type question struct {
-	field
+	widget.Field
 	label, example string
 	answer         func(string) error
 }
 
-// lobbyRow is something that Enter does.
-type lobbyRow struct {
+// opponent is a row of the lobby.
+type opponent struct {
 	id, name string
-	key      string // of a row that is always there
-	state    string
-	style    canvas.Style
-	detail   string
+	peer     *view.Peer
+	state    widget.Line
+	detail   string // shown while it is selected
 	verb     string
 	do       func()
 }
@@ -45,181 +47,195 @@ func (l *lobbyScreen) title() string {
 	return "Lobby"
 }
 
-// rows returns the games and peers, then the rows that are always there.
-func (l *lobbyScreen) rows() (changing, fixed []lobbyRow) {
+func (l *lobbyScreen) filtering() bool { return l.question != nil && l.question.answer == nil }
+
+// opponents returns the unfinished games, the peers and the bot, as far as they pass the filter.
+func (l *lobbyScreen) opponents() (rows []opponent, selected int) {
 	m := l.model
 	for _, game := range m.snapshot.Unfinished {
-		changing = append(changing, lobbyRow{
-			id: game.Game.String() + game.Side.String(), name: game.Opponent, state: "unfinished game", style: widget.Warn,
-			detail: fmt.Sprintf("%s as %s, move %d", game.Time, game.Side, game.Plies/2+1), verb: "resume",
+		rows = append(rows, opponent{
+			id: game.Game.String() + game.Side.String(), name: game.Opponent, state: widget.Line{Text: "resume", Style: widget.Warn},
+			detail: fmt.Sprintf("An unfinished game: %s as %s, move %d.", game.Time, game.Side, game.Plies/2+1), verb: "resume",
 			do: func() { m.submit(view.ResumeGame{Game: game.Game, Side: game.Side}) },
 		})
 	}
-	for _, peer := range m.snapshot.Peers {
-		changing = append(changing, l.peerRow(peer))
+	for i := range m.snapshot.Peers {
+		rows = append(rows, l.peerRow(&m.snapshot.Peers[i]))
 	}
-	add := func(key, name, verb string, do func()) {
-		fixed = append(fixed, lobbyRow{id: key, key: key, name: name, verb: verb, do: do})
+	rows = append(rows, opponent{id: "bot", name: "Computer", state: widget.Line{Text: "ready", Style: widget.Good}, verb: "play", do: l.playBot})
+	if l.filtering() {
+		wanted := protocol.FoldName(strings.TrimSpace(l.question.Text()))
+		rows = slices.DeleteFunc(rows, func(row opponent) bool { return !strings.Contains(protocol.FoldName(row.name), wanted) })
 	}
-	if m.Solo != nil {
-		add("s", "Play the built-in opponent", "play", l.playSolo)
-	}
-	add("a", "Challenge an address", "type it", l.askForAddress)
-	add("w", "Watch a game at an address", "type it", func() {
-		l.ask("Watch", "a name, or host[:port]", func(peer string) error { m.submit(view.Watch{Peer: peer}); return nil })
-	})
-	if m.Collection != nil {
-		add("g", "Your games", "open", m.openGames)
-	}
-	return changing, fixed
+	return rows, max(0, slices.IndexFunc(rows, func(row opponent) bool { return row.id == l.selected }))
 }
 
-func (l *lobbyScreen) peerRow(peer view.Peer) lobbyRow {
-	row := lobbyRow{id: "peer " + peer.ID, name: peer.Name, state: "ready", style: widget.Good, verb: "challenge", do: func() { l.challenge(peer.ID) }}
-	if len(peer.Addrs) > 0 {
-		row.detail = peer.Addrs[0]
+// current is the selected row, or an empty one if the filter leaves none.
+func (l *lobbyScreen) current() opponent {
+	if rows, selected := l.opponents(); len(rows) > 0 {
+		return rows[selected]
 	}
+	return opponent{}
+}
+
+func (l *lobbyScreen) peerRow(peer *view.Peer) opponent {
+	row := opponent{id: "peer " + peer.ID, name: peer.Name, peer: peer, state: widget.Line{Text: "ready", Style: widget.Good}, verb: "challenge"}
+	row.do = func() { l.challenge(peer.ID, peer) }
 	switch {
 	case peer.Playing && peer.Public:
-		row.state, row.style, row.verb = "public game", canvas.Style{Fg: widget.Accent.Fg}, "watch"
+		row.state, row.verb, row.detail = widget.Line{Text: "watch", Style: canvas.Style{Fg: widget.Accent.Fg}}, "watch", "In a public game."
 		row.do = func() { l.model.submit(view.Watch{Peer: peer.ID}) }
 	case peer.Playing:
-		row.state, row.style = "playing", widget.Muted
+		row.state = widget.Line{Text: "playing", Style: widget.Muted}
 	}
 	if peer.Trust == view.TrustChanged {
-		row.state, row.style, row.detail = "NEW KEY", widget.Bad, "not the one you played"
+		row.state, row.detail = widget.Line{Text: "NEW KEY", Style: widget.Bad}, "This is not the key that you played under this name."
 	}
 	return row
 }
 
-func (l *lobbyScreen) allRows() (rows []lobbyRow, selected int) {
-	rows = slices.Concat(l.rows())
-	return rows, max(0, slices.IndexFunc(rows, func(row lobbyRow) bool { return row.id == l.selected }))
-}
-
-func (l *lobbyScreen) challenge(peer string) {
-	terms, err := l.model.Terms(l.choice)
+// challenge takes a nil peer for a name or address that is not listed.
+func (l *lobbyScreen) challenge(target string, peer *view.Peer) {
+	terms, err := l.model.Terms(l.choiceFor(peer))
 	if l.model.report(err); err == nil {
-		l.model.submit(view.ChallengePeer{Peer: peer, Terms: terms})
+		l.model.submit(view.ChallengePeer{Peer: target, Terms: terms})
 	}
 }
 
-func (l *lobbyScreen) playSolo() {
-	m := l.model
-	terms, err := m.Terms(Choice{Time: l.choice.Time, Color: l.choice.Color})
-	if err != nil {
-		m.report(err)
-		return
+func (l *lobbyScreen) playBot() {
+	terms, err := l.model.Terms(Choice{Time: l.choice.Time, Color: l.choice.Color})
+	if l.model.report(err); err == nil && l.model.Solo != nil {
+		l.model.report(l.model.Solo(terms))
+	} else if err == nil {
+		l.model.submit(view.ChallengeBot{Terms: terms})
 	}
-	m.awaiting++
-	m.offLoop(func() func() {
-		err := m.Solo(terms)
-		return func() {
-			m.awaiting--
-			m.report(err)
-		}
-	})
 }
 
-func (l *lobbyScreen) ask(label, example string, answer func(string) error) {
-	l.question = &question{label: label, example: example, answer: answer}
+// asking is what a button does to ask for a line.
+func (l *lobbyScreen) asking(label, example string, answer func(string) error) func() {
+	return func() { l.question = &question{label: label, example: example, answer: answer} }
 }
 
 func (l *lobbyScreen) askForAddress() {
-	l.ask("Challenge", "a name, or host[:port] such as 192.168.1.7:7296", func(peer string) error { l.challenge(peer); return nil })
+	l.asking("Challenge", "a name, or host[:port] such as 192.168.1.7:7296", func(target string) error {
+		var peer *view.Peer
+		peers := l.model.snapshot.Peers
+		if i := slices.IndexFunc(peers, func(p view.Peer) bool { return p.Name == target }); i >= 0 {
+			peer = &peers[i]
+		}
+		l.challenge(target, peer)
+		return nil
+	})()
 }
 
-func (l *lobbyScreen) askForTime() {
-	l.ask("Time", "minutes+seconds, such as 7+5 or 30s+0", func(text string) error {
-		control, err := protocol.ParseTimeControl(text)
-		if err == nil {
-			l.choice.Time = control
-		}
-		return err
-	})
+func (l *lobbyScreen) startFilter() {
+	l.asking("Find", "a part of a name", nil)()
+	l.selected = ""
+}
+
+func (l *lobbyScreen) setName(name string) error {
+	err := protocol.CheckName(name)
+	if err == nil {
+		l.model.submit(view.SetName{Name: name})
+	}
+	return err
+}
+
+// menu is the buttons beside the list.
+func (l *lobbyScreen) menu() []widget.Button {
+	m := l.model
+	return []widget.Button{
+		widget.On("s", "Play the computer", l.playBot),
+		widget.On("a", "Challenge an address", l.askForAddress),
+		widget.On("w", "Watch a game at an address", l.asking("Watch", "a name, or host[:port]", func(peer string) error {
+			m.submit(view.Watch{Peer: peer})
+			return nil
+		})),
+		widget.On("g", "Your games", m.openGames).If(m.Collection != nil),
+		widget.On("n", "Change your name", l.asking("Name", "what other players see", l.setName)),
+	}
+}
+
+func (l *lobbyScreen) buttons() []widget.Button {
+	current := l.current()
+	choose := widget.OnEach("up down", "choose", func(which int) { l.step(2*which - 1) })
+	cancel := widget.On("esc", "cancel", func() { l.question = nil })
+	enter := widget.On("enter space", current.verb, func() { l.open(current) }).If(current.do != nil)
+	buttons := []widget.Button{
+		enter, choose, widget.On("/", "find", l.startFilter), widget.OnEach("left right", "time", func(which int) { l.stepTime(2*which - 1) }),
+		l.model.helpButton(), widget.On("q", "quit", l.model.quit),
+		widget.OnEach("pgup pgdown", "a page", func(which int) { l.step((2*which - 1) * l.list.Rows) }).HelpOnly(),
+	}
+	switch {
+	case l.filtering():
+		buttons = []widget.Button{enter, choose, cancel}
+	case l.question != nil:
+		buttons = []widget.Button{widget.On("enter", "done", l.answer), cancel}
+	}
+	for _, s := range l.settings(current.peer) {
+		buttons = append(buttons, s.button.HelpOnly())
+	}
+	for _, b := range l.menu() {
+		buttons = append(buttons, b.HelpOnly())
+	}
+	return buttons
+}
+
+func (l *lobbyScreen) step(by int) {
+	if rows, selected := l.opponents(); len(rows) > 0 {
+		l.selected = rows[min(max(selected+by, 0), len(rows)-1)].id
+	}
+}
+
+func (l *lobbyScreen) open(row opponent) {
+	l.selected, l.question = row.id, nil
+	row.do()
+}
+
+func (l *lobbyScreen) answer() {
+	var err error
+	if text := strings.TrimSpace(l.question.Text()); text != "" {
+		err = l.question.answer(text)
+	}
+	if l.model.report(err); err == nil {
+		l.question = nil
+	}
 }
 
 func (l *lobbyScreen) paste(text string) {
 	if l.question == nil {
 		l.askForAddress()
 	}
-	l.question.insert(text)
+	l.question.Insert(text)
 }
 
-func (l *lobbyScreen) press(k key) {
-	if l.question != nil {
-		l.pressInQuestion(k)
-		return
-	}
-	rows, selected := l.allRows()
-	switch k.name {
-	case "up", "k":
-		l.selected = rows[max(selected-1, 0)].id
-	case "down", "j":
-		l.selected = rows[min(selected+1, len(rows)-1)].id
-	case "enter", "space":
-		rows[selected].do()
-	case "left":
-		l.stepTime(-1)
-	case "right":
-		l.stepTime(1)
-	case "t":
-		l.askForTime()
-	case "?":
-		l.model.showHelp()
-	case "q":
-		l.model.quit()
-	default:
-		l.pressLetter(k, rows)
-	}
-}
-
-func (l *lobbyScreen) pressLetter(k key, rows []lobbyRow) {
-	for _, row := range rows {
-		if row.key == k.name {
-			row.do()
-		}
-	}
-	for _, s := range l.settings() {
-		if s.key == k.name {
-			s.choose((s.chosen + 1) % len(s.options))
-		}
-	}
-	if len(k.text) == 1 && k.text[0] >= '0' && k.text[0] <= '9' {
-		l.paste(k.text) // the start of an address
-	}
-}
-
-func (l *lobbyScreen) pressInQuestion(k key) {
-	switch q := l.question; {
-	case k.name == "esc" || k.name == "enter" && q.text == "":
-		l.question = nil
-	case k.name == "enter":
-		err := q.answer(strings.TrimSpace(q.text))
-		if l.model.report(err); err == nil {
-			l.question = nil
-		}
-	default:
-		q.edit(k)
+// press lets a digit begin an address, and a letter that is no shortcut a search.
+func (l *lobbyScreen) press(k widget.Key) {
+	switch text := k.Msg.Text; {
+	case l.question != nil && l.question.Edit(k), widget.Press(k, l.buttons()):
+	case strings.ContainsFunc(text, unicode.IsDigit):
+		l.paste(text)
+	case strings.ContainsFunc(text, unicode.IsLetter):
+		l.startFilter()
+		l.paste(text)
 	}
 }
 
 func (l *lobbyScreen) point(p pointer) {
 	switch {
 	case p.gesture == scrolledUp:
-		l.press(key{name: "up"})
+		l.step(-1)
 	case p.gesture == scrolledDown:
-		l.press(key{name: "down"})
+		l.step(1)
 	case p.gesture != pressed:
 	case p.hit.Kind == widget.RowHit:
-		rows, _ := l.allRows()
-		if i := slices.IndexFunc(rows, func(row lobbyRow) bool { return row.id == p.hit.Key }); i >= 0 {
-			l.selected, l.question = rows[i].id, nil
-			rows[i].do()
+		rows, _ := l.opponents()
+		if i := slices.IndexFunc(rows, func(row opponent) bool { return row.id == p.hit.Key }); i >= 0 {
+			l.open(rows[i])
 		}
 	case p.hit.Kind == widget.OptionHit:
-		for _, s := range l.settings() {
-			if s.key == p.hit.Key && p.hit.Index < len(s.options) {
+		for _, s := range l.settings(l.current().peer) {
+			if s.button.Help().Key == p.hit.Key && p.hit.Index < len(s.options) {
 				s.choose(p.hit.Index)
 			}
 		}

@@ -1,9 +1,13 @@
 package ui
 
 import (
+	"cmp"
 	"fmt"
-	"slices"
+	"strconv"
 
+	"charm.land/lipgloss/v2"
+
+	"pawnterm/internal/view"
 	"pawnterm/ui/art"
 	"pawnterm/ui/canvas"
 	"pawnterm/ui/theme"
@@ -11,61 +15,44 @@ import (
 )
 
 const (
-	lobbyWidth     = 72
-	lobbyListRows  = 7
-	wordmarkRows   = 4
-	identityRows   = 2
-	lobbyFixedRows = 2 + 2 + 1 + 2 // two boxes' borders, the gap in the list, the footer
+	lobbyWidth   = 90
+	termsWidth   = 39
+	labelWidth   = 10
+	boxRows      = 16 // enough for all the terms and the menu
+	wordmarkRows = 4
+	identityRows = 2
 )
 
 func (l *lobbyScreen) draw(a canvas.Area) {
-	changing, fixed := l.rows()
-	rows, selected := l.allRows()
-	settings := l.settings()
-	need := lobbyFixedRows + len(settings) + len(fixed) + identityRows
-
-	// What is left goes first to a few peers, then to the wordmark, more peers and the pieces.
-	spare := a.Height() - need - 3
+	rows, selected := l.opponents()
+	// What is spare goes first to the wordmark, then to more opponents, then to the pieces.
+	spare := a.Height() - identityRows - boxRows - footerRows
 	wordmark := 0
-	if spare >= wordmarkRows && a.Width() >= 44 {
+	if spare >= wordmarkRows && a.Width() >= 2*termsWidth {
 		wordmark = wordmarkRows
 	}
-	list := 3 + min(spare-wordmark, max(lobbyListRows, len(changing))-3)
-	banner := widget.BannerScale(a.Look(), a.Width()-2, min(a.Height()-need-list-wordmark-3, a.Height()/9))
+	more := max(0, min(spare-wordmark, len(l.model.snapshot.Peers)+len(l.model.snapshot.Unfinished)+4-boxRows))
+	if a.Width() < 2*termsWidth {
+		more = max(0, spare)
+	}
+	banner := widget.BannerScale(a.Look(), a.Width()-2, min(spare-wordmark-more-3, a.Height()/8))
 	width, bannerRows := lobbyWidth, 0
 	if banner > 0 {
-		width, bannerRows = 8*banner.Columns(), int(banner)+2
+		width, bannerRows = max(8*banner.Columns(), 2*termsWidth+2), int(banner)+2
 	}
-
-	a = a.Centre(width, need+list+wordmark+bannerRows)
-	a = l.drawFooter(a, rows[selected])
-	if a.Height() > len(settings)+len(fixed)+7 {
+	a = l.drawFooter(a.Centre(width, wordmark+bannerRows+identityRows+boxRows+more+footerRows))
+	if a.Height() > boxRows/2 {
 		a = l.drawHeading(a, wordmark, banner)
 	}
-	if a.Height() > len(settings)+4 {
-		var terms canvas.Area
-		terms, a = a.CutTop(len(settings) + 2)
-		l.drawSettings(terms.Box("New game", theme.Rule), settings)
-		a = a.Box("Opponents", theme.Rule)
-	}
-	if a.Height() < len(fixed)+2 {
-		l.drawRows(a, rows, rows[selected].id)
-		return
-	}
-	top, bottom := a.CutBottom(len(fixed))
-	top, _ = top.CutBottom(1)
-	l.drawRows(top, changing, rows[selected].id)
-	l.drawRows(bottom, fixed, rows[selected].id)
-	if len(l.model.snapshot.Peers) == 0 {
-		top.Inset(2, 0).Paragraph(len(changing), l.nobody(), widget.Muted)
-	}
-}
 
-func (l *lobbyScreen) nobody() string {
-	if snapshot := l.model.snapshot; !snapshot.Discovery {
-		return "Discovery is off. Waiting for a challenge at " + snapshot.Addr + "."
+	var side canvas.Area
+	if a.Width() >= 2*termsWidth {
+		a, side = a.CutLeft(a.Width() - termsWidth)
+		l.drawMenu(l.drawTerms(side))
+	} else if a.Height() >= boxRows {
+		a = l.drawTerms(a)
 	}
-	return "Looking for players on this network. They appear here as soon as they start pawnterm."
+	l.drawOpponents(a, rows, selected)
 }
 
 func (l *lobbyScreen) drawHeading(a canvas.Area, wordmark int, banner widget.Scale) (rest canvas.Area) {
@@ -78,84 +65,113 @@ func (l *lobbyScreen) drawHeading(a canvas.Area, wordmark int, banner widget.Sca
 	}
 	if banner > 0 {
 		part, a = a.CutTop(int(banner) + 2)
-		l.banner.DrawBanner(part.Inset(0, 1), banner)
+		l.banner.DrawBanner(part.Centre(8*banner.Columns(), int(banner)), banner)
 	}
-	me := l.model.snapshot.Me
-	where := " at " + l.model.snapshot.Addr
-	part = a.Row(0).Centre(canvas.Width(me.Name+where), 1)
-	part.Text(part.Text(0, 0, me.Name, widget.Strong), 0, where, widget.Muted)
-	a.TextCentred(1, me.Key.Fingerprint(), widget.Muted)
+	s := l.model.snapshot
+	name, where := s.Me.Name, " at "+s.Addr
+	if s.Rating.Value != 0 {
+		name += " " + describeRating(s.Rating)
+	}
+	part = a.Row(0).Centre(canvas.Width(name+where), 1)
+	part.Text(part.Text(0, 0, name, widget.Strong), 0, where, widget.Muted)
+	a.TextCentred(1, s.Me.Key.Fingerprint(), widget.Muted)
 	_, rest = a.CutTop(identityRows)
 	return rest
 }
 
-func (l *lobbyScreen) drawSettings(a canvas.Area, settings []setting) {
-	const labelColumns = 10
-	for y, s := range settings {
-		label, options := a.Row(y).CutLeft(labelColumns)
-		widget.DrawButtons(label, []widget.Button{{Key: s.key, Label: s.label}}, widget.Plain, &l.model.hits)
-		first, width := s.chosen, len(s.options[s.chosen])+2
-		for first > 0 && width+len(s.options[first-1])+2 <= options.Width() {
-			first--
-			width += len(s.options[first]) + 2
-		}
-		for i := first; i < len(s.options) && len(s.options[i])+2 <= options.Width(); i++ {
+// drawTerms takes the top of a, and returns the rest.
+func (l *lobbyScreen) drawTerms(a canvas.Area) canvas.Area {
+	inside, y := a.Inset(2, 1), 0
+	for _, s := range l.settings(l.current().peer) {
+		label, options := inside.Row(y).CutLeft(labelWidth)
+		widget.DrawButtons(label, []widget.Button{s.button}, widget.Plain, &l.model.hits)
+		for i, option := range s.options {
+			if i > 0 && len(option)+2 > options.Width() {
+				y++
+				_, options = inside.Row(y).CutLeft(labelWidth)
+			}
 			style := widget.Muted
 			if i == s.chosen {
 				style = widget.Chosen
 			}
-			var option canvas.Area
-			option, options = options.CutLeft(options.Text(0, 0, " "+s.options[i]+" ", style))
-			l.model.hits.Add(option, widget.Hit{Kind: widget.OptionHit, Key: s.key, Index: i})
+			var chip canvas.Area
+			chip, options = options.CutLeft(options.Text(0, 0, " "+option+" ", style))
+			l.model.hits.Add(chip, widget.Hit{Kind: widget.OptionHit, Key: s.button.Help().Key, Index: i})
 		}
-		if canvas.Width(s.hint) < options.Width() {
-			options.TextRight(0, s.hint, widget.Muted)
-		}
+		y++
+	}
+	box, rest := a.CutTop(y + 2)
+	box.Box("New game", theme.Rule)
+	return rest
+}
+
+func (l *lobbyScreen) drawMenu(a canvas.Area) {
+	if a.Height() < 3 {
+		return
+	}
+	a = a.Box("", theme.Rule)
+	for _, button := range l.menu() {
+		_, a = a.CutTop(widget.DrawButtons(a, []widget.Button{button}, widget.Plain, &l.model.hits))
 	}
 }
 
-func (l *lobbyScreen) drawRows(a canvas.Area, rows []lobbyRow, selected string) {
-	const stateColumns = 17
-	room := a.Height()
-	if len(rows) > room && room > 2 {
-		room--
-		a.Text(2, room, fmt.Sprintf("%d in all; scroll for more", len(rows)), widget.Muted)
+func (l *lobbyScreen) drawOpponents(a canvas.Area, rows []opponent, selected int) {
+	s, title := l.model.snapshot, "Opponents"
+	if len(rows) > a.Height()-3 {
+		title += fmt.Sprintf(", %d of %d", selected+1, len(rows))
 	}
-	first := max(0, slices.IndexFunc(rows, func(row lobbyRow) bool { return row.id == selected })-room+1)
-	for y, row := range rows[min(first, len(rows)):min(len(rows), first+room)] {
-		line, style := a.Row(y), widget.Plain
-		l.model.hits.Add(line, widget.Hit{Kind: widget.RowHit, Key: row.id})
-		if row.id == selected {
-			style = widget.Accent
-			line.Text(0, 0, a.Look().Pointer, style)
-		}
-		if _, line = line.CutLeft(2); row.key != "" {
-			line.Text(line.Text(0, 0, row.key, widget.Accent)+1, 0, row.name, style)
-			continue
-		}
-		name, rest := line.CutLeft(max(line.Width()/3, 10))
-		name.Text(0, 0, a.Look().Dot, row.style)
-		name.Sub(2, 0, name.Width()-3, 1).Text(0, 0, row.name, canvas.Style{Fg: style.Fg, Bold: true})
-		rest.Text(0, 0, row.state, row.style)
-		rest.Text(stateColumns, 0, row.detail, widget.Muted)
+	if a.Height() > 3 {
+		a.Box(title, theme.Rule)
+		a = a.Sub(1, 1, a.Width()-3, a.Height()-2)
 	}
+	columns := []widget.Column{{Title: "Name"}, {Width: 8}, {Title: "Rating", Width: 7, Align: lipgloss.Right}, {Title: "Score", Width: 8, Align: lipgloss.Right}}
+	if !s.Joined {
+		columns[2] = widget.Column{Width: 1}
+	}
+	l.list.Draw(a, columns, len(rows), selected, func(i int) widget.Row {
+		cells := []widget.Line{{Text: rows[i].name, Style: widget.Strong}, rows[i].state, {}, {}}
+		if peer := rows[i].peer; peer != nil {
+			cells[2].Text = describeRating(peer.Rating)
+			if peer.Score != (view.Score{}) {
+				cells[3].Text = points(peer.Score.Wins, peer.Score.Draws) + "-" + points(peer.Score.Losses, peer.Score.Draws)
+			}
+		}
+		return widget.Row{ID: rows[i].id, Cells: cells}
+	}, &l.model.hits)
+
+	note := ""
+	switch {
+	case len(rows) == 0:
+		note = "Nobody has that in their name."
+	case len(s.Peers) > 0:
+	case s.Discovery:
+		note = "Looking for players on this network. They appear here as soon as they start pawnterm."
+	default:
+		note = "Discovery is off. Waiting for a challenge at " + s.Addr + "."
+	}
+	a.Inset(2, 0).Paragraph(len(rows)+2, note, widget.Muted)
 }
 
-func (l *lobbyScreen) drawFooter(a canvas.Area, selected lobbyRow) canvas.Area {
-	q := l.question
+// describeRating marks a provisional one as lichess does.
+func describeRating(rating view.Rating) string {
+	switch {
+	case rating.Value == 0:
+		return ""
+	case rating.Provisional:
+		return strconv.Itoa(rating.Value) + "?"
+	}
+	return strconv.Itoa(rating.Value)
+}
+
+func (l *lobbyScreen) drawFooter(a canvas.Area) canvas.Area {
+	rest, row := l.model.drawFooter(a, l.buttons(), l.question != nil)
+	q, current := l.question, l.current()
 	if q == nil {
-		return l.model.drawFooter(a, []widget.Button{
-			{Key: "enter", Label: selected.verb}, {Key: "up", Label: "choose"}, {Key: "right", Label: "time"}, {Key: "?", Label: "keys"}, {Key: "q", Label: "quit"},
-		})
+		row.Text(0, 0, cmp.Or(current.detail, l.describeChoice(current.peer)), widget.Muted)
+		return rest
 	}
-	rest := l.model.drawFooter(a, []widget.Button{{Key: "enter", Label: "done"}, {Key: "esc", Label: "cancel"}})
-	row := a.Row(rest.Height())
-	if l.model.toast.text != "" {
-		rest, row = rest.CutBottom(1)
-	}
-	row.Clear(theme.Default)
 	_, row = row.CutLeft(row.Text(0, 0, q.label, widget.Strong) + 1)
-	if row = q.draw(row); q.text == "" {
+	if row = q.Draw(row, true); q.Text() == "" {
 		row.Text(0, 0, q.example, widget.Muted)
 	}
 	return rest

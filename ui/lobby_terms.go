@@ -5,16 +5,58 @@ import (
 	"slices"
 
 	"pawnterm/clocks"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
+	"pawnterm/ui/widget"
 )
 
 // setting is one of the terms, as a row of options.
 type setting struct {
-	key, label string
-	options    []string
-	chosen     int
-	hint       string // what the chosen one means
-	choose     func(option int)
+	button  widget.Button
+	options []string
+	chosen  int
+	choose  func(option int)
+}
+
+// cycling is a setting whose key goes on to the next option.
+func cycling(key, label string, options []string, chosen int, choose func(int)) setting {
+	return setting{widget.On(key, label, func() { choose((chosen + 1) % len(options)) }), options, chosen, choose}
+}
+
+func toggle(key, label, off, on string, isOn bool, set func(bool)) setting {
+	return cycling(key, label, []string{off, on}, map[bool]int{true: 1}[isOn], func(option int) { set(option == 1) })
+}
+
+// choiceFor proposes an online game to a fellow member, and an offline one to
+// anyone else, until the player has chosen a mode.
+func (l *lobbyScreen) choiceFor(peer *view.Peer) Choice {
+	switch choice := l.choice; {
+	case l.modeChosen:
+	case peer == nil || !peer.Member || !l.model.snapshot.ArbiterUp:
+		choice.Mode = protocol.Offline
+		return choice
+	case choice.Mode == protocol.Offline:
+		choice.Mode = protocol.Online
+		return choice
+	}
+	return l.choice
+}
+
+func (l *lobbyScreen) describeChoice(peer *view.Peer) string {
+	if peer == nil {
+		return ""
+	}
+	c := l.choiceFor(peer)
+	meaning := [...]string{protocol.Offline: ".", protocol.Hybrid: ": the arbiter is a witness.", protocol.Online: ": the arbiter keeps the clocks."}
+	return describeTerms(protocol.Terms{Time: c.Time, Rated: c.Rated, Mode: c.Mode}) + meaning[c.Mode]
+}
+
+func (l *lobbyScreen) setTime(text string) error {
+	control, err := protocol.ParseTimeControl(text)
+	if err == nil {
+		l.choice.Time = control
+	}
+	return err
 }
 
 // timeControls is the usual ones and the one chosen, fastest first.
@@ -35,29 +77,21 @@ func (l *lobbyScreen) stepTime(step int) {
 	l.choice.Time = controls[min(max(slices.Index(controls, l.choice.Time)+step, 0), len(controls)-1)]
 }
 
-func (l *lobbyScreen) settings() []setting {
-	choice, controls := &l.choice, l.timeControls()
-	time := setting{key: "t", label: "Time", chosen: slices.Index(controls, choice.Time), choose: func(i int) { choice.Time = controls[i] }}
+// settings shows the terms as they would be against peer.
+func (l *lobbyScreen) settings(peer *view.Peer) []setting {
+	choice, controls, snapshot := &l.choice, l.timeControls(), l.model.snapshot
+	time := setting{
+		button: widget.On("t", "Time", l.asking("Time", "minutes+seconds, such as 7+5 or 30s+0", l.setTime)),
+		chosen: slices.Index(controls, choice.Time), choose: func(i int) { choice.Time = controls[i] },
+	}
 	for _, control := range controls {
 		time.options = append(time.options, control.String())
 	}
-	settings := []setting{time, {
-		key: "c", label: "Colour", options: []string{"random", "white", "black"},
-		chosen: int(choice.Color), choose: func(i int) { choice.Color = protocol.ColorChoice(i) },
-	}}
-	if !l.model.snapshot.Joined {
-		return settings
+	settings := []setting{time, cycling("c", "Colour", []string{"random", "white", "black"}, int(choice.Color), func(i int) { choice.Color = protocol.ColorChoice(i) })}
+	if snapshot.Joined {
+		settings = append(settings,
+			cycling("m", "Mode", []string{"offline", "hybrid", "online"}, int(l.choiceFor(peer).Mode), func(i int) { choice.Mode, l.modeChosen = protocol.Mode(i), true }),
+			toggle("r", "Stakes", "casual", "rated", choice.Rated, func(on bool) { choice.Rated = on }))
 	}
-	rated := 0
-	if choice.Rated {
-		rated = 1
-	}
-	return append(settings, setting{
-		key: "m", label: "Mode", options: []string{"offline", "hybrid", "online"},
-		hint:   [...]string{"no referee", "the arbiter is a witness", "the arbiter keeps the clocks"}[choice.Mode],
-		chosen: int(choice.Mode), choose: func(i int) { choice.Mode = protocol.Mode(i) },
-	}, setting{
-		key: "r", label: "Stakes", options: []string{"casual", "rated"},
-		chosen: rated, choose: func(i int) { choice.Rated = i == 1 },
-	})
+	return append(settings, toggle("p", "Public", "no", "yes", snapshot.Public, func(on bool) { l.model.submit(view.SetPublic{On: on}) }))
 }

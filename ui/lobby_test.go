@@ -26,7 +26,7 @@ func TestEachRowOfTheLobbyDoesItsJob(t *testing.T) {
 	r.keys("10.0.0.2:99<enter>wcy<enter>")
 	r.submitted(view.ChallengePeer{Peer: "3", Terms: terms}, view.ChallengePeer{Peer: "10.0.0.2:99", Terms: terms}, view.Watch{Peer: "cy"})
 	r.keys("s")
-	r.shows("solo was asked for")
+	r.submitted(view.ChallengeBot{Terms: terms})
 	r.keys("q")
 	r.submitted(view.Quit{})
 }
@@ -41,7 +41,7 @@ func TestTheSelectionStaysOnItsPeer(t *testing.T) {
 	}
 	r.state.Peers = append(crowd, r.state.Peers...)
 	r.publish()
-	r.shows("▸ ● bo", "104 in all")
+	r.shows("▸ bo", "102 of 105")
 	r.keys("<enter>")
 	r.submitted(view.ChallengePeer{Peer: "1", Terms: termsOf(Choice{Time: blitz})})
 }
@@ -56,7 +56,6 @@ func TestTermsAreTypedOrClicked(t *testing.T) {
 	r.shows("30s+1")
 	r.clickOn("black")
 	r.clickOn("online")
-	r.shows("the arbiter keeps the clocks")
 	r.keys("r")
 	r.do(tea.PasteMsg{Content: " host:1\n"})
 	r.keys("<enter>")

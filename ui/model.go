@@ -16,7 +16,8 @@ import (
 
 // screen is one of the lobby, the table, the games and the review.
 type screen interface {
-	press(key)
+	buttons() []widget.Button // all its keys, the most useful first
+	press(widget.Key)
 	paste(text string)
 	point(pointer)
 	draw(canvas.Area)
@@ -141,6 +142,9 @@ func (m *model) offLoop(work func() (finish func())) {
 
 // submit hands the node a command at once, before anything is drawn.
 func (m *model) submit(command view.Command) { m.submitThen(command, m.report) }
+
+// submitting is what a button does to submit a command.
+func (m *model) submitting(command view.Command) func() { return func() { m.submit(command) } }
 
 func (m *model) submitThen(command view.Command, then func(error)) {
 	answer := m.Node.Submit(command)

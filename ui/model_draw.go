@@ -27,11 +27,11 @@ func (m *model) Draw(frame *term.Frame) {
 	if d == nil || m.table != nil { // a game stays in sight, as its clocks run on
 		m.front().draw(area)
 	} else if m.toast.text != "" {
-		area = m.drawFooter(area.Centre(detailsWidth, area.Height()), nil)
+		area, _ = m.drawFooter(area.Centre(detailsWidth, area.Height()), nil, false)
 	}
 	if d != nil && (m.table == nil || !m.table.holdsDialog) {
 		m.hits = m.hits[:0]
-		d.card.DrawOver(area, d.width, &m.hits)
+		d.DrawOver(area, d.width, &m.hits)
 	}
 	frame.Title, frame.Lasts = m.front().title()+" - pawnterm", m.wakeIn.Duration()
 	frame.Bell, m.ring = frame.Bell || m.ring && !m.NoBell, false

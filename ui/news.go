@@ -1,8 +1,6 @@
 package ui
 
 import (
-	"slices"
-
 	"pawnterm/clocks"
 	"pawnterm/internal/view"
 	"pawnterm/protocol"
@@ -44,51 +42,45 @@ func (m *model) message() toast {
 	return m.toast
 }
 
-// follow moves on to the node's next snapshot.
-func (m *model) follow(after *view.Snapshot) {
-	before := m.snapshot
-	m.snapshot = after
-	m.seat(after.Table)
-	if n := len(after.Incoming); n > 0 && !slices.ContainsFunc(before.Incoming, func(c view.Challenge) bool { return c.ID == after.Incoming[n-1].ID }) {
-		m.ring = true
-	}
-	if n := len(after.Notices); n > 0 && !slices.Contains(before.Notices, after.Notices[n-1]) {
-		style := widget.Bad
-		if after.Notices[n-1].Kind == view.NoticeInfo {
-			style = widget.Plain
-		}
-		m.tell(after.Notices[n-1].Text, style)
-	}
-}
-
-func (m *model) seat(table *view.Table) {
-	previous := m.table
+// follow moves on to the device's next snapshot.
+func (m *model) follow(snapshot *view.Snapshot) {
+	changes, previous := view.Diff(m.snapshot, snapshot), m.table
+	m.snapshot = snapshot
 	switch {
-	case table == nil:
+	case snapshot.Table == nil:
 		m.table = nil
-	case previous == nil || previous.Genesis.ID != table.Genesis.ID:
+	case changes.NewGame:
 		m.closeReview() // no engine runs during a game
-		m.games, m.toast = nil, toast{}
-		m.table = newTableScreen(m, table, previous)
+		m.games, m.toast, m.lobby.question = nil, toast{}, nil
+		m.table = newTableScreen(m, snapshot.Table, previous)
 	default:
-		m.table.follow(table)
+		m.table.follow(snapshot.Table, &changes)
+	}
+	m.ring = m.ring || len(changes.Challenges) > 0
+	for _, notice := range changes.Notices {
+		if m.tell(notice.Text, widget.Bad); notice.Kind == view.NoticeInfo {
+			m.toast.style = widget.Plain
+		}
 	}
 	if m.dialog != nil && (m.table != previous || m.dialog.stands != nil && !m.dialog.stands()) {
 		m.dialog = nil
 	}
 }
 
-// drawFooter shows the toast and the buttons on the last rows of a, and
-// returns the rest.
-func (m *model) drawFooter(a canvas.Area, buttons []widget.Button) canvas.Area {
+// drawFooter shows the toast and the buttons on the last rows of a. It returns
+// the rest, and a row for the caller, which the toast takes unless it is wanted.
+func (m *model) drawFooter(a canvas.Area, buttons []widget.Button, rowWanted bool) (rest, row canvas.Area) {
 	const mostRows = 3
 	message := m.message()
 	if message.text == "" && m.snapshot.Trouble != "" {
 		message = toast{text: m.snapshot.Trouble, style: widget.Bad}
 	}
 	rest, keys := a.CutBottom(1)
-	widget.DrawButtons(keys, buttons, widget.Muted, &m.hits)
-	rest, text := rest.CutBottom(min(max(1, len(canvas.Wrap(message.text, a.Width()))), mostRows))
-	text.Paragraph(0, message.text, message.style)
-	return rest
+	widget.DrawButtons(keys.Inset(1, 0), buttons, widget.Muted, &m.hits)
+	rest, text := rest.CutBottom(min(len(canvas.Wrap(message.text, a.Width()-2)), mostRows))
+	text.Inset(1, 0).Paragraph(0, message.text, message.style)
+	if row = a.Ruler(); rowWanted || message.text == "" {
+		rest, row = rest.CutBottom(1)
+	}
+	return rest, row.Inset(1, 0)
 }

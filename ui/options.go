@@ -58,7 +58,7 @@ type Options struct {
 	// Choice is what the lobby starts with, and Terms adds the rules profile to one.
 	Choice Choice
 	Terms  func(Choice) (protocol.Terms, error)
-	// Solo, if not nil, starts a game against the built-in opponent. It may block.
+	// Solo, if not nil, stands in for view.ChallengeBot.
 	Solo func(protocol.Terms) error
 	// Engine, if not nil, opens the engine that evaluates finished games.
 	Engine func(context.Context) (engine.Engine, error)
@@ -66,6 +66,7 @@ type Options struct {
 	Themes    []theme.Theme // the first is used; nil is the built-in ones
 	Pieces    theme.PieceStyle
 	AutoQueen bool
+	AutoEnter bool // a typed move is played as soon as it is complete
 	Muted     bool // chat starts muted
 	NoBell    bool
 	NoMouse   bool

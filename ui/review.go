@@ -148,18 +148,15 @@ func (r *reviewScreen) title() string {
 
 func (r *reviewScreen) paste(string) {}
 
-func (r *reviewScreen) press(k key) {
-	switch {
-	case k.name == "esc" || k.name == "q":
-		r.leave()
-	case k.name == "?":
-		r.model.showHelp()
-	case k.name == "f":
-		r.viewer.flipped = !r.viewer.flipped
-	case r.game != nil:
-		r.viewer.browse(k, r.game, true)
+func (r *reviewScreen) buttons() []widget.Button {
+	back := widget.On("esc q", "back", r.leave)
+	if r.game == nil {
+		return []widget.Button{back}
 	}
+	return append([]widget.Button{r.model.helpButton(), back}, r.viewer.buttons(r.game, true, true)...)
 }
+
+func (r *reviewScreen) press(k widget.Key) { widget.Press(k, r.buttons()) }
 
 func (r *reviewScreen) point(p pointer) {
 	if r.game != nil {

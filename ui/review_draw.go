@@ -40,9 +40,7 @@ func (r *reviewScreen) draw(a canvas.Area) {
 	first, _ = first.CutLeft(first.TextRight(0, r.verification.Text, r.verification.Style) - 2)
 	first.Text(0, 0, cmp.Or(r.game.Ending(), "The game is unfinished."), widget.Strong)
 	second, _ = second.CutLeft(second.TextRight(0, r.game.Genesis.ID.String()[:8], widget.Muted) - 2)
-	widget.DrawButtons(second, []widget.Button{
-		{Key: "?", Label: "keys"}, {Key: "right", Label: "step"}, {Key: "f", Label: "flip"}, {Key: "tab", Label: "protocol"}, {Key: "esc", Label: "back"},
-	}, widget.Muted, hits)
+	widget.DrawButtons(second, r.buttons(), widget.Muted, hits)
 }
 
 func (r *reviewScreen) thinkTime(ply int) string {

@@ -48,9 +48,21 @@ func (*materialCounter) Evaluate(_ context.Context, p *board.Position, _ clocks.
 func (r *rig) fillLobby() {
 	r.state.Unfinished = []view.Unfinished{{Opponent: "dee", Side: protocol.Black, Time: blitz, Plies: 23}}
 	r.state.Peers = []view.Peer{
-		{Identity: identity("bo"), ID: "1", Addrs: []string{"192.168.1.7:7296"}},
+		{Identity: identity("bo"), ID: "1", Addrs: []string{"192.168.1.7:7296"}, Score: view.Score{Wins: 3, Draws: 1, Losses: 1}},
 		{Identity: identity("cy"), ID: "2", Addrs: []string{"192.168.1.9:7296"}, Playing: true, Public: true},
 		{Identity: identity("李明"), ID: "3", Addrs: []string{"192.168.1.12:7296"}, Trust: view.TrustChanged},
+	}
+	r.publish()
+}
+
+// fillHall is the lobby of a member among twelve others.
+func (r *rig) fillHall() {
+	r.state.Joined, r.state.ArbiterUp, r.state.Rating = true, true, view.Rating{Value: 1612}
+	for i, name := range strings.Fields("bo cy dee Eli farouk gwendolyn-the-great hana ivo jo kasimir lou Zoë") {
+		r.state.Peers = append(r.state.Peers, view.Peer{
+			Identity: identity(name), ID: name, Member: i != 1, Playing: i%5 == 4, Public: i == 4,
+			Rating: view.Rating{Value: 1350 + i*i*37%700, Provisional: i%4 == 2}, Score: view.Score{Wins: i % 3 * 6, Draws: i % 2, Losses: i % 4},
+		})
 	}
 	r.publish()
 }
@@ -76,6 +88,12 @@ func (r *rig) midGame() *rig { return r.sit(protocol.White, gametest.Config{}, o
 var screens = map[string]func(*rig){
 	"empty-lobby": func(*rig) {},
 	"lobby":       (*rig).fillLobby,
+	"hall":        (*rig).fillHall,
+	"find":        func(r *rig) { r.fillHall(); r.keys("/o") },
+	"solo-challenged": func(r *rig) {
+		r.state.Incoming = []view.Challenge{{ID: 1, Peer: identity("cy"), Terms: termsOf(Choice{Time: blitz}), Stage: view.Waiting}}
+		r.midGame().change(func(t *view.Table) { t.Solo = true })
+	},
 	"challenge": func(r *rig) {
 		terms := termsOf(Choice{Time: blitz, Color: protocol.ColorWhite})
 		terms.Profile.JMin = 80
@@ -106,7 +124,9 @@ var screens = map[string]func(*rig){
 	"spectator": func(r *rig) { r.midGame().change(func(t *view.Table) { t.Spectating = true }) },
 	"result": func(r *rig) {
 		r.sit(protocol.White, gametest.Config{}, opera...).game.Close()
-		r.change(func(t *view.Table) { t.Score = view.Score{Wins: 2, Draws: 1} })
+		r.change(func(t *view.Table) {
+			t.Score, t.Ratings = view.Score{Wins: 2, Draws: 1}, &view.RatingChange{Before: view.Rating{Value: 1600}, After: view.Rating{Value: 1612}}
+		})
 	},
 	"unsigned": func(r *rig) { r.sit(protocol.White, gametest.Config{}, opera...).keys("<esc>") },
 	"reconnecting": func(r *rig) {
@@ -179,7 +199,7 @@ func TestLettersStyleKeepsToTheConsoleFont(t *testing.T) {
 		r := newRig(t, 120, 40, func(o *Options) { o.Pieces = theme.LetterPieces })
 		show(r)
 		for _, char := range r.text() {
-			if char > '~' && !strings.ContainsRune("─│┌┐└┘▀▄█李明", char) {
+			if char > '~' && !strings.ContainsRune("─│┌┐└┘▀▄█½ë李明", char) {
 				t.Fatalf("the %s screen has %q", name, char)
 			}
 		}
@@ -225,7 +245,7 @@ func TestPictures(t *testing.T) {
 	}
 	for name, show := range screens {
 		t.Run(name, func(t *testing.T) {
-			for _, size := range append(usualSizes, image.Pt(100, 30), image.Pt(120, 50), image.Pt(50, 30), image.Pt(24, 8), image.Pt(300, 90)) {
+			for _, size := range append(usualSizes, image.Pt(120, 35), image.Pt(100, 30), image.Pt(120, 50), image.Pt(50, 30), image.Pt(24, 8), image.Pt(300, 90)) {
 				r := newRig(t, size.X, size.Y)
 				show(r)
 				save(t, r, name+"-dark", false)

@@ -1,9 +1,12 @@
 package ui
 
 import (
+	"slices"
 	"strings"
 
+	"pawnterm/clocks"
 	"pawnterm/internal/view"
+	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 	"pawnterm/ui/theme"
 	"pawnterm/ui/widget"
@@ -15,12 +18,14 @@ type tableScreen struct {
 	*view.Table
 	viewer viewer
 	hand   hand
-	prompt field
+	prompt widget.Field
 	guess  guess
 	link   linkGauge
 
+	stopped     *[2]clocks.Millis // the clocks, if the game ended between two moves
+	justPlayed  bool              // a typed move, with no Enter
 	warnedOfLow bool
-	chatFits    bool
+	chatUnseen  bool // a line has come since the last frame
 	troubleFits bool
 	holdsDialog bool // the model's question was drawn beside the board
 	closing     bool // back to the lobby as soon as the node is done with the game
@@ -52,7 +57,7 @@ func (t *tableScreen) showsRematch(c *view.Challenge) bool {
 	return t != nil && c.Rematch && c.Trust != view.TrustChanged
 }
 
-func (t *tableScreen) follow(table *view.Table) {
+func (t *tableScreen) follow(table *view.Table, changes *view.Changes) {
 	before, shown := t.Table, t.viewer.shownPly()
 	t.Table = table
 	if before.State.Position != table.State.Position {
@@ -63,25 +68,26 @@ func (t *tableScreen) follow(table *view.Table) {
 		} else {
 			t.viewer.back = 0
 		}
-		t.model.ring = t.model.ring || t.myTurn()
 	}
-	t.model.ring = t.model.ring || !t.Spectating && before.State.Phase != table.State.Phase
+	t.model.ring = t.model.ring || !t.Spectating && (changes.Phase || changes.Moved() && t.myTurn())
+	if now := t.model.now(); changes.Moved() || t.Ticking {
+		t.stopped = nil
+	} else if before.Ticking && t.State.Phase == game.Ended && t.State.Outcome.Termination != protocol.Timeout {
+		t.stopped = &[2]clocks.Millis{before.Clock(protocol.White, now), before.Clock(protocol.Black, now)}
+	}
 	if !t.playing() || !t.State.Position.At(t.hand.from).Is(t.Side) {
 		t.hand.drop()
 	}
-	t.noteDeclined(before.State.DrawOffer, table.State.DrawOffer, "draw", before)
-	t.noteDeclined(before.State.TakebackOffer, table.State.TakebackOffer, "takeback", before)
-	t.noteChat(before.Chat)
+	for _, offer := range changes.Offers {
+		if t.playing() && offer.By == t.Side && !offer.Stands && !changes.Moved() {
+			t.model.tell(t.opponent()+" declined the "+string(offer.Kind)+".", widget.Plain)
+		}
+	}
+	t.chatUnseen = t.chatUnseen || len(changes.Chat) > 0
 	if t.closing && (t.Done || t.playing()) {
 		if t.closing = false; t.Done {
 			t.model.submit(view.CloseTable{})
 		}
-	}
-}
-
-func (t *tableScreen) noteDeclined(was, is game.Offer, what string, before *view.Table) {
-	if t.playing() && was.Stands && was.By == t.Side && !is.Stands && before.State.Position == t.State.Position {
-		t.model.tell(t.opponent()+" declined the "+what+".", widget.Plain)
 	}
 }
 
@@ -103,82 +109,57 @@ func (t *tableScreen) title() string {
 
 // press gives printable keys to the prompt, except a few that, on an empty
 // one, could begin neither a move nor a command.
-func (t *tableScreen) press(k key) {
-	if t.hand.promoting && t.pickByKey(k) {
-		return
+func (t *tableScreen) press(k widget.Key) {
+	if t.AsksToResume() && k.Name == "y" && !strings.HasPrefix(t.prompt.Text(), "/") {
+		t.prompt.Set("") // half a move must not swallow the answer
 	}
-	if t.AsksToResume() && k.name == "y" && !strings.HasPrefix(t.prompt.text, "/") {
-		t.prompt.text = "" // half a move must not swallow the answer
-	}
-	typing := t.prompt.text != ""
-	if typing && t.pressWhileTyping(k) {
-		return
-	}
-	switch {
-	case t.viewer.browse(k, &t.Game, !t.playing()), t.pressShortcut(k), t.playing() && t.steer(k):
-	case k.name == "?":
-		t.model.showHelp()
-	case t.Spectating && k.name == "q":
-		t.escape()
-	case t.Spectating && k.name == "f":
-		t.viewer.flipped = !t.viewer.flipped
-	case t.Spectating || k.name == "space":
-	case k.name == `"`:
-		t.prompt.text = "/say "
-	default:
-		t.prompt.edit(k)
+	t.justPlayed = t.justPlayed && strings.ContainsAny(k.Msg.Text, "+#!?")
+	switch card := t.card(t.model.now()); {
+	case t.justPlayed: // the rest of that move
+	case t.hand.promoting && (widget.Press(k, t.pickerButtons()) || k.Msg.Text != ""):
+	case t.prompt.Text() != "" && t.pressWhileTyping(k):
+	case card != nil && widget.Press(k, card.Buttons), widget.Press(k, t.buttons()):
+	case !t.Spectating && k.Name != "space":
+		t.edit(k)
 	}
 }
 
-func (t *tableScreen) pressShortcut(k key) bool {
-	switch {
-	case k.name == "esc":
-		t.escape()
-	case t.Spectating:
-		return false
-	case k.name == "ctrl+y" || t.AsksToResume() && (k.name == "y" || k.name == "enter"):
-		t.answer(true)
-	case k.name == "ctrl+n":
-		t.answer(false)
-	case k.name == "ctrl+r" && t.playing():
-		t.askToResign()
-	case k.name == "ctrl+r":
-		t.model.submit(view.Rematch{})
-	case k.name == "ctrl+o":
-		t.act(view.OfferDraw)
-	case k.name == "ctrl+t":
-		t.act(view.OfferTakeback)
-	case k.name == "ctrl+a":
-		t.act(view.Abort)
-	default:
-		return false
+func (t *tableScreen) buttons() []widget.Button {
+	running, terms := t.playing() && t.State.Phase == game.Running, &t.Genesis.Terms
+	underway := t.viewer.Plies() >= 2
+	// Before both sides have moved the row offers to abort, and after that to draw or resign.
+	shownIf := func(shown bool, b widget.Button) widget.Button {
+		if shown {
+			return b
+		}
+		return b.HelpOnly()
 	}
-	return true
+	return slices.Concat([]widget.Button{
+		t.model.helpButton(),
+		shownIf(!t.playing(), t.escapeButton()),
+		shownIf(running && !underway, widget.On("ctrl+a", "abort", t.askToAbort)).If(t.playing() && !underway),
+		shownIf(running && underway, widget.On("ctrl+o", "draw", t.acting(view.OfferDraw))).If(t.playing()),
+		shownIf(running && underway, widget.On("ctrl+r", "resign", t.askToResign)).If(t.playing()),
+		shownIf(running && underway && terms.Profile.Takebacks && !terms.Rated, widget.On("ctrl+t", "takeback", t.acting(view.OfferTakeback))).If(t.playing()),
+		widget.On(`"`, "chat", func() { t.prompt.Set("/say ") }).If(!t.Spectating),
+		widget.OnEach("left right up down", "move the cursor", t.steer).If(t.playing()).HelpOnly(),
+		widget.On("enter space", "pick up, put down", t.pressAtCursor).If(t.playing()).HelpOnly(),
+	}, t.viewer.buttons(&t.Game, !t.playing(), t.Spectating))
+}
+
+func (t *tableScreen) escapeButton() widget.Button {
+	switch {
+	case t.playing():
+		return widget.On("esc", "drop the piece or premove", t.escape)
+	case t.Spectating:
+		return widget.On("esc q", "lobby", t.escape)
+	}
+	return widget.On("esc", "lobby", t.escape)
 }
 
 func (t *tableScreen) act(action view.Action) { t.model.submit(view.Act{Action: action}) }
 
-// answer replies to what the card on the screen asks.
-func (t *tableScreen) answer(yes bool) {
-	theirs, ours := t.rematchOffers()
-	switch {
-	case theirs != nil && yes:
-		t.model.submit(view.AcceptChallenge{ID: theirs.ID})
-	case theirs != nil:
-		t.model.submit(view.DeclineChallenge{ID: theirs.ID})
-	case ours != nil && !yes:
-		t.model.submit(view.DeclineChallenge{ID: ours.ID})
-	case yes && t.AsksToResume():
-		t.act(view.Resume)
-	case t.asks(t.State.TakebackOffer) && !t.asks(t.State.DrawOffer) && t.State.Phase == game.Running:
-		// Not Accept: a draw offer could arrive first, and be accepted unseen.
-		t.act(map[bool]view.Action{true: view.AcceptTakeback, false: view.DeclineTakeback}[yes])
-	case yes:
-		t.act(view.Accept)
-	default:
-		t.act(view.Decline)
-	}
-}
+func (t *tableScreen) acting(action view.Action) func() { return func() { t.act(action) } }
 
 func (t *tableScreen) rematchOffers() (theirs, ours *view.Challenge) {
 	snapshot := t.model.snapshot
@@ -194,7 +175,11 @@ func (t *tableScreen) rematchOffers() (theirs, ours *view.Challenge) {
 }
 
 func (t *tableScreen) askToResign() {
-	t.model.confirm("Resign?", t.opponent()+" wins the game.", "resign", func() { t.act(view.Resign) })
+	t.model.confirm("Resign?", t.opponent()+" wins the game.", widget.On(yesKeys, "resign", t.acting(view.Resign)))
+}
+
+func (t *tableScreen) askToAbort() {
+	t.model.confirm("Abort?", "The game ends with no result.", widget.On(yesKeys, "abort", t.acting(view.Abort)))
 }
 
 // askToLeaveUnsigned needs no answer if the signature arrives meanwhile.
@@ -204,12 +189,11 @@ func (t *tableScreen) askToLeaveUnsigned() {
 		return
 	}
 	t.model.dialog = &dialog{
-		width: questionWidth, enterIsYes: true, stands: t.unsigned,
-		yes: func() { t.act(view.Leave) }, no: func() { t.closing = false },
-		card: widget.Card{
+		width: questionWidth, stands: t.unsigned,
+		Card: widget.Card{
 			Title: "Leave now?", Tone: theme.Warn,
 			Lines:   []widget.Line{{Text: t.Ending(), Style: widget.Strong}, {Text: t.opponent() + " has not signed that yet. The game is kept either way."}},
-			Buttons: []widget.Button{{Key: "y", Label: "leave"}, {Key: "n", Label: "wait"}},
+			Buttons: []widget.Button{widget.On(safeYesKeys, "leave", t.acting(view.Leave)), widget.On(noKeys, "wait", func() { t.closing = false })},
 		},
 	}
 }

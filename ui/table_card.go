@@ -2,6 +2,8 @@ package ui
 
 import (
 	"fmt"
+	"strconv"
+	"strings"
 
 	"pawnterm/clocks"
 	"pawnterm/internal/view"
@@ -20,9 +22,12 @@ func (t *tableScreen) card(now clocks.Millis) *widget.Card {
 	case state.Phase == game.Suspended:
 		return t.suspensionCard(now)
 	case t.asks(state.DrawOffer):
-		return offerCard("Draw?", t.opponent()+" offers a draw.")
+		return offerCard("Draw?", t.opponent()+" offers a draw.", t.acting(view.Accept), t.acting(view.Decline))
 	case t.asks(state.TakebackOffer):
-		return offerCard("Takeback?", t.opponent()+" asks to take a move back.")
+		// Not Accept: a draw offer could arrive first, and be accepted unseen.
+		return offerCard("Takeback?", t.opponent()+" asks to take a move back.", t.acting(view.AcceptTakeback), t.acting(view.DeclineTakeback))
+	case t.Solo && len(t.model.snapshot.Incoming) > 0:
+		return t.challengeCard(&t.model.snapshot.Incoming[0])
 	case t.model.snapshot.Trouble != "": // which is why nothing is confirmed, and has a card of its own
 	case t.link.down && t.Genesis.Terms.Mode == protocol.Online:
 		return &widget.Card{Title: "Reconnecting", Tone: theme.Warn, Lines: append(t.countdown(now),
@@ -45,10 +50,25 @@ func (t *tableScreen) asks(offer game.Offer) bool {
 	return offer.Stands && offer.By != t.Side && !t.Spectating
 }
 
-func offerCard(title, text string) *widget.Card {
+// challengeCard asks with keys that no move has in it. A challenge that needs reading opens its dialog first.
+func (t *tableScreen) challengeCard(c *view.Challenge) *widget.Card {
+	m := t.model
+	accept := m.submitting(view.AcceptChallenge{ID: c.ID})
+	if needsReading(c) {
+		accept = func() {
+			m.dialog = m.incomingDialog(c)
+			m.dialog.stands = func() bool { return len(m.snapshot.Incoming) > 0 && m.snapshot.Incoming[0].ID == c.ID }
+		}
+	}
+	card := offerCard("Challenge", c.Peer.Name+" challenges you: "+describeTerms(c.Terms)+".", accept, m.submitting(view.DeclineChallenge{ID: c.ID}))
+	card.Lines = append(card.Lines, widget.Line{Text: "Accepting leaves this game.", Style: widget.Muted})
+	return card
+}
+
+func offerCard(title, text string, accept, decline func()) *widget.Card {
 	return &widget.Card{
 		Title: title, Tone: theme.Accent, Lines: []widget.Line{{Text: text}},
-		Buttons: []widget.Button{{Key: "ctrl+y", Label: "accept"}, {Key: "ctrl+n", Label: "decline"}},
+		Buttons: []widget.Button{widget.On("ctrl+y", "accept", accept), widget.On("ctrl+n", "decline", decline)},
 	}
 }
 
@@ -65,11 +85,16 @@ func (t *tableScreen) countdown(now clocks.Millis) []widget.Line {
 	if t.Link.GiveUpAt == 0 {
 		return nil
 	}
-	left := max(0, t.Link.GiveUpAt-now)
+	left, what := max(0, t.Link.GiveUpAt-now), "The game is canceled"
+	if mover := t.State.Position.Turn(); t.Ticking && t.Clock(mover, now) > 0 && t.Clock(mover, now) < left {
+		if left, what = t.Clock(mover, now), t.Name(mover)+"'s flag falls"; t.myTurn() {
+			what = "Your flag falls"
+		}
+	}
 	if left > 0 {
 		t.model.wakeAfter((left-1)%clocks.Second + 1)
 	}
-	return []widget.Line{{Text: fmt.Sprintf("The game is canceled in %d s.", (left+clocks.Second-1)/clocks.Second), Style: widget.Warn}}
+	return []widget.Line{{Text: fmt.Sprintf("%s in %d s.", what, (left+clocks.Second-1)/clocks.Second), Style: widget.Warn}}
 }
 
 func (t *tableScreen) suspensionCard(now clocks.Millis) *widget.Card {
@@ -80,7 +105,7 @@ func (t *tableScreen) suspensionCard(now clocks.Millis) *widget.Card {
 		if t.State.EndedBy.Seq == 0 { // else the longer text says what a yes would let stand
 			card.Lines = []widget.Line{{Text: "An outage used up the pause budget. Play on?"}}
 		}
-		card.Buttons = []widget.Button{{Key: "y", Label: "resume"}, {Key: "ctrl+n", Label: "end it"}}
+		card.Buttons = []widget.Button{widget.On(safeYesKeys, "resume", t.acting(view.Resume)), widget.On("ctrl+n", "end it", t.acting(view.Decline))}
 	case t.State.Resumed[t.Side]:
 		card.Lines = []widget.Line{{Text: "Waiting for " + t.opponent() + " to resume."}}
 	}
@@ -123,16 +148,29 @@ func (t *tableScreen) offerRematch(card *widget.Card) {
 		score := fmt.Sprintf("Score: you %s, %s %s", points(t.Score.Wins, t.Score.Draws), t.opponent(), points(t.Score.Losses, t.Score.Draws))
 		card.Lines = append(card.Lines, widget.Line{Text: score})
 	}
+	if r := t.Ratings; r != nil {
+		card.Lines = append(card.Lines, widget.Line{Text: fmt.Sprintf("Your rating: %s (%+d)", describeRating(r.After), r.After.Value-r.Before.Value)})
+	}
+	m := t.model
 	switch theirs, ours := t.rematchOffers(); {
 	case theirs != nil:
 		card.Lines = append(card.Lines, widget.Line{Text: t.opponent() + " offers a rematch.", Style: widget.Accent})
-		card.Buttons = []widget.Button{{Key: "ctrl+y", Label: "rematch"}, {Key: "ctrl+n", Label: "decline"}}
+		card.Buttons = []widget.Button{
+			widget.On("ctrl+y ctrl+r", "rematch", m.submitting(view.AcceptChallenge{ID: theirs.ID})),
+			widget.On("ctrl+n", "decline", m.submitting(view.DeclineChallenge{ID: theirs.ID})),
+		}
 	case ours != nil:
 		card.Lines = append(card.Lines, widget.Line{Text: "Rematch offered...", Style: widget.Accent})
-		card.Buttons = []widget.Button{{Key: "ctrl+n", Label: "withdraw"}}
+		card.Buttons = []widget.Button{widget.On("ctrl+n", "withdraw", m.submitting(view.DeclineChallenge{ID: ours.ID}))}
 	default:
-		card.Buttons = []widget.Button{{Key: "ctrl+r", Label: "rematch"}, {Key: "esc", Label: "lobby"}}
+		card.Buttons = []widget.Button{widget.On("ctrl+r", "rematch", m.submitting(view.Rematch{})), t.escapeButton()}
 	}
 }
 
-func points(wins, draws int) string { return fmt.Sprint(float64(wins) + float64(draws)/2) }
+func points(wins, draws int) string {
+	text := strconv.Itoa(wins + draws/2)
+	if draws%2 == 1 {
+		return strings.TrimPrefix(text, "0") + "½"
+	}
+	return text
+}

@@ -33,7 +33,7 @@ func (t *tableScreen) draw(a canvas.Area) {
 		return true
 	}
 	card, question := t.card(now), t.model.dialog
-	if t.holdsDialog = question != nil && question.stands != nil && place(&question.card); t.holdsDialog || card != nil && place(card) {
+	if t.holdsDialog = question != nil && question.stands != nil && place(&question.Card); t.holdsDialog || card != nil && place(card) {
 		card = nil
 	}
 	trouble := t.model.snapshot.Trouble
@@ -49,6 +49,9 @@ func (t *tableScreen) scene(now clocks.Millis) widget.Scene {
 		t.mark(&scene.Spots)
 	}
 	t.viewer.rewind(&scene)
+	for side := 0; t.stopped != nil && side < len(t.stopped); side++ {
+		scene.Seats[side].Clock.Left = t.stopped[side]
+	}
 	mover := &scene.Seats[t.State.Position.Turn()]
 	if t.Ticking {
 		t.model.wakeAfter(mover.Clock.ChangesIn())
@@ -83,13 +86,6 @@ func (t *tableScreen) drawHeadline(a canvas.Area) canvas.Area {
 	return rest
 }
 
-// noteChat puts a new line in the footer if the screen has no room for the chat.
-func (t *tableScreen) noteChat(before []view.ChatLine) {
-	if n := len(t.Chat); n > 0 && !t.chatFits && (len(before) == 0 || before[len(before)-1].Number < t.Chat[n-1].Number) {
-		t.model.tell(t.speaker(t.Chat[n-1])+": "+t.Chat[n-1].Text, widget.Plain)
-	}
-}
-
 func (t *tableScreen) speaker(line view.ChatLine) string {
 	if line.Mine {
 		return "you"
@@ -97,27 +93,34 @@ func (t *tableScreen) speaker(line view.ChatLine) string {
 	return t.opponent()
 }
 
-// drawChat takes up to half of a, at its bottom, and returns the rest.
+// drawChat takes up to half of a, at its bottom, and returns the rest. It shows
+// only whole messages, and takes more room if the newest needs it.
 func (t *tableScreen) drawChat(a canvas.Area) canvas.Area {
-	most := min(a.Height()/2-2, 10)
-	if t.chatFits = most > 0; !t.chatFits || len(t.Chat) == 0 && !t.Muted {
-		return a
-	}
 	// Only a first line starts at the margin, so a message cannot pose as the other player's.
 	var lines []widget.Line
-	for i := len(t.Chat) - 1; i >= 0 && len(lines) < most; i-- {
-		line := t.Chat[i]
-		style := widget.Plain
+	for _, line := range slices.Backward(t.Chat) {
+		style, most := widget.Plain, min(a.Height()/2-2, 10)
 		if line.Mine {
 			style = widget.Muted
+		}
+		if lines == nil {
+			most = a.Height() - 2
 		}
 		var wrapped []widget.Line
 		for row, text := range canvas.Wrap(protocol.Printable(t.speaker(line), 10)+": "+line.Text, a.Width()-5) {
 			wrapped = append(wrapped, widget.Line{Text: strings.Repeat(" ", min(row, 1)) + text, Style: style})
 		}
-		lines = slices.Concat(wrapped[:min(len(wrapped), most)], lines)
+		if len(wrapped) == 0 || len(wrapped)+len(lines) > most {
+			break
+		}
+		lines = slices.Concat(wrapped, lines)
 	}
-	lines = lines[max(0, len(lines)-most):]
+	if n := len(t.Chat); t.chatUnseen && lines == nil && n > 0 {
+		t.model.tell(t.speaker(t.Chat[n-1])+": "+t.Chat[n-1].Text, widget.Plain)
+	}
+	if t.chatUnseen = false; lines == nil && (!t.Muted || a.Height() < 6) {
+		return a
+	}
 	title := "Chat"
 	if t.Muted {
 		title = "Chat, muted"
@@ -135,10 +138,10 @@ func (t *tableScreen) drawChat(a canvas.Area) canvas.Area {
 func (t *tableScreen) drawFooter(a canvas.Area, card *widget.Card) {
 	first, second := a.Row(0), a.Row(1)
 	if !t.Spectating {
-		first = t.prompt.draw(first)
+		first = t.prompt.Draw(first, t.model.frontDialog() == nil)
 	}
 	text, style := t.remark(card)
-	if lines := canvas.Wrap(text, first.Width()); len(lines) > 1 && t.prompt.text == "" && card == nil {
+	if lines := canvas.Wrap(text, first.Width()); len(lines) > 1 && t.prompt.Text() == "" && card == nil {
 		first.Text(0, 0, lines[0], style)
 		second.Text(a.Width()-first.Width(), 0, strings.TrimSpace(text[len(lines[0]):]), style)
 		return
@@ -148,14 +151,18 @@ func (t *tableScreen) drawFooter(a canvas.Area, card *widget.Card) {
 		card.DrawBrief(second, &t.model.hits)
 		return
 	}
-	widget.DrawButtons(t.drawLink(second), t.buttons(), widget.Muted, &t.model.hits)
+	buttons := t.buttons()
+	if t.hand.promoting {
+		buttons = t.pickerButtons()
+	}
+	widget.DrawButtons(t.drawLink(second), buttons, widget.Muted, &t.model.hits)
 }
 
 // remark is what stands after the prompt.
 func (t *tableScreen) remark(unplaced *widget.Card) (string, canvas.Style) {
 	message := t.model.message()
 	switch {
-	case t.prompt.text != "":
+	case t.prompt.Text() != "":
 		return t.currentGuess().hint, t.currentGuess().style
 	case message.text != "":
 		return message.text, message.style
@@ -177,23 +184,4 @@ func (t *tableScreen) remark(unplaced *widget.Card) (string, canvas.Style) {
 		return "Type a move, click or drag a piece, or use the arrow keys.", widget.Muted
 	}
 	return "", widget.Plain
-}
-
-func (t *tableScreen) buttons() []widget.Button {
-	help, flip, panel := widget.Button{Key: "?", Label: "keys"}, widget.Button{Key: "ctrl+f", Label: "flip"}, widget.Button{Key: "tab", Label: "protocol"}
-	switch {
-	case t.hand.promoting:
-		return []widget.Button{{Key: "q", Label: "queen"}, {Key: "n", Label: "knight"}, {Key: "r", Label: "rook"}, {Key: "b", Label: "bishop"}, {Key: "esc", Label: "cancel"}}
-	case !t.playing():
-		return []widget.Button{help, {Key: "esc", Label: "lobby"}, panel, flip, {Key: "ctrl+c", Label: "quit"}}
-	case t.State.Phase == game.Suspended:
-		return []widget.Button{help, panel, flip, {Key: `"`, Label: "chat"}}
-	case t.viewer.Plies() < 2:
-		return []widget.Button{help, {Key: "ctrl+a", Label: "abort"}, panel, flip, {Key: `"`, Label: "chat"}}
-	}
-	buttons := []widget.Button{help, {Key: "ctrl+o", Label: "draw"}, {Key: "ctrl+r", Label: "resign"}, panel}
-	if terms := t.Genesis.Terms; terms.Profile.Takebacks && !terms.Rated {
-		buttons = append(buttons, widget.Button{Key: "ctrl+t", Label: "takeback"})
-	}
-	return append(buttons, flip, widget.Button{Key: `"`, Label: "chat"})
 }

@@ -3,7 +3,6 @@ package ui
 import (
 	"errors"
 	"slices"
-	"strings"
 
 	"pawnterm/internal/view"
 	"pawnterm/protocol/board"
@@ -64,12 +63,8 @@ func (t *tableScreen) moveTo(to board.Square) (board.Move, bool) {
 
 // moveBetween castles also when the king is put on its rook.
 func (t *tableScreen) moveBetween(from, to board.Square) (board.Move, bool) {
-	position := t.State.Position
-	if distance := to.File() - from.File(); position.At(from).Kind == board.King && to.Rank() == from.Rank() && from.File() == 4 &&
-		position.At(to) == (board.Piece{Side: t.Side, Kind: board.Rook}) && (distance == 3 || distance == -4) {
-		to = board.SquareAt(from.File()+min(max(distance, -2), 2), from.Rank())
-	}
-	return board.Move{From: from, To: to}, slices.Contains(t.targets(from), to)
+	move := t.State.Position.AsCastling(board.Move{From: from, To: to})
+	return move, slices.Contains(t.targets(from), move.To)
 }
 
 // touch is a click on a square, or Enter with the cursor on it.
@@ -99,7 +94,7 @@ func (t *tableScreen) refuse(move board.Move) {
 
 func (t *tableScreen) play(move board.Move) {
 	t.hand.drop()
-	t.prompt.text = ""
+	t.prompt.Set("")
 	if move.Promotion == board.None && t.State.Position.Promotes(move) {
 		if !t.model.AutoQueen {
 			t.hand.promoting, t.hand.from, t.hand.to = true, move.From, move.To
@@ -114,50 +109,26 @@ func (t *tableScreen) promote(choice int) {
 	t.play(board.Move{From: t.hand.from, To: t.hand.to, Promotion: promotions[choice]})
 }
 
-func (t *tableScreen) pickByKey(k key) bool {
-	step := 1
-	if _, row := widget.PlaceOf(t.viewer.bottom(t.Side), t.hand.to); row > 0 && (k.name == "up" || k.name == "down") {
-		step = -1 // the picker rises from the bottom edge
+func (t *tableScreen) pickerButtons() []widget.Button {
+	steps := [...]int{-1, 1, -1, 1}
+	if _, row := widget.PlaceOf(t.viewer.bottom(t.Side), t.hand.to); row > 0 {
+		steps = [...]int{-1, 1, 1, -1} // the picker rises from the bottom edge
 	}
-	switch name := strings.ToLower(k.name); name {
-	case "q", "n", "r", "b":
-		t.promote(strings.Index("qnrb", name))
-	case "enter", "space":
-		t.promote(t.hand.choice)
-	case "down", "right":
-		t.hand.choice = (t.hand.choice + step) & 3
-	case "up", "left":
-		t.hand.choice = (t.hand.choice - step) & 3
-	case "esc":
-		t.hand.drop()
-	default:
-		return k.text != ""
+	pick := func(choice int) func() { return func() { t.promote(choice) } }
+	return []widget.Button{
+		widget.On("q", "queen", pick(0)), widget.On("n", "knight", pick(1)), widget.On("r", "rook", pick(2)), widget.On("b", "bishop", pick(3)),
+		widget.On("esc", "cancel", t.hand.drop), widget.On("enter space", "promote", pick(t.hand.choice)).HelpOnly(),
+		widget.OnEach("left right up down", "choose", func(which int) { t.hand.choice = (t.hand.choice + steps[which]) & 3 }).HelpOnly(),
 	}
-	return true
 }
 
-// steer reports whether k was for the cursor. The first arrow both shows and moves it.
-func (t *tableScreen) steer(k key) bool {
+// steer moves the cursor left, right, up or down. The first arrow both shows and moves it.
+func (t *tableScreen) steer(arrow int) {
 	bottom := t.viewer.bottom(t.Side)
 	column, row := widget.PlaceOf(bottom, t.hand.cursor)
-	switch k.name {
-	case "left":
-		column--
-	case "right":
-		column++
-	case "up":
-		row--
-	case "down":
-		row++
-	case "enter", "space":
-		t.pressAtCursor()
-		return true
-	default:
-		return false
-	}
+	column, row = column+[...]int{-1, 1, 0, 0}[arrow], row+[...]int{0, 0, -1, 1}[arrow]
 	t.hand.cursor, t.hand.cursorShown = widget.SquareFor(bottom, min(max(column, 0), 7), min(max(row, 0), 7)), true
 	t.viewer.back, t.hand.doubted = 0, nil
-	return true
 }
 
 func (t *tableScreen) pressAtCursor() {

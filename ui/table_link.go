@@ -51,13 +51,11 @@ func (t *tableScreen) linkFacts() []string {
 		return []string{"watching, every signature checked"}
 	case t.link.down:
 		facts[0] = "reconnecting"
-	case mode == protocol.Online:
-		facts[0] = "arbiter"
-	case t.link.measured:
-		facts[0] = widget.RoundTrip(t.link.roundTrip)
+	case mode != protocol.Online && t.link.measured:
+		facts[0] = "ping " + widget.RoundTrip(t.link.roundTrip)
 	}
-	if mode != protocol.Online {
-		facts = append(facts, "pause "+widget.Seconds(t.State.PauseLeft))
+	if left := t.State.PauseLeft; mode != protocol.Online && left < t.Genesis.Terms.Profile.PauseBudget {
+		facts = append(facts, widget.Seconds(left)+" left for lag")
 	}
 	if mode == protocol.Hybrid && !t.Link.Arbiter {
 		facts = append(facts, "no arbiter")

@@ -12,26 +12,47 @@ import (
 
 func (t *tableScreen) paste(text string) {
 	if !t.Spectating {
-		t.prompt.insert(text)
+		t.prompt.Insert(text)
 	}
 }
 
-func (t *tableScreen) pressWhileTyping(k key) bool {
-	switch k.name {
-	case "enter":
-		t.enter(view.CleanLine(t.prompt.text))
-	case "esc":
-		t.prompt.text = ""
-	case "tab":
-		matches := commandsFor(t.prompt.text)
-		if len(matches) == 1 {
-			t.prompt.text = matches[0].Name + " "
+func (t *tableScreen) pressWhileTyping(k widget.Key) bool {
+	matches := commandsFor(t.prompt.Text())
+	return widget.Press(k, []widget.Button{
+		widget.On("enter", "send", func() { t.enter(view.CleanLine(t.prompt.Text())) }),
+		widget.On("esc", "clear", func() { t.prompt.Set("") }),
+		widget.On("tab", "complete", func() {
+			if len(matches) == 1 && !strings.Contains(strings.TrimSpace(t.prompt.Text()), " ") {
+				t.prompt.Set(matches[0].Name + " ")
+			}
+		}).If(len(matches) > 0),
+	}) || t.edit(k)
+}
+
+// edit reports whether k was for the prompt. With AutoEnter, the character that completes a move plays it.
+func (t *tableScreen) edit(k widget.Key) bool {
+	before := t.prompt.Text()
+	if !t.prompt.Edit(k) {
+		return false
+	}
+	if text := t.prompt.Text(); t.model.AutoEnter && t.myTurn() && k.Msg.Text != "" && text == before+k.Msg.Text {
+		if _, t.justPlayed = t.State.Position.Complete(text); t.justPlayed {
+			t.enter(text)
 		}
-		return len(matches) > 0
-	default:
-		return t.prompt.edit(k)
 	}
 	return true
+}
+
+func waysToPlay() []widget.Line {
+	var names []string
+	for _, command := range view.SlashCommands(view.Screen) {
+		names = append(names, command.Name)
+	}
+	return []widget.Line{
+		{Label: "Type", Text: "e4, nf3 or o-o, then Enter. Out of turn it is a premove."},
+		{Label: "Mouse", Text: "Click a piece and its square, or drag it."},
+		{Label: "Commands", Text: strings.Join(names, " ")},
+	}
 }
 
 // commandsFor lists the commands that text could become.
@@ -52,7 +73,7 @@ func commandsFor(text string) []view.SlashCommand {
 // enter leaves the reading of a line to the node, except where the screen has
 // something to ask first.
 func (t *tableScreen) enter(line string) {
-	t.prompt.text = ""
+	t.prompt.Set("")
 	switch {
 	case line == "":
 	case line[0] == '/':
@@ -71,9 +92,9 @@ func (t *tableScreen) enterCommand(line string) {
 	case command == view.Act{Action: view.Resign} && t.playing():
 		t.askToResign()
 	case command == view.Act{Action: view.Leave} && t.playing():
-		t.model.confirm("Leave the game?", t.LeavingCosts(), "leave", func() { t.act(view.Leave) })
+		t.model.confirm("Leave the game?", t.LeavingCosts(), widget.On(yesKeys, "leave", t.acting(view.Leave)))
 	case command == view.Flip:
-		t.viewer.flipped = !t.viewer.flipped
+		t.viewer.flip()
 	case command == view.NextTheme:
 		t.model.nextTheme()
 	case command == view.Help:
@@ -110,9 +131,9 @@ type guess struct {
 const mostCandidates = 12
 
 func (t *tableScreen) currentGuess() *guess {
-	if t.guess.text != t.prompt.text || t.guess.position != t.State.Position {
-		t.guess = guess{text: t.prompt.text, position: t.State.Position, style: widget.Muted}
-		switch text := strings.TrimSpace(t.prompt.text); {
+	if t.guess.text != t.prompt.Text() || t.guess.position != t.State.Position {
+		t.guess = guess{text: t.prompt.Text(), position: t.State.Position, style: widget.Muted}
+		switch text := strings.TrimSpace(t.prompt.Text()); {
 		case text == "":
 		case text[0] == '/':
 			t.guess.describeCommands()

@@ -104,7 +104,7 @@ func TestWithTheLinkDownAPlayerCanStillMove(t *testing.T) {
 	r.hides("econnecting")
 	r.wait(r.wakeIn)
 	r.wait(r.wakeIn)
-	r.shows("reconnecting", "pause 5.0 s", "canceled in 30 s")
+	r.shows("reconnecting", "canceled in 30 s")
 	if r.click("c3", "b5"); r.lastMove() != "c3b5" {
 		t.Fatal(r.lastMove())
 	}
@@ -147,7 +147,7 @@ func TestRematch(t *testing.T) {
 	r.keys("<^r>")
 	r.state.Incoming = []view.Challenge{{ID: 7, Peer: identity("bo"), Rematch: true, Stage: view.Waiting}}
 	r.publish()
-	r.shows("bo offers a rematch.", "you 2.5, bo 0.5")
+	r.shows("bo offers a rematch.", "you 2½, bo ½")
 	r.keys("<^y><esc>")
 	r.submitted(view.Rematch{}, view.AcceptChallenge{ID: 7}, view.CloseTable{})
 }
@@ -265,7 +265,7 @@ func TestHostileTextStaysInItsPlace(t *testing.T) {
 		r.do(tea.PasteMsg{Content: text})
 		checkCells(t, r.frame.Cells())
 		r.keys("<esc>")
-		if r.shows("5:16", "your move", "9. Bg5"); boardOf(r) != want || strings.ContainsAny(r.frame.Title, "\x1b\a\u009b\u202e") {
+		if r.shows("your move", "9. Bg5"); boardOf(r) != want || strings.ContainsAny(r.frame.Title, "\x1b\a\u009b\u202e") {
 			t.Fatalf("%+q changed the board or the title %+q:\n%s", text, r.frame.Title, r.text())
 		}
 	}

@@ -34,25 +34,25 @@ func (v *viewer) bottom(own protocol.Side) protocol.Side {
 	return own
 }
 
-// browse reports whether k was one of the keys for looking around. The arrows
-// are among them only where no cursor needs them.
-func (v *viewer) browse(k key, game *view.Game, arrows bool) bool {
-	steps := map[string]int{"pgup": -1, "[": -1, "pgdown": 1, "]": 1, "home": -v.Plies(), "end": v.Plies()}
-	if arrows {
-		steps["left"], steps["right"], steps["up"], steps["down"] = -1, 1, -2, 2
+func (v *viewer) flip() { v.flipped = !v.flipped }
+
+// buttons is the keys for looking around. The arrows are among them only where
+// no cursor needs them, and letters only where no prompt does.
+func (v *viewer) buttons(game *view.Game, arrows, letters bool) []widget.Button {
+	by := func(plies int) func(int) { return func(which int) { v.show(v.shownPly() + (which%2*2-1)*plies) } }
+	flipKeys := "ctrl+f"
+	if letters {
+		flipKeys = "f ctrl+f"
 	}
-	step, ok := steps[k.name]
-	switch {
-	case ok:
-		v.show(v.shownPly() + step)
-	case k.name == "ctrl+f":
-		v.flipped = !v.flipped
-	case k.name == "tab":
-		v.panelOpen = !v.panelOpen
-	default:
-		return v.panelOpen && v.panel.Press(k.name, game)
+	return []widget.Button{
+		widget.OnEach("left right", "step", by(1)).If(arrows),
+		widget.On(flipKeys, "flip", v.flip),
+		widget.On("tab", "protocol", func() { v.panelOpen = !v.panelOpen }),
+		v.panel.Button(game).If(v.panelOpen),
+		widget.OnEach("up down", "step a whole move", by(2)).If(arrows).HelpOnly(),
+		widget.OnEach("pgup pgdown [ ]", "step through the moves", by(1)).HelpOnly(),
+		widget.OnEach("home end", "first, last position", by(v.Plies())).HelpOnly(),
 	}
-	return true
 }
 
 // browseByMouse reports whether p was a turn of the wheel, or a click on a move or a record.

@@ -80,25 +80,20 @@ func (t *table) skip(plies int) error {
 	return nil
 }
 
-// timeMove types the next move, and times its Enter until the opponent's board shows it.
+// timeMove types the next move, and times its Enter until the opponent's screen has
+// it all: the board, the list of moves, the clocks and the title.
 func (t *table) timeMove() (time.Duration, error) {
-	return t.timeMoveUntil(func(ptytest.Screen) bool { return true })
-}
-
-// timeWholeScreen also waits for the title, which is the last thing that a move changes.
-func (t *table) timeWholeScreen() (time.Duration, error) {
-	return t.timeMoveUntil(func(s ptytest.Screen) bool { return strings.HasPrefix(s.Title(), "Your turn") })
-}
-
-func (t *table) timeMoveUntil(shows func(ptytest.Screen) bool) (time.Duration, error) {
 	move, mover, other := t.script[t.Position.Ply()], t.Mover(), t.Position.Turn().Other()
 	after, _ := t.Position.After(move)
 	mover.Type(move.UCI())
 	if _, err := mover.Await("the typed move", ptytest.Shows(" "+move.UCI())); err != nil {
 		return 0, err
 	}
-	onBoard := t.Boards[other].ShowsPosition(after)
-	took, err := timeKey(mover, ptytest.Enter, t.Terminals[other], func(s ptytest.Screen) bool { return onBoard(s) && shows(s) })
+	onBoard, beside := t.Boards[other].ShowsPosition(after), ptytest.Shows(" "+t.Position.SAN(move))
+	took, err := timeKey(mover, ptytest.Enter, t.Terminals[other], func(s ptytest.Screen) bool {
+		// The title is the last thing in a frame.
+		return strings.HasPrefix(s.Title(), "Your turn") && onBoard(s) && beside(s)
+	})
 	if err != nil {
 		return 0, err
 	}

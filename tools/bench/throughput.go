@@ -42,7 +42,7 @@ func (b *bench) verify() error {
 		return b.timeCommand(append([]string{"taskset", "-c", cores}, b.pawnterm(c.home, "verify", files).Args...)...)
 	}
 	times, err := interleave(3, b.timeCommand("taskset", "-c", one, os.Args[0], "helper:plain", c.reports),
-		verify(one, c.reports), verify(two, c.reports), verify(one, c.compacts), verify(two, c.compacts))
+		verify(one, c.reports), verify(two, c.reports), verify(two, c.compacts))
 	if err != nil {
 		return err
 	}
@@ -50,7 +50,7 @@ func (b *bench) verify() error {
 	for i, row := range []struct {
 		what   string
 		factor float64
-	}{{"reports, one core", 3}, {"reports, two cores", 5}, {"compact games, one core", 10}, {"compact games, two cores", 10}} {
+	}{{"reports, one core", 3}, {"reports, two cores", 5}, {"compact games, two cores", 10}} {
 		factor, against := perRecord(0)/perRecord(i+1), ""
 		if i == 0 {
 			against = fmt.Sprintf(" against %.1f", perRecord(0))

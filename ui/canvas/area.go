@@ -32,6 +32,12 @@ func (a Area) Sub(x, y, width, height int) Area {
 // Row is one row of a.
 func (a Area) Row(y int) Area { return a.Sub(0, y, a.Width(), 1) }
 
+// Ruler is as wide as a, but nothing can be drawn in it. It is for measuring.
+func (a Area) Ruler() Area {
+	a.Rect.Max.Y = a.Rect.Min.Y
+	return a
+}
+
 // Inset leaves a margin on all sides.
 func (a Area) Inset(x, y int) Area { return a.Sub(x, y, a.Width()-2*x, a.Height()-2*y) }
 

@@ -1,6 +1,7 @@
 package canvas
 
 import (
+	"cmp"
 	"unicode"
 	"unicode/utf8"
 
@@ -30,6 +31,15 @@ func nextGlyph(text string) (glyph string, width int) {
 		return glyph, 0
 	}
 	return glyph, glyphs.Width()
+}
+
+// Ends is the first and the last character of text, as a reader sees them.
+func Ends(text string) (first, last string) {
+	for text != "" {
+		last, _ = nextGlyph(text)
+		first, text = cmp.Or(first, last), text[len(last):]
+	}
+	return first, last
 }
 
 // Width is the columns that Text gives text.

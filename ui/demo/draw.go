@@ -33,9 +33,7 @@ func (m *model) Draw(frame *term.Frame) {
 // drawKeys takes the last rows of a, and returns the rest.
 func (m *model) drawKeys(a canvas.Area) canvas.Area {
 	buttons := m.buttons(a.Width())
-	ruler := a.Inset(1, 0)
-	ruler.Rect.Max.Y = ruler.Rect.Min.Y // nothing can be drawn in it
-	rest, keys := a.CutBottom(widget.DrawButtons(ruler, buttons, widget.Plain, nil))
+	rest, keys := a.CutBottom(widget.DrawButtons(a.Inset(1, 0).Ruler(), buttons, widget.Plain, nil))
 	widget.DrawButtons(keys.Inset(1, 0), buttons, widget.Plain, &m.hits)
 	return rest
 }

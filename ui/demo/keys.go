@@ -1,98 +1,72 @@
 package demo
 
 import (
-	"strings"
-
-	tea "charm.land/bubbletea/v2"
-
 	"pawnterm/ui/widget"
 )
 
-// keyOf names a key, whatever the state of Caps Lock.
-func (m *model) keyOf(msg tea.KeyPressMsg) string {
-	if msg.Mod == tea.ModAlt { // Esc and a key in quick succession
-		m.inMenu, msg.Mod = false, 0
-	}
-	return strings.ToLower(msg.String())
-}
-
-// click returns the key that the place stands for, if any.
-func (m *model) click(hit widget.Hit) (key string) {
+func (m *model) click(hit widget.Hit) {
 	switch hit.Kind {
 	case widget.RowHit:
 		m.menu.chosen = hit.Index
-		return "enter"
+		m.playChosen()
 	case widget.RecordHit:
 		m.panel.Choose(hit)
+	case widget.KeyHit:
+		m.press(widget.Key{Name: hit.Key})
 	}
-	return hit.Key
 }
 
-func (m *model) press(key string) {
-	switch key {
-	case "space":
-		m.paused = !m.paused
-	case "right", "pgdown": // a presenter's remote sends either
-		m.paused = true
+func (m *model) press(k widget.Key) {
+	if !widget.Press(k, m.buttons(0)) && m.inMenu && m.menu.filter.Edit(k) {
+		m.menu.chosen = 0
+	}
+}
+
+func (m *model) playChosen() {
+	if matches := m.menu.matches(); m.menu.chosen < len(matches) {
+		m.put(begin(matches[m.menu.chosen]))
+	}
+}
+
+func (m *model) step(forward int) {
+	if m.paused = true; forward == 1 {
 		m.show.step()
-	case "left", "pgup":
-		m.paused = true
+	} else {
 		m.put(m.show.stepBack())
-	case "+", "=":
-		m.speed = min(m.speed+1, len(speeds)-1)
-	case "-":
-		m.speed = max(m.speed-1, 0)
-	case "a", "enter":
-		m.inMenu = true
-		m.menu.open(m.show.Name)
-	case "n":
-		m.put(begin(m.menu.after(m.show.Name)))
-	case "r":
-		m.put(begin(m.show.Drill))
-	case "p":
-		m.panelAlone = !m.panelAlone
-	case "t":
-		m.themes, m.look = rotated(m.themes, 1), nil
-	default:
-		if v := m.show.honest().shown; v != nil {
-			m.panel.Press(key, v)
-		}
 	}
 }
 
-func (m *model) pressInMenu(key string) {
-	switch key {
-	case "esc":
-		m.inMenu = false
-	case "enter":
-		if matches := m.menu.matches(); m.menu.chosen < len(matches) {
-			m.put(begin(matches[m.menu.chosen]))
-		}
-	default:
-		m.menu.press(key)
-	}
-}
-
-// buttons lists the keys, leaving out the lesser ones on a narrow screen.
+// buttons lists the keys, and hides the lesser ones on a narrow screen.
 func (m *model) buttons(width int) []widget.Button {
 	const roomForAll, roomForMost = 96, 76
+	quit := func() { m.quit = true }
 	if m.inMenu {
-		return []widget.Button{{Key: "up", Label: "choose"}, {Key: "enter", Label: "play"}, {Key: "esc", Label: "back"}, {Key: "ctrl+c", Label: "quit"}}
+		by := func(rows int) func(int) { return func(which int) { m.menu.step((2*which - 1) * rows) } }
+		return []widget.Button{
+			widget.OnEach("up down", "choose", by(1)), widget.On("enter", "play", m.playChosen),
+			widget.On("esc", "back", func() { m.inMenu = false }), widget.On("ctrl+c", "quit", quit),
+			widget.OnEach("pgup pgdown", "a page", by(menuPage)).HelpOnly(), widget.OnEach("home end", "first, last", by(len(m.menu.all))).HelpOnly(),
+		}
 	}
-	pause, other := "pause", "panel"
-	if m.panelAlone {
-		other = "boards"
+	from := func(least int, b widget.Button) widget.Button {
+		if width < least {
+			return b.HelpOnly()
+		}
+		return b
 	}
-	if m.paused {
-		pause = "play "
+	shown := m.show.honest().shown
+	return []widget.Button{
+		widget.On("a enter", "attacks", func() { m.inMenu = true; m.menu.open(m.show.Name) }),
+		widget.On("space", map[bool]string{false: "pause", true: "play "}[m.paused], func() { m.paused = !m.paused }),
+		widget.OnEach("left right", "step", m.step),
+		widget.OnEach("pgup pgdown", "step", m.step).HelpOnly(), // a presenter's remote sends either pair
+		widget.On("-", "slower", func() { m.speed = max(m.speed-1, 0) }),
+		widget.On("+ =", "faster", func() { m.speed = min(m.speed+1, len(speeds)-1) }),
+		from(roomForAll, widget.On("r", "again", func() { m.put(begin(m.show.Drill)) })),
+		from(roomForAll, widget.On("n", "next", func() { m.put(begin(m.menu.after(m.show.Name))) })),
+		widget.On("p", map[bool]string{false: "panel", true: "boards"}[m.panelAlone], func() { m.panelAlone = !m.panelAlone }),
+		from(roomForMost, widget.On("t", "theme", func() { m.themes, m.look = rotated(m.themes, 1), nil })),
+		widget.On("q ctrl+c", "quit", quit),
+		m.panel.Button(shown).If(shown != nil),
 	}
-	buttons := []widget.Button{{Key: "a", Label: "attacks"}, {Key: "space", Label: pause}, {Key: "right", Label: "step"}, {Key: "-", Label: "slower"}, {Key: "+", Label: "faster"}}
-	if width >= roomForAll {
-		buttons = append(buttons, widget.Button{Key: "r", Label: "again"}, widget.Button{Key: "n", Label: "next"})
-	}
-	buttons = append(buttons, widget.Button{Key: "p", Label: other})
-	if width >= roomForMost {
-		buttons = append(buttons, widget.Button{Key: "t", Label: "theme"})
-	}
-	return append(buttons, widget.Button{Key: "q", Label: "quit"})
 }

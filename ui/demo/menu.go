@@ -12,7 +12,6 @@ import (
 )
 
 const (
-	maxFilter   = 40
 	menuPage    = 10
 	listColumns = 58
 )
@@ -20,7 +19,7 @@ const (
 // menu lists the drills whose group, title or name holds every word of the filter.
 type menu struct {
 	all    []drill.Drill
-	filter string
+	filter widget.Field
 	chosen int // among the matches
 	top    int // the first row in sight
 }
@@ -29,30 +28,18 @@ func (m *menu) index(name string) int {
 	return slices.IndexFunc(m.all, func(d drill.Drill) bool { return d.Name == name })
 }
 
-func (m *menu) open(name string) { m.filter, m.chosen = "", m.index(name) }
+func (m *menu) open(name string) { m.filter, m.chosen = widget.Field{}, m.index(name) }
 
 func (m *menu) after(name string) drill.Drill { return m.all[(m.index(name)+1)%len(m.all)] }
 
 func (m *menu) matches() []drill.Drill {
 	return slices.DeleteFunc(slices.Clone(m.all), func(d drill.Drill) bool {
 		text := strings.ToLower(d.Group + " " + d.Title + " " + d.Name)
-		return slices.ContainsFunc(strings.Fields(m.filter), func(word string) bool { return !strings.Contains(text, word) })
+		return slices.ContainsFunc(strings.Fields(strings.ToLower(m.filter.Text())), func(word string) bool { return !strings.Contains(text, word) })
 	})
 }
 
-func (m *menu) press(key string) {
-	if key == "space" {
-		key = " "
-	}
-	switch {
-	case key == "backspace" || key == "ctrl+h":
-		m.filter, m.chosen = m.filter[:max(0, len(m.filter)-1)], 0
-	case len(key) == 1 && len(m.filter) < maxFilter:
-		m.filter, m.chosen = m.filter+key, 0
-	}
-	by := map[string]int{"up": -1, "down": 1, "pgup": -menuPage, "pgdown": menuPage, "home": -len(m.all), "end": len(m.all)}[key]
-	m.chosen = max(0, min(m.chosen+by, len(m.matches())-1))
-}
+func (m *menu) step(by int) { m.chosen = max(0, min(m.chosen+by, len(m.matches())-1)) }
 
 func (m *menu) draw(a canvas.Area, large bool, hits *widget.Hits) {
 	const leastPreview, previewRows, roomForPreview = 36, 6, 14
@@ -68,10 +55,8 @@ func (m *menu) draw(a canvas.Area, large bool, hits *widget.Hits) {
 	}
 	list = list.Box("Pick an attack", theme.Accent)
 	search, list := list.CutTop(1)
-	if x := search.Text(0, 0, a.Look().Prompt+" ", widget.Accent); m.filter == "" {
-		search.Text(x, 0, "type to search", widget.Muted)
-	} else {
-		search.Text(x, 0, m.filter, widget.Strong)
+	if rest := m.filter.Draw(search, true); m.filter.Text() == "" {
+		rest.Text(0, 0, "type to search", widget.Muted)
 	}
 	matches := m.matches()
 	if len(matches) == 0 {

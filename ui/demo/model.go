@@ -36,9 +36,9 @@ type model struct {
 	inMenu bool
 	show   *show
 
-	paused  bool
-	speed   int
-	ticking bool // a tickMsg is on its way
+	paused, quit bool
+	speed        int
+	ticking      bool // a tickMsg is on its way
 
 	panelAlone bool
 	panel      widget.Panel
@@ -100,7 +100,6 @@ func (m *model) nextTick() tea.Cmd {
 
 // Update handles one event.
 func (m *model) Update(msg tea.Msg) tea.Cmd {
-	key := ""
 	switch msg := msg.(type) {
 	case tickMsg:
 		if m.ticking = false; m.playing() {
@@ -111,21 +110,18 @@ func (m *model) Update(msg tea.Msg) tea.Cmd {
 	case tea.BackgroundColorMsg:
 		m.terminal.Background, m.look = msg.Color, nil
 	case tea.KeyPressMsg:
-		key = m.keyOf(msg)
+		for _, k := range widget.KeysOf(msg) {
+			m.press(k)
+		}
 	case tea.MouseClickMsg:
 		if msg.Button == tea.MouseLeft {
-			key = m.click(m.hits.At(image.Pt(msg.X, msg.Y)))
+			m.click(m.hits.At(image.Pt(msg.X, msg.Y)))
 		}
 	case tea.MouseWheelMsg:
-		key = map[tea.MouseButton]string{tea.MouseWheelUp: "up", tea.MouseWheelDown: "down"}[msg.Button]
+		m.press(widget.Key{Name: map[tea.MouseButton]string{tea.MouseWheelUp: "up", tea.MouseWheelDown: "down"}[msg.Button]})
 	}
-	switch {
-	case key == "ctrl+c", key == "q" && !m.inMenu:
+	if m.quit {
 		return tea.Quit
-	case m.inMenu:
-		m.pressInMenu(key)
-	default:
-		m.press(key)
 	}
 	return m.nextTick()
 }

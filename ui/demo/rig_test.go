@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"unicode"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
@@ -38,7 +39,11 @@ const right, left, down, enter, escape = tea.KeyRight, tea.KeyLeft, tea.KeyDown,
 
 func (r *rig) hit(codes ...rune) {
 	for _, code := range codes {
-		r.Update(tea.KeyPressMsg{Code: code})
+		msg := tea.KeyPressMsg{Code: code}
+		if unicode.IsPrint(code) {
+			msg.Text = string(code)
+		}
+		r.Update(msg)
 	}
 }
 

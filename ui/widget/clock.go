@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pawnterm/clocks"
+	"pawnterm/internal/view"
 	"pawnterm/ui/art"
 	"pawnterm/ui/canvas"
 	"pawnterm/ui/theme"
@@ -21,14 +22,8 @@ type Clock struct {
 	Running       bool // this player is to move
 }
 
-// LowAt is where the warning starts: an eighth of the time, from 10 s to a minute,
-// but never more than half.
-func (c Clock) LowAt() clocks.Millis {
-	return min(max(c.Initial/8, 10*clocks.Second), 60*clocks.Second, c.Initial/2) / clocks.Second * clocks.Second
-}
-
 // Low reports whether time is short.
-func (c Clock) Low() bool { return c.Left < c.LowAt() }
+func (c Clock) Low() bool { return c.Left < view.LowTime(c.Initial) }
 
 func (c Clock) alarming() bool { return c.Low() && (c.Running || c.Left <= 0) }
 
@@ -84,6 +79,9 @@ func (c Clock) drawDigits(a canvas.Area, font art.Font, top int) {
 	if c.Left < tenthsBelow {
 		text = strings.TrimPrefix(text, "0:")
 	}
+	if font == art.Medium { // it stands at the right edge
+		x = a.Width() - font.Width(text)
+	}
 	for i := range text {
 		if text[i] == '.' { // small tenths flicker less, and take a third of the bytes
 			font, top = art.Medium, top+font.Height()-art.Medium.Height()
@@ -92,13 +90,13 @@ func (c Clock) drawDigits(a canvas.Area, font art.Font, top int) {
 	}
 }
 
-// drawGauge draws a line that shrinks with the time left. Its colour does not
-// follow the turn, as each row that a move changes delays its frame.
+// drawGauge draws a line that shrinks with the time left.
 func (c Clock) drawGauge(a canvas.Area) {
-	if c.Initial <= 0 || c.Left <= 0 {
+	if c.Initial <= 0 || c.Left < tenth {
 		return
 	}
-	bar, _ := a.CutLeft(int((min(c.Left, c.Initial)*clocks.Millis(a.Width()) + c.Initial - 1) / c.Initial))
+	shown := c.Left - c.ChangesIn() + 1 // it moves only with the digits
+	bar, _ := a.CutLeft(int((min(shown, c.Initial)*clocks.Millis(a.Width()) + c.Initial - 1) / c.Initial))
 	style := canvas.Style{Fg: theme.Rule}
 	if c.Low() {
 		style.Fg = theme.LowTime
@@ -106,16 +104,16 @@ func (c Clock) drawGauge(a canvas.Area) {
 	bar.Fill(canvas.NewCell(a.Look().Gauge, style))
 }
 
-// fitFont is the largest font in which the clocks fit all game long.
-func fitFont(width, height int, white, black Clock) (art.Font, bool) {
-	const roomForMoves = 20
+// fitFont is the largest font in which the clocks fit all game long. The large
+// one has rows of its own, and the medium one stands beside the name.
+func fitFont(width, height int, white, black Clock) (font art.Font, columns int, fits bool) {
+	const rowsForLarge, rowsForMedium, roomForName = 30, 18, 12
 	longest := Clock{Left: max(white.Initial, white.Left, black.Left, tenthsBelow)}.String()
-	for _, font := range [...]art.Font{art.Large, art.Medium} {
-		if font.Width(longest) <= width && font.Height()+1+roomForMoves <= height {
-			return font, true
-		}
+	if art.Large.Width(longest) <= width && height >= rowsForLarge {
+		return art.Large, width, true
 	}
-	return 0, false
+	columns = art.Medium.Width(longest)
+	return art.Medium, columns, columns+roomForName <= width && height >= rowsForMedium
 }
 
 // Seconds is a short span of time, to a tenth.

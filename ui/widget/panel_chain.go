@@ -61,24 +61,18 @@ func (p *Panel) Step(by int, v *view.Game) {
 	}
 }
 
-// Press reports whether the key was the panel's: Shift with an arrow.
-func (p *Panel) Press(key string, v *view.Game) bool {
-	switch key {
-	case "shift+up":
-		p.Step(-1, v)
-	case "shift+down":
-		p.Step(1, v)
-	case "shift+left", "shift+right": // to the opponent's record that this one had seen
-		if e := p.shown(v); e != nil {
+// Button chooses a record: the one before, the one after, or the opponent's that this one had seen.
+func (p *Panel) Button(v *view.Game) Button {
+	return OnEach("shift+up shift+down shift+left shift+right", "choose a record", func(which int) {
+		if which < 2 {
+			p.Step(2*which-1, v)
+		} else if e := p.shown(v); e != nil {
 			p.chosen = game.Ref{Signer: protocol.White, Seq: max(1, e.Seen)}
 			if e.Signer == protocol.White {
 				p.chosen.Signer = protocol.Black
 			}
 		}
-	default:
-		return false
-	}
-	return true
+	}).HelpOnly()
 }
 
 // Choose takes a RecordHit.

@@ -58,7 +58,7 @@ const (
 	mostSidebar          = 46
 	stackedRows          = 2
 	stackedNotesRows     = 9
-	roomySidebarRows     = 20
+	roomySidebarRows     = 22
 	smallestTableColumns = labelColumns + 8*3
 )
 
@@ -108,20 +108,25 @@ func (t *Table) Draw(a canvas.Area, scene *Scene) (Geometry, canvas.Area) {
 }
 
 func (t *Table) drawSidebar(a canvas.Area, scene *Scene) canvas.Area {
-	font, large := fitFont(a.Width()-2, a.Height(), scene.Seats[protocol.White].Clock, scene.Seats[protocol.Black].Clock)
+	font, columns, digits := fitFont(a.Width()-2, a.Height(), scene.Seats[protocol.White].Clock, scene.Seats[protocol.Black].Clock)
 	rows := 2
-	if large {
+	switch {
+	case font == art.Large:
 		rows += (font.Height() + 1) / 2
+	case digits:
+		rows = (font.Height() + 1) / 2
+	default:
+		columns = 0
 	}
 	top, rest := drawLargeNames(a, scene).CutTop(rows)
 	rest, bottom := rest.CutBottom(rows)
-	if large {
+	if digits {
 		scene.Seats[scene.Bottom.Other()].Clock.drawGauge(rest.Row(0).Inset(1, 0))
 		scene.Seats[scene.Bottom].Clock.drawGauge(rest.Row(rest.Height()-1).Inset(1, 0))
 		rest = rest.Inset(0, 1)
 	}
-	t.drawSeat(top.Inset(1, 0), scene, scene.Bottom.Other(), font)
-	t.drawSeat(bottom.Inset(1, 0), scene, scene.Bottom, font)
+	t.drawSeat(top.Inset(1, 0), scene, scene.Bottom.Other(), font, columns)
+	t.drawSeat(bottom.Inset(1, 0), scene, scene.Bottom, font, columns)
 	return rest
 }
 
@@ -141,23 +146,30 @@ func drawLargeNames(a canvas.Area, scene *Scene) canvas.Area {
 	return a.Inset(0, rows)
 }
 
-// drawSeat puts the name on the outer row and the clock, if there are rows for digits, on the inner ones.
-func (t *Table) drawSeat(a canvas.Area, scene *Scene, side protocol.Side, font art.Font) {
-	seat, digitRows := scene.Seats[side], a.Height()-2
-	padding := 1 // the digits' spare pixel goes on the side of the name
-	name, taken, digits := a.Row(0), a.Row(1), a.Sub(0, 2, a.Width(), digitRows)
-	if side == scene.Bottom {
-		padding = 0
-		name, taken, digits = a.Row(digitRows+1), a.Row(digitRows), a.Sub(0, 0, a.Width(), digitRows)
-	}
-	noteStyle := Muted
+// drawSeat puts the name on the outer row. With no columns for digits, the clock is text.
+func (t *Table) drawSeat(a canvas.Area, scene *Scene, side protocol.Side, font art.Font, columns int) {
+	seat, noteStyle := scene.Seats[side], Muted
 	if seat.Clock.Running {
 		noteStyle = Accent
 	}
-	if digitRows > 0 {
-		seat.Clock.drawDigits(digits, font, padding)
+	digits := a
+	if font == art.Medium && columns > 0 {
+		a, _ = a.CutLeft(a.Width() - columns - 1)
+	}
+	padding := 1 // the digits' spare pixel goes on the side of the name
+	name, taken, inner := a.Row(0), a.Row(1), a.Sub(0, 2, a.Width(), a.Height()-2)
+	if side == scene.Bottom {
+		padding = 0
+		name, taken, inner = a.Row(a.Height()-1), a.Row(a.Height()-2), a.Sub(0, 0, a.Width(), a.Height()-2)
+	}
+	switch {
+	case font == art.Large:
+		seat.Clock.drawDigits(inner, font, padding)
 		name, _ = name.CutLeft(name.TextRight(0, seat.Note, noteStyle) - 1)
-	} else {
+	case columns > 0:
+		seat.Clock.drawDigits(digits, font, 1)
+		inner.Text(0, 0, seat.Note, noteStyle)
+	default:
 		name, _ = name.CutLeft(seat.Clock.drawChip(name) - 1)
 		taken, _ = taken.CutLeft(taken.TextRight(0, seat.Note, noteStyle) - 1)
 	}
