@@ -48,7 +48,11 @@ func (l *lobbyScreen) describeChoice(peer *view.Peer) string {
 	}
 	c := l.choiceFor(peer)
 	meaning := [...]string{protocol.Offline: ".", protocol.Hybrid: ": the arbiter is a witness.", protocol.Online: ": the arbiter keeps the clocks."}
-	return describeTerms(protocol.Terms{Time: c.Time, Rated: c.Rated, Mode: c.Mode}) + meaning[c.Mode]
+	text := describeTerms(protocol.Terms{Time: c.Time, Rated: c.Rated, Mode: c.Mode}) + meaning[c.Mode]
+	if len(peer.Addrs) > 0 && c.Mode != protocol.Online {
+		text += " " + peer.Name + " is at " + peer.Addrs[0] + "."
+	}
+	return text
 }
 
 func (l *lobbyScreen) setTime(text string) error {

@@ -202,7 +202,7 @@ func TestTheScreenWakesExactlyWhenADigitChanges(t *testing.T) {
 			t.Fatalf("woken for nothing:\n%s", before)
 		}
 	}
-	if r.shows("0:00.0"); wakes != 3+100 {
+	if r.resize(80, 18); !strings.Contains(r.text(), "0:00.0") || wakes != 3+100 {
 		t.Errorf("%d wake-ups", wakes)
 	}
 }
