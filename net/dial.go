@@ -23,12 +23,27 @@ func (e *Endpoint) Dial(ctx context.Context, addr string, want *keys.Public) (Li
 
 // DialAny dials all the addresses of one device at once, and opens one link, to the first that answers.
 func (e *Endpoint) DialAny(ctx context.Context, addrs []string, want *keys.Public) (Link, error) {
+	return e.dial(ctx, addrs, func(ctx context.Context, target netip.AddrPort) (*quic.Conn, error) {
+		return e.connect(ctx, target, want)
+	})
+}
+
+func (e *Endpoint) dial(ctx context.Context, addrs []string, connect func(context.Context, netip.AddrPort) (*quic.Conn, error)) (Link, error) {
 	targets, err := e.scope.lookUpAll(ctx, addrs)
 	if err != nil {
 		return nil, err
 	}
 	began := time.Now()
-	conn, err := e.race(ctx, targets, want)
+	var attempts []attempt
+	for _, target := range targets {
+		attempts = append(attempts, func(ctx context.Context) (*quic.Conn, error) {
+			if err := checkRoute(target); err != nil {
+				return nil, err
+			}
+			return connect(ctx, target)
+		})
+	}
+	conn, err := race(ctx, attempts...)
 	if errors.Is(err, ErrNoAnswer) {
 		err = e.socket.explainSilence(targets, began)
 	}
@@ -43,15 +58,17 @@ func (e *Endpoint) DialAny(ctx context.Context, addrs []string, want *keys.Publi
 	return e.start(conn, s, true)
 }
 
+type attempt func(context.Context) (*quic.Conn, error)
+
 // race returns the first connection made, or else the most telling error.
-func (e *Endpoint) race(ctx context.Context, targets []netip.AddrPort, want *keys.Public) (*quic.Conn, error) {
+func race(ctx context.Context, attempts ...attempt) (*quic.Conn, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	winner, failures, over := make(chan *quic.Conn), make(chan error, len(targets)), make(chan struct{})
+	winner, failures, over := make(chan *quic.Conn), make(chan error, len(attempts)), make(chan struct{})
 	defer close(over)
-	for _, target := range targets {
+	for _, connect := range attempts {
 		go func() {
-			conn, err := e.connect(ctx, target, want)
+			conn, err := connect(ctx)
 			if err != nil {
 				failures <- err
 				return
@@ -64,7 +81,7 @@ func (e *Endpoint) race(ctx context.Context, targets []netip.AddrPort, want *key
 		}()
 	}
 	cause := ErrNoAnswer
-	for range targets {
+	for range attempts {
 		select {
 		case conn := <-winner:
 			return conn, nil
@@ -77,18 +94,20 @@ func (e *Endpoint) race(ctx context.Context, targets []netip.AddrPort, want *key
 	return nil, cause
 }
 
-func (e *Endpoint) connect(ctx context.Context, target netip.AddrPort, want *keys.Public) (*quic.Conn, error) {
-	remote := stdnet.UDPAddrFromAddrPort(target)
-	// Without a route, fail at once and not after a timeout. This sends nothing.
-	route, err := stdnet.DialUDP("udp", nil, remote)
+// checkRoute lets a dial with no route fail at once, not after a timeout. It sends nothing.
+func checkRoute(target netip.AddrPort) error {
+	route, err := stdnet.DialUDP("udp", nil, stdnet.UDPAddrFromAddrPort(target))
 	if err != nil {
-		return nil, fmt.Errorf("%w to %s: %w", ErrNotSent, target.Addr(), sendError(err))
+		return fmt.Errorf("%w to %s: %w", ErrNotSent, target.Addr(), sendError(err))
 	}
-	_ = route.Close()
+	return route.Close()
+}
+
+func (e *Endpoint) connect(ctx context.Context, target netip.AddrPort, want *keys.Public) (*quic.Conn, error) {
 	config, err := e.tlsConfig(want)
 	if err != nil {
 		return nil, err
 	}
-	conn, err := e.transport.Dial(ctx, remote, config, quicConfig(-1))
+	conn, err := e.transport.Dial(ctx, stdnet.UDPAddrFromAddrPort(target), config, quicConfig(-1))
 	return conn, inPlainWords(err)
 }

@@ -37,7 +37,8 @@ const (
 	keepAlive   = time.Second
 	idleTimeout = 4 * time.Second
 
-	handshakeTimeout = 3 * time.Second
+	// At 400 ms each way, QUIC takes 2.4 s to repeat a lost packet, and twice that the second time.
+	handshakeTimeout = 8 * time.Second
 	sealTimeout      = 10 * time.Second
 
 	// closeLinger is how long a closed link waits for the peer to read its last frames.

@@ -1,10 +1,8 @@
 package net
 
 import (
-	"bytes"
 	"errors"
 	stdnet "net"
-	"runtime"
 	"sync"
 	"sync/atomic"
 
@@ -57,16 +55,6 @@ func newQUICLink(conn *quic.Conn, s *quic.Stream, peer keys.Public, dialed bool)
 func (l *quicLink) Addr() string               { return addrPortOf(l.conn.RemoteAddr()).String() }
 func (l *quicLink) SendCopies(frame []byte)    { l.datagrams.add(frame, copyDelays[:]...) }
 func (l *quicLink) SendUnordered(frame []byte) { l.datagrams.add(frame, 0) }
-
-// Send follows a lone pong, which ends a round of pings, with an empty datagram. QUIC acknowledges
-// every second packet at once, but a single one 25 ms later, which would wake both devices again.
-func (l *quicLink) Send(frames ...[]byte) {
-	l.stream.Send(frames...)
-	if len(frames) == 1 && bytes.HasPrefix(frames[0], []byte{byte(protocol.TypePong)}) {
-		runtime.Gosched() // lets the pong leave in a packet of its own
-		l.SendUnordered(nil)
-	}
-}
 
 func (l *quicLink) serve(h Handler) {
 	// A datagram that is too large or finds the link gone is one more lost packet.

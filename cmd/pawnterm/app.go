@@ -31,6 +31,7 @@ type app struct {
 	store       func() (*store.Store, error)      // closed when the command returns
 	storeToRead func() (*store.Store, error)      // opens on a full or read-only disk too
 
+	unflagged            config.Config // the settings without the flags, once config has been called
 	flags                *pflag.FlagSet
 	homeFlag, configFlag string
 	noDiscovery          bool
@@ -82,11 +83,13 @@ func (a *app) loadConfig() (*config.Config, error) {
 	if err != nil {
 		return nil, badInput(err)
 	}
-	if err := errors.Join(cfg.ReadEnvironment(os.Getenv), a.applyFlags(cfg)); err != nil {
+	err = cfg.ReadEnvironment(os.Getenv)
+	a.unflagged = *cfg
+	if err := errors.Join(err, a.applyFlags(cfg)); err != nil {
 		return nil, badInput(err)
 	}
-	if cfg.Name == "" {
-		cfg.Name, err = a.defaultName()
+	if !a.flags.Changed("name") || cfg.Name == "" {
+		cfg.Name, err = a.chooseName(cfg.Name)
 	}
 	return cfg, err
 }
@@ -105,12 +108,18 @@ func (a *app) applyFlags(cfg *config.Config) (err error) {
 	return err
 }
 
-func (a *app) defaultName() (string, error) {
+// chooseName falls back on the arbiter's name for this device or, without one, on the name chosen in the lobby.
+func (a *app) chooseName(setting string) (string, error) {
 	enrolment, err := a.enrolment()
-	if enrolment == nil {
-		return config.LoginName(), err
+	switch chosen := a.home().LoadLobby().Name.Or(setting); {
+	case enrolment != nil:
+		return cmp.Or(setting, enrolment.Cert.User), nil
+	case protocol.CheckName(chosen) == nil:
+		return chosen, nil
+	case setting != "":
+		return setting, nil
 	}
-	return enrolment.Cert.User, nil
+	return config.LoginName(), err
 }
 
 // certificate is the arbiter's if it is for this key and name, else self-issued.

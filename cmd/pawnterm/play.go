@@ -5,19 +5,23 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"time"
 
 	"github.com/spf13/cobra"
 
-	"pawnterm/clocks"
-	"pawnterm/internal/device/bot"
-	"pawnterm/internal/device/node"
-	"pawnterm/internal/engine"
+	"pawnterm/internal/device/session"
+	"pawnterm/internal/view"
+	"pawnterm/keys"
+	"pawnterm/net"
 	"pawnterm/protocol"
-	"pawnterm/protocol/game"
 )
 
+// pipeHelloTimeout leaves time to type a password for ssh.
+const pipeHelloTimeout = time.Minute
+
 type playFlags struct {
-	face
+	outputMode
 	accept, resume, rated bool
 	mode, pipe, log       string
 }
@@ -42,7 +46,7 @@ func playCommand(a *app) *cobra.Command {
 			case f.stdioTaken && !useEngine:
 				return usageError(cmd, errors.New("--pipe - takes stdin, so the moves must come from --engine"))
 			}
-			return a.runSession(cmd, f.face, func(s *session) (func() error, error) { return f.prepare(s, peer, useEngine) })
+			return a.runSession(cmd, f.outputMode, func(ctx context.Context, p *plan) error { return f.adjust(ctx, a, p, peer, useEngine) })
 		},
 	}
 	flags := f.addFlags(cmd)
@@ -56,88 +60,52 @@ func playCommand(a *app) *cobra.Command {
 	return cmd
 }
 
-func (f *playFlags) prepare(s *session, peer string, useEngine bool) (func() error, error) {
-	mode, err := protocol.ParseMode(f.mode)
-	if err != nil {
-		return nil, badInput(fmt.Errorf("--mode: %w", err))
+func (f *playFlags) adjust(ctx context.Context, a *app, p *plan, peer string, useEngine bool) (err error) {
+	if p.choice.Mode, err = protocol.ParseMode(f.mode); err != nil {
+		return badInput(fmt.Errorf("--mode: %w", err))
 	}
-	terms, err := s.settings.Terms(s.settings.Time, s.settings.Color, f.rated, mode)
+	p.choice.Rated, p.Device.AutoAccept = f.rated, f.accept
+	terms, err := a.terms(p.choice)
 	if err != nil {
-		return nil, badInput(err)
+		return err
 	}
-	s.config.AutoAccept = f.accept
 	if f.log != "" {
-		if err := s.logFrames(f.log); err != nil {
-			return nil, err
+		if p.Device.Tap, err = a.logFrames(f.log); err != nil {
+			return err
 		}
+	}
+	dialsPipe := f.pipe != "" && !f.accept
+	if f.pipe != "" {
+		p.LAN, p.Opponent, p.Pipe = nil, nil, pipeOpener(f.pipe, p.Device.Key, dialsPipe)
+		p.resumeCommand += " --pipe CMD"
+	}
+	if f.resume {
+		p.goal.Resume = &session.Resume{Addr: peer}
+	} else if peer != "" || dialsPipe {
+		p.goal.Command = view.ChallengePeer{Peer: peer, Terms: terms}
 	}
 	if useEngine {
-		if err := s.seatEngine(); err != nil {
-			return nil, err
+		if !f.hasScreen() {
+			runInBackground()
 		}
+		p.Player, err = a.openEngine(ctx)
 	}
-	if f.pipe == "" {
-		err = s.goOnline()
-	} else if err = s.usePipe(f.pipe, !f.accept); !f.accept && !f.resume {
-		peer = pipeAddr
-	}
-	return func() error {
-		switch {
-		case f.resume:
-			return s.resume(peer, nil)
-		case peer != "":
-			return s.challenge(peer, terms)
-		}
-		return nil
-	}, err
+	return err
 }
 
-func (s *session) openEngine() (bot.Bot, error) {
-	chosen, err := engine.Open(s.ctx, s.settings.Engine)
-	if err != nil {
-		return bot.Bot{}, err
-	}
-	s.closers = append(s.closers, func() { _ = chosen.Close() }) // a dead engine has been reported already
-	return bot.Bot{Engine: chosen, MoveTime: clocks.MillisOf(s.settings.MoveTime)}, nil
-}
-
-// seatEngine lets the engine play our side. If it fails, the game stays open.
-func (s *session) seatEngine() error {
-	player, err := s.openEngine()
-	if err != nil {
-		return err
-	}
-	if !s.hasScreen() {
-		runInBackground()
-	}
-	go func() {
-		if err := player.Run(s.ctx, s.Runner); err != nil {
-			s.failWith(err)
+// pipeOpener opens a link over a command or, for "-", over this process's own stdin and stdout.
+func pipeOpener(command string, key *keys.Private, dialed bool) func(context.Context, net.Handler) (net.Link, error) {
+	return func(ctx context.Context, h net.Handler) (link net.Link, err error) {
+		ctx, cancel := context.WithTimeout(ctx, pipeHelloTimeout)
+		defer cancel()
+		if command == "-" {
+			link, err = net.Pipe(ctx, os.Stdin, os.Stdout, key, dialed, h)
+		} else {
+			link, err = net.PipeCommand(ctx, command, key, dialed, h)
 		}
-	}()
-	return nil
-}
-
-func (s *session) usePipe(command string, dialed bool) error {
-	open, err := s.openPipe(s.ctx, command, dialed)
-	if err != nil {
-		return err
-	}
-	s.resumeCommand += " --pipe CMD"
-	go func() {
-		<-open.Done()
-		s.pipeEnded(fmt.Errorf("the pipe has ended: %w", context.Cause(open)))
-	}()
-	return s.connectArbiter()
-}
-
-// pipeEnded gives up the seat of a game that has no other way to go on. Waiting
-// would only cancel it, while a new pipe can resume it.
-func (s *session) pipeEnded(cause error) {
-	s.Post(node.CarrierLost{Cause: cause})
-	for snapshot := range s.Latest(s.ctx) {
-		if t := snapshot.Table; t != nil && !t.Done && t.Link.Links == 0 && t.State.Phase != game.Ended && t.Genesis.Terms.Mode == protocol.Offline {
-			s.failWith(cause)
+		if err != nil {
+			return nil, fmt.Errorf("--pipe: %w", err)
 		}
+		return link, nil
 	}
 }

@@ -39,11 +39,7 @@ func newRoot(a *app) *cobra.Command {
 	addSettingFlags(flags, "name", "listen", "interface")
 
 	addSettingFlags(root.Flags(), "time", "color", "public")
-	root.RunE = func(cmd *cobra.Command, _ []string) error {
-		return a.runSession(cmd, face{}, func(s *session) (func() error, error) {
-			return func() error { return nil }, s.goOnline()
-		})
-	}
+	root.RunE = a.runLobby
 	root.AddCommand(
 		arbiterCommand(a),
 		conformanceCommand(a),

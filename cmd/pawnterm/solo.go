@@ -1,13 +1,16 @@
 package main
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
-	"pawnterm/protocol"
+	"pawnterm/internal/device/session"
+	"pawnterm/internal/view"
 )
 
 func soloCommand(a *app) *cobra.Command {
-	var f face
+	var f outputMode
 	var resume bool
 	cmd := &cobra.Command{
 		Use:     "solo",
@@ -16,8 +19,24 @@ func soloCommand(a *app) *cobra.Command {
 		Example: "  pawnterm solo\n  pawnterm solo --engine stockfish --move-time 100ms --color black",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return a.runSession(cmd, f, func(s *session) (func() error, error) {
-				return s.prepareSolo(cmd.Flags().Changed("engine"), resume)
+			return a.runSession(cmd, f, func(ctx context.Context, p *plan) error {
+				terms, err := a.terms(p.choice)
+				if err != nil {
+					return err
+				}
+				if cmd.Flags().Changed("engine") {
+					if p.Opponent, err = a.openEngine(ctx); err != nil {
+						return err
+					}
+				}
+				if p.Opponent.Pace = soloPace; !f.hasScreen() {
+					p.Opponent.Pace = 0
+				}
+				p.LAN, p.Arbiter, p.resumeCommand = nil, nil, "pawnterm solo --resume"
+				if p.goal.Command = (view.ChallengeBot{Terms: terms}); resume {
+					p.goal.Resume = &session.Resume{SoloOnly: true}
+				}
+				return nil
 			})
 		},
 	}
@@ -25,26 +44,4 @@ func soloCommand(a *app) *cobra.Command {
 	addSettingFlags(flags, "time", "color", "engine", "move-time")
 	flags.BoolVar(&resume, "resume", false, "go on with the newest unfinished solo game")
 	return cmd
-}
-
-func (s *session) prepareSolo(useEngine, resume bool) (func() error, error) {
-	terms, err := s.settings.Terms(s.settings.Time, s.settings.Color, false, protocol.Offline)
-	if err != nil {
-		return nil, badInput(err)
-	}
-	opponent := s.builtinOpponent()
-	if useEngine {
-		if opponent, err = s.openEngine(); err != nil {
-			return nil, err
-		}
-	}
-	if opponent.Pace = soloPace; !s.hasScreen() {
-		opponent.Pace = 0
-	}
-	s.addSolo(s.ctx, opponent, s.failWith)
-	s.resumeCommand = "pawnterm solo --resume"
-	if resume {
-		return func() error { return s.resume("", new(s.soloKey().Public())) }, nil
-	}
-	return func() error { return s.challenge(soloAddr, terms) }, nil
 }

@@ -14,6 +14,22 @@ func (s *Store) KnownKey(name string) (key keys.Public, found bool, err error) {
 	return key, found, err
 }
 
+// KnownKeys is KnownKey for every name, in one query.
+func (s *Store) KnownKeys() (map[string]keys.Public, error) {
+	type entry struct {
+		name string
+		key  keys.Public
+	}
+	known := map[string]keys.Public{}
+	return known, s.file.Read(func(tx *db.Tx) error {
+		entries, err := db.List(tx, func(e *entry) db.Into { return db.Into{&e.name, db.Fixed(e.key[:])} }, `SELECT name, key FROM known_keys`)
+		for _, e := range entries {
+			known[e.name] = e.key
+		}
+		return err
+	})
+}
+
 // RememberKey ties a name to a key, in place of any earlier one.
 func (s *Store) RememberKey(name string, key keys.Public) error {
 	return s.file.Write(func(tx *db.Tx) error {

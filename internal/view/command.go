@@ -12,7 +12,7 @@ import (
 // Command is something that the user asks for. One that fails has no effect.
 type Command interface{ isCommand() }
 
-// ChallengePeer offers a game to Peer: a Peer.ID, a name on the LAN, or host[:port].
+// ChallengePeer offers a game to Peer: a Peer.ID, a name on the LAN, or host[:port]. Over a pipe, Peer is "".
 type ChallengePeer struct {
 	Peer  string
 	Terms protocol.Terms

@@ -13,6 +13,8 @@ import (
 type Snapshot struct {
 	Me         Identity
 	Addr       string // where this device listens
+	Reachable  string // Addr as somebody on another machine would type it
+	LANHint    string // why the LAN may seem empty, if the system gives a reason
 	Discovery  bool   // other players are found by themselves
 	Joined     bool   // this device has an arbiter, so hybrid, online and rated games are open to it
 	ArbiterUp  bool   // and that arbiter answers now

@@ -24,7 +24,7 @@ func (s *Session) move(line string) {
 	hopeless := t != nil && (t.Spectating || t.Done || t.State.Phase == game.Ended)
 	if !s.canMove() && !hopeless {
 		s.typeAhead(line)
-	} else if err := s.submit(view.Line{Text: line}); errors.Is(err, player.ErrSuspended) {
+	} else if err := s.submit(view.Line{Text: line, Exact: s.exact}); errors.Is(err, player.ErrSuspended) {
 		s.typeAhead(line)
 	} else if err != nil {
 		s.fail(err)
@@ -56,6 +56,8 @@ func (s *Session) whyNever(line string) (err error) {
 		if _, err = board.Start().Parse(line); !errors.Is(err, board.ErrNotAMove) {
 			return nil
 		}
+	case t.State.Position.Turn() == t.Side && s.exact:
+		_, err = t.State.Position.ParseExact(line)
 	case t.State.Position.Turn() == t.Side:
 		_, err = t.State.Position.Parse(line)
 	default:
@@ -72,7 +74,7 @@ func (s *Session) playWaiting() {
 	for len(s.waiting) > 0 && s.canMove() {
 		line := s.waiting[0]
 		s.waiting = s.waiting[1:]
-		if err := s.submit(view.Line{Text: line}); errors.Is(err, player.ErrSuspended) {
+		if err := s.submit(view.Line{Text: line, Exact: s.exact}); errors.Is(err, player.ErrSuspended) {
 			s.waiting = append([]string{line}, s.waiting...)
 			return
 		} else if err != nil {

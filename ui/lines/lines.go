@@ -18,6 +18,7 @@ const maxBacklog = 4096
 type Session struct {
 	node     view.Device
 	narrator narrator
+	exact    bool
 	warned   warning
 	waiting  []string // moves typed ahead, one for each turn of ours
 
@@ -27,8 +28,9 @@ type Session struct {
 }
 
 // New starts to collect the node's snapshots, so that Run misses none.
-func New(n view.Device, emit func(Event)) *Session {
-	s := &Session{node: n, narrator: narrator{emit: emit, last: &view.Snapshot{}}, news: make(chan struct{}, 1)}
+// exact is for programs, which mean SAN as it is written.
+func New(n view.Device, emit func(Event), exact bool) *Session {
+	s := &Session{node: n, exact: exact, narrator: narrator{emit: emit, last: &view.Snapshot{}}, news: make(chan struct{}, 1)}
 	n.Observe(s.collect)
 	return s
 }

@@ -42,7 +42,7 @@ func TestUnreadOutputLosesNoGame(t *testing.T) {
 		if _, isEnd := e.(endEvent); isEnd {
 			ends++
 		}
-	})
+	}, false)
 	for _, white := range []string{"ada", "cy", "di"} {
 		running := snapshotOf(gametest.New(gametest.Config{White: white}))
 		for range maxBacklog + 10 {

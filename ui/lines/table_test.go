@@ -34,7 +34,7 @@ func runNode(t *testing.T, runner *node.Runner, name string, network node.Networ
 
 func sitDown(t *testing.T) *sitting {
 	s, ours := &sitting{t: t, opponent: node.NewRunner()}, node.NewRunner()
-	s.Session = New(ours, func(e Event) { s.events = append(s.events, e) })
+	s.Session = New(ours, func(e Event) { s.events = append(s.events, e) }, false)
 	runNode(t, s.opponent, "bo", node.Network{})
 	runNode(t, ours, "ada", node.Network{Dial: func(context.Context, string, *keys.Public) (net.Link, error) {
 		link, _ := net.Pair(gametest.Key("ada").Public(), gametest.Key("bo").Public(), ours, s.opponent)
@@ -42,7 +42,7 @@ func sitDown(t *testing.T) *sitting {
 	}})
 	terms := protocol.Terms{Time: protocol.TimeControl{Initial: 300_000}, Mode: protocol.Offline, Color: protocol.ColorWhite}
 	terms.Profile = protocol.WhitePawn(terms.Time, false, terms.Mode)
-	if err := <-ours.Submit(view.ChallengePeer{Peer: "pair:", Terms: terms}); err != nil {
+	if err := <-ours.Submit(view.ChallengePeer{Peer: "bo", Terms: terms}); err != nil {
 		t.Fatal(err)
 	}
 	s.want(`"event":"link"`)

@@ -9,74 +9,81 @@ import (
 
 const (
 	maxSpectators = 64
-	// audienceDelay lets a move reach the opponent's screen before any spectator costs CPU.
+	// audienceDelay gathers a move and its ACK into one packet for each spectator.
 	audienceDelay clocks.Millis = 25
 	// audienceBatch keeps a long game from overflowing a new spectator's link.
 	audienceBatch = 256
 )
 
-// spectator is how much of the table's game a link has been sent.
+// audience is those who watch the game at our table.
+type audience struct {
+	*device
+	spectators []*spectator
+	sendAt     clocks.Millis
+}
+
+// spectator is how much of the game a link has been sent.
 type spectator struct {
+	link     *link
 	game     protocol.GameID
 	records  [3]int
 	receipts int
 	evidence bool
 }
 
-func (s *seat) public() bool {
-	memo := s.player.Memo()
-	return memo.Public && memo.OpponentPublic
+func (a *audience) on(l *link) *spectator {
+	return find(a.spectators, func(s *spectator) bool { return s.link == l })
 }
 
-func (n *Node) spectators() (count int) {
-	for _, l := range n.links {
-		if l.spectator != nil {
-			count++
-		}
-	}
-	return count
-}
-
-func (n *Node) admitSpectator(l *link) {
+// admit answers a WATCH, and reports whether l is now a spectator's. table may be nil.
+func (a *audience) admit(l *link, table *seat) bool {
 	switch {
-	case l.spectator != nil:
-	case n.table == nil || !n.table.public():
+	case a.on(l) != nil:
+	case table == nil || !table.public():
 		l.decline(protocol.DeclinedPrivate, "no game there was made --public by both of its players")
-	case n.spectators() >= maxSpectators:
+	case len(a.spectators) >= maxSpectators:
 		l.decline(protocol.DeclinedBusy, "the game has too many spectators")
 	default:
-		n.unbind(l) // the opponent's home may watch too, with the opponent's key
-		l.spectator, n.audienceAt, n.changed = &spectator{}, n.now, true
+		a.spectators, a.sendAt, a.changed = append(a.spectators, &spectator{link: l}), a.now, true
+	}
+	return a.on(l) != nil
+}
+
+func (a *audience) linkLost(l *link) {
+	if gone := a.on(l); gone != nil {
+		a.spectators, a.changed = without(a.spectators, gone), true
 	}
 }
 
-func (n *Node) attendAudience() {
-	if n.spectators() == 0 {
-		n.audienceAt = player.Never
+// gameChanged sends an ending at once, before a rematch takes the table.
+func (a *audience) gameChanged(done bool) {
+	if a.sendAt = min(a.sendAt, a.now+audienceDelay); done {
+		a.sendAt = a.now
 	}
-	if n.audienceAt == player.Never || !n.due(n.audienceAt) && n.quitBy == player.Never {
+}
+
+func (a *audience) attend(table *seat, quitting bool) {
+	if len(a.spectators) > 0 && !a.due(a.sendAt) && !quitting {
 		return
 	}
-	n.audienceAt = player.Never
-	// A rematch is shown once both have said again that it is public.
-	if s := n.table; s != nil && s.public() && s.outbox.trouble == nil {
-		for _, l := range n.links {
-			if l.spectator != nil && n.inform(l, s) {
-				n.audienceAt = n.now + audienceDelay
-				n.due(n.audienceAt)
-			}
+	a.sendAt = player.Never
+	for _, sent := range a.spectators {
+		// A rematch is shown once both have said again that it is public.
+		if table != nil && table.public() && table.outbox.trouble == nil && sent.inform(table, a.now) {
+			a.sendAt = a.now + audienceDelay
+			a.due(a.sendAt)
 		}
 	}
 }
 
-// inform sends what a spectator lacks, and reports whether there is more.
-func (n *Node) inform(l *link, s *seat) (more bool) {
+// inform sends what the spectator lacks, and reports whether there is more.
+func (sent *spectator) inform(s *seat, now clocks.Millis) (more bool) {
 	var frames []protocol.Frame
-	g, sent := s.player.Game(), l.spectator
+	g := s.player.Game()
 	if sent.game != s.id {
-		*sent = spectator{game: s.id}
+		*sent = spectator{link: sent.link, game: s.id}
 		// The ping tells the spectator what the game clock reads.
-		frames = append(frames, protocol.GenesisFrame{Bytes: g.Genesis().Bytes}, protocol.PingFrame{T: s.player.GameTime(n.now)})
+		frames = append(frames, protocol.GenesisFrame{Bytes: g.Genesis().Bytes}, protocol.PingFrame{T: s.player.GameTime(now)})
 	}
 	for signer := range sent.records {
 		lacking := g.Chain(protocol.Side(signer))[sent.records[signer]:]
@@ -98,7 +105,7 @@ func (n *Node) inform(l *link, s *seat) (more bool) {
 		frames, sent.evidence = append(frames, evidenceFrames(g)...), true
 	}
 	if len(frames) > 0 {
-		l.send(frames...)
+		sent.link.send(frames...)
 	}
 	return more
 }

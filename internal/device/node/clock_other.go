@@ -1,4 +1,4 @@
-//go:build !linux && !darwin
+//go:build !linux && !darwin && !windows
 
 package node
 
@@ -10,7 +10,7 @@ import (
 
 var processStart = time.Now()
 
-// deviceTime is Go's monotonic clock, which on Windows goes on in sleep.
+// deviceTime is Go's monotonic clock.
 func deviceTime() clocks.Millis { return clocks.MillisOf(time.Since(processStart)) }
 
 // bootID is "" because deviceTime starts anew with each process.

@@ -3,8 +3,10 @@ package node
 import (
 	"slices"
 
+	"pawnterm/internal/arbiter/api"
 	"pawnterm/internal/device/player"
 	"pawnterm/internal/view"
+	"pawnterm/keys"
 	"pawnterm/net"
 	"pawnterm/protocol"
 )
@@ -13,8 +15,6 @@ import (
 type Event interface {
 	apply(n *Node) error
 }
-
-var _ = []Event{CarrierLost{}, Renewed{}, Notify{}, ArbiterConnected{}, ArbiterSaid{}}
 
 // Tick says that the deadline has come.
 type Tick struct{}
@@ -58,6 +58,7 @@ const (
 type Sighted struct {
 	Source    Source
 	Sightings []net.Sighting
+	Hint      string // why the LAN may seem empty
 }
 
 // ArbiterConnected says that the live connection to the arbiter came up or went down.
@@ -65,6 +66,12 @@ type ArbiterConnected struct{ Up bool }
 
 // ArbiterSaid is a message from the arbiter.
 type ArbiterSaid struct{ Message protocol.FromArbiter }
+
+// Ratings is those of all the arbiter's members.
+type Ratings map[keys.Public]api.Rating
+
+// Rated is what a game of ours did to its players' ratings.
+type Rated api.RatingChange
 
 // Renewed is a fresh certificate for this device.
 type Renewed struct{ Cert protocol.Cert }
@@ -82,7 +89,7 @@ type CarrierLost struct{ Cause error }
 func (e CarrierLost) apply(n *Node) error {
 	switch {
 	case n.cfg.Games > 0 && n.finished >= n.cfg.Games:
-	case n.table != nil && !n.table.view.Done:
+	case n.playing():
 		n.notify(view.NoticeInfo, "%v", e.Cause)
 	default:
 		n.notify(view.NoticeFailed, "%v", e.Cause)
@@ -91,6 +98,51 @@ func (e CarrierLost) apply(n *Node) error {
 }
 
 func (Tick) apply(*Node) error { return nil }
+
+func (e Dialed) apply(n *Node) error {
+	for _, s := range n.searches() {
+		s.answered(e)
+	}
+	for _, s := range n.seats {
+		if s.dials.answered(e) && e.Err != nil {
+			s.nextRedial = n.now
+		}
+	}
+	return nil
+}
+
+func (e Sighted) apply(n *Node) error {
+	if n.peers.sight(e.Source, e.Sightings); e.Source == LAN {
+		n.peers.hint = protocol.Printable(e.Hint, noticeCells)
+	}
+	for _, s := range n.searches() {
+		s.nextTry = min(s.nextTry, n.now)
+	}
+	return nil
+}
+
+// searches lists those that have not found their link yet.
+func (n *Node) searches() (open []*search) {
+	if o := n.challenges.outgoing; o != nil && o.link == nil {
+		open = append(open, &o.search)
+	}
+	if w := n.watching; w != nil && w.link == nil && !w.over {
+		open = append(open, &w.search)
+	}
+	return open
+}
+
+func (e Ratings) apply(n *Node) error {
+	n.peers.rate(e)
+	return nil
+}
+
+func (e Rated) apply(n *Node) error {
+	if s := n.table; s != nil && s.id == e.Game {
+		s.ratings, n.changed = &view.RatingChange{Before: view.Rating(e.Before[s.side]), After: view.Rating(e.After[s.side])}, true
+	}
+	return nil
+}
 
 func (e Renewed) apply(n *Node) error {
 	n.cfg.Cert = e.Cert
@@ -103,7 +155,7 @@ func (e Notify) apply(n *Node) error {
 }
 
 func (e ArbiterConnected) apply(n *Node) error {
-	n.arbiterUp = e.Up
+	n.arbiterUp, n.changed = e.Up, true
 	for _, s := range slices.Clone(n.seats) {
 		if !s.view.Done || !e.Up {
 			n.tell(s, player.ArbiterConnected(e))

@@ -13,12 +13,12 @@ func (e Received) apply(n *Node) error {
 	l.trace(Tapped{Ordered: e.Ordered, Frame: e.Frame})
 	frame, err := protocol.ParseFrame(e.Frame)
 	_, isRecord := frame.(protocol.RecordFrame)
-	limit := &l.frames
-	if isRecord && (l.inGame() || n.watching != nil && n.watching.link == l) {
-		limit = &l.records
+	limit := l.frames
+	if isRecord && (l.inGame() || n.watching.uses(l)) {
+		limit = l.records
 	}
 	switch {
-	case !limit.Take(n.now):
+	case !n.allows(limit):
 		n.closeLink(l, "too many frames")
 	case !e.Ordered:
 		n.unordered(l, frame)
@@ -67,23 +67,25 @@ func (n *Node) ordered(l *link, frame protocol.Frame) {
 }
 
 func (n *Node) request(l *link, frame protocol.Frame) {
-	if !l.requests.Take(n.now) {
+	if !n.allows(l.requests) {
 		n.closeLink(l, "too many requests")
 		return
 	}
 	switch frame := frame.(type) {
 	case protocol.ChallengeFrame:
-		n.challenged(l, frame.Bytes)
+		n.challenges.challenged(l, frame.Bytes)
 	case protocol.AcceptFrame:
-		n.accepted(l, frame.Bytes)
+		n.challenges.accepted(l, frame.Bytes)
 	case protocol.StartFrame:
-		n.started(l, frame.Bytes)
+		n.challenges.started(l, frame.Bytes)
 	case protocol.DeclineFrame:
 		n.declined(l, frame)
 	case protocol.HaveFrame:
 		n.heardHave(l, frame)
 	case protocol.WatchFrame:
-		n.admitSpectator(l)
+		if n.audience.admit(l, n.table) {
+			n.unbind(l) // the opponent's home may watch too, with the opponent's key
+		}
 	case protocol.GenesisFrame:
 		n.watchGenesis(l, frame.Bytes)
 	}
@@ -93,7 +95,7 @@ func (n *Node) gameFrame(l *link, frame protocol.Frame) {
 	switch {
 	case l.inGame():
 		n.tell(l.seat, player.Received{Link: l.id, Frame: frame, Ordered: true})
-	case n.watching != nil && n.watching.link == l:
+	case n.watching.uses(l):
 		n.watchFrame(l, frame)
 	case l.have == nil:
 		n.closeLink(l, frame.Type().String()+" came outside a game")
@@ -101,23 +103,12 @@ func (n *Node) gameFrame(l *link, frame protocol.Frame) {
 }
 
 func (n *Node) declined(l *link, frame protocol.DeclineFrame) {
-	why := frame.Reason.String()
-	if frame.Text != "" {
-		why = protocol.Printable(frame.Text, protocol.MaxChat)
-	}
-	name := l.identity().Name
 	switch {
-	case frame.Reason == protocol.DeclinedWithdrawn:
-		n.withdrawn(l)
 	case frame.Reason == protocol.DeclinedNoGame && l.seat != nil:
 		n.neverStarted(l.seat)
-	case n.outgoing != nil && n.outgoing.link == l && n.acceptedFrom(l) != nil:
-		n.outgoing, n.changed = nil, true // theirs is about to start
-	case n.outgoing != nil && n.outgoing.link == l && frame == protocol.DeclineFrame{Reason: protocol.DeclinedByPlayer}:
-		n.failOutgoing("%s declined the challenge.", name)
-	case n.outgoing != nil && n.outgoing.link == l:
-		n.failOutgoing("%s declined the challenge (%s).", name, why)
-	case n.watching != nil && n.watching.link == l:
-		n.failWatching("%s can't be watched (%s).", name, why)
+	case n.watching.uses(l):
+		n.failWatching("%s can't be watched (%s).", l.identity().Name, reasonOf(frame))
+	default:
+		n.challenges.declined(l, frame)
 	}
 }

@@ -1,7 +1,7 @@
 package node
 
 import (
-	"slices"
+	"golang.org/x/time/rate"
 
 	"pawnterm/clocks"
 	"pawnterm/internal/device/player"
@@ -12,7 +12,7 @@ import (
 
 // The limits on a link. Past any of them it is closed.
 const (
-	helloTimeout = 5 * clocks.Second
+	helloTimeout = 10 * clocks.Second // outlasts two losses in a row at 400 ms each way
 	idleTimeout  = 30 * clocks.Second // with no game, challenge or spectator on it
 
 	frameBurst                 = 5000 // other than records
@@ -33,15 +33,14 @@ type link struct {
 
 	openedAt, idleAt clocks.Millis
 
-	frames, records, requests player.Bucket
+	frames, records, requests *rate.Limiter
 
 	echoes    uint32 // answered
 	echoSent  clocks.Millis
 	roundTrip clocks.Millis
 
-	seat      *seat               // the game that we send on it
-	have      *protocol.HaveFrame // names the game that the peer sends on it
-	spectator *spectator
+	seat *seat               // the game that we send on it
+	have *protocol.HaveFrame // names the game that the peer sends on it
 }
 
 func (l *link) send(frames ...protocol.Frame) {
@@ -87,24 +86,17 @@ func (l *link) inGame() bool {
 	return l.seat != nil && l.have != nil && l.have.Game == l.seat.id && l.have.Side == l.seat.side.Other()
 }
 
-func (n *Node) findLink(match func(*link) bool) *link {
-	if i := slices.IndexFunc(n.links, match); i >= 0 {
-		return n.links[i]
-	}
-	return nil
-}
-
 func (n *Node) linkOf(raw net.Link) *link {
-	return n.findLink(func(l *link) bool { return l.Link == raw })
+	return find(n.links, func(l *link) bool { return l.Link == raw })
 }
 
 func (e Opened) apply(n *Node) error {
 	n.lastLink++
 	l := &link{
 		Link: e.Link, id: n.lastLink, tap: n.cfg.Tap, openedAt: n.now, idleAt: n.now + helloTimeout,
-		frames:   player.NewBucket(frameBurst, frameEvery, n.now),
-		records:  player.NewBucket(recordBurst, frameEvery, n.now),
-		requests: player.NewBucket(requestBurst, requestEvery, n.now),
+		frames:   newLimiter(frameBurst, frameEvery),
+		records:  newLimiter(recordBurst, frameEvery),
+		requests: newLimiter(requestBurst, requestEvery),
 	}
 	n.links = append(n.links, l)
 	l.send(protocol.HelloFrame{Version: protocol.Version, Cert: n.cfg.Cert})
@@ -127,12 +119,11 @@ func (n *Node) closeLink(l *link, reason string) {
 
 func (n *Node) forget(l *link, cause string) {
 	l.closed = true
-	n.links = slices.DeleteFunc(slices.Clone(n.links), func(other *link) bool { return other == l })
+	n.links = without(n.links, l)
 	n.unbind(l)
-	n.incomingLost(l)
-	n.outgoingLost(l, cause)
+	n.challenges.linkLost(l, cause)
+	n.audience.linkLost(l)
 	n.watchingLost(l, cause)
-	n.changed = n.changed || l.spectator != nil
 }
 
 func (n *Node) hello(l *link, cert protocol.Cert) {
@@ -142,7 +133,7 @@ func (n *Node) hello(l *link, cert protocol.Cert) {
 	}
 	l.peer, l.idleAt = &cert, n.now+idleTimeout
 	n.echo(l)
-	if s := n.table; s != nil && !s.view.Done && s.opponent().Device == cert.Device {
+	if s := n.table; n.playing() && s.opponent().Device == cert.Device {
 		n.bind(l, s)
 	}
 }
@@ -166,8 +157,7 @@ func (n *Node) echoed(l *link, token uint32) {
 
 func (n *Node) attendLinks() {
 	for _, l := range n.links {
-		inUse := l.seat != nil && (l.seat == n.table || !l.seat.view.Done) || l.spectator != nil || n.incomingOn(l) != nil ||
-			n.outgoing != nil && n.outgoing.link == l || n.watching != nil && n.watching.link == l
+		inUse := l.seat != nil && (l.seat == n.table || !l.seat.view.Done) || n.audience.on(l) != nil || n.challenges.uses(l) || n.watching.uses(l)
 		switch {
 		case inUse:
 			l.idleAt = n.now + idleTimeout

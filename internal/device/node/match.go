@@ -7,8 +7,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/time/rate"
+
 	"pawnterm/clocks"
-	"pawnterm/internal/device/player"
 	"pawnterm/internal/view"
 	"pawnterm/keys"
 	"pawnterm/protocol"
@@ -28,12 +29,12 @@ type match struct {
 	chat     []view.ChatLine
 	lastLine int
 	muted    bool
-	heard    player.Bucket
+	heard    *rate.Limiter
 }
 
-func (m *match) meet(opponent keys.Public, now clocks.Millis) {
+func (m *match) meet(opponent keys.Public) {
 	if opponent != m.opponent {
-		*m = match{opponent: opponent, lastLine: m.lastLine, muted: m.muted, heard: player.NewBucket(chatBurst, chatEvery, now)}
+		*m = match{opponent: opponent, lastLine: m.lastLine, muted: m.muted, heard: newLimiter(chatBurst, chatEvery)}
 	}
 	m.games++
 }
@@ -61,10 +62,10 @@ func (m *match) addLine(mine bool, text string) {
 
 // bestLink is a link to the opponent at the table, one that answers if there is one.
 func (n *Node) bestLink() *link {
-	if l := n.findLink(func(l *link) bool { return l.seat == n.table && n.table.player.Answers(l.id) }); l != nil {
+	if l := find(n.links, func(l *link) bool { return l.seat == n.table && n.table.player.Answers(l.id) }); l != nil {
 		return l
 	}
-	return n.findLink(func(l *link) bool { return l.seat == n.table && l.inGame() })
+	return find(n.links, func(l *link) bool { return l.seat == n.table && l.inGame() })
 }
 
 func (n *Node) say(c view.Say) error {
@@ -90,18 +91,16 @@ func (n *Node) say(c view.Say) error {
 }
 
 func (n *Node) heardChat(l *link, text string) {
-	if n.table != nil && l.seat == n.table && !n.match.muted && n.match.heard.Take(n.now) {
+	if n.table != nil && l.seat == n.table && !n.match.muted && n.allows(n.match.heard) {
 		n.match.addLine(false, text)
 		n.changed = true
 	}
 }
 
-func (n *Node) mute(c view.Mute) error {
-	n.match.muted, n.changed = c.On, true
-	if c.On {
-		n.match.chat = slices.DeleteFunc(slices.Clone(n.match.chat), func(line view.ChatLine) bool { return !line.Mine })
+func (m *match) mute(on bool) {
+	if m.muted = on; on {
+		m.chat = slices.DeleteFunc(slices.Clone(m.chat), func(line view.ChatLine) bool { return !line.Mine })
 	}
-	return nil
 }
 
 func colorOf(side protocol.Side) protocol.ColorChoice {
@@ -129,28 +128,26 @@ func (n *Node) rematch() error {
 	if s == nil {
 		return errNoGame
 	}
-	if in := n.findIncoming(func(in *incoming) bool { return n.isRematch(in.link, in.challenge.Terms, false) }); in != nil {
-		return n.acceptChallenge(view.AcceptChallenge{ID: in.id})
+	if in := find(n.challenges.incoming, func(in *incoming) bool { return n.isRematch(in.link, in.challenge.Terms, false) }); in != nil {
+		return n.challenges.agree(in.id)
 	}
 	alreadyStarted := n.match.games > 1 && !s.view.Done && s.view.State.Position.Ply() == 0
-	if o := n.outgoing; alreadyStarted || o != nil && n.isRematch(o.link, o.terms, true) {
+	if o := n.challenges.outgoing; alreadyStarted || o != nil && n.isRematch(o.link, o.terms, true) {
 		return nil
 	}
 	terms := s.view.Genesis.Terms
 	terms.Color = colorOf(s.side.Other())
-	l, addrs := n.bestLink(), s.player.Memo().Addrs
-	if l == nil && len(addrs) == 0 {
+	var addr string
+	if addrs := s.player.Memo().Addrs; len(addrs) > 0 {
+		addr = addrs[0]
+	}
+	again := n.newSearch(addr, nil)
+	again.want = new(s.opponent().Device)
+	if l := n.bestLink(); l != nil {
+		again.dialed = append(again.dialed, l.Link)
+	} else if addr == "" {
 		return errors.New("the opponent has gone")
 	}
-	target := s.opponent().User
-	if l == nil {
-		target = addrs[0]
-	}
-	if err := n.challengePeer(view.ChallengePeer{Peer: target, Terms: terms}); err != nil {
-		return err
-	}
-	if l != nil {
-		n.outgoing.dialed = append(n.outgoing.dialed, l.Link)
-	}
-	return nil
+	again.sighted.Name = s.opponent().User
+	return n.challenge(again, terms)
 }

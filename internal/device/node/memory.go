@@ -26,10 +26,7 @@ type memoryGame struct {
 }
 
 func (m *MemoryStore) find(id protocol.GameID) *memoryGame {
-	if i := slices.IndexFunc(m.games, func(g *memoryGame) bool { return g.id == id }); i >= 0 {
-		return m.games[i]
-	}
-	return nil
+	return find(m.games, func(g *memoryGame) bool { return g.id == id })
 }
 
 // Commit refuses what the database refuses: a second record for one number.
@@ -104,6 +101,12 @@ func (m *MemoryStore) KnownKey(name string) (keys.Public, bool, error) {
 	key, found := m.known[name]
 	return key, found, nil
 }
+
+// KnownKeys implements Store.
+func (m *MemoryStore) KnownKeys() (map[string]keys.Public, error) { return m.known, nil }
+
+// Scores implements Store. Nobody reads this device's lobby, so it keeps none.
+func (m *MemoryStore) Scores() (store.Scores, error) { return store.Scores{}, nil }
 
 // RememberKey implements Store.
 func (m *MemoryStore) RememberKey(name string, key keys.Public) error {

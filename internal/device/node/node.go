@@ -7,6 +7,8 @@ import (
 	"io"
 	"slices"
 
+	"golang.org/x/time/rate"
+
 	"pawnterm/clocks"
 	"pawnterm/internal/device/player"
 	"pawnterm/internal/store"
@@ -14,6 +16,7 @@ import (
 	"pawnterm/keys"
 	"pawnterm/net"
 	"pawnterm/protocol"
+	"pawnterm/protocol/game"
 )
 
 // Config is who the device is and how it behaves.
@@ -24,10 +27,16 @@ type Config struct {
 	Random  io.Reader // for nonces
 
 	Addr      string // shown to the user
+	Reachable string
 	Discovery bool
 	Joined    bool
 	Public    bool
 	SlowLink  clocks.Millis
+
+	// Pipe, if set, is a link that is open already. A challenge with no peer goes there.
+	Pipe net.Link
+	// Bot, if set, is the opponent in solo games.
+	Bot Bot
 
 	// Tap, if set, sees every frame. It must not block.
 	Tap func(Tapped)
@@ -38,6 +47,15 @@ type Config struct {
 	Games int
 }
 
+// Bot is a second device in this process. It plays one game at a time. No method may block.
+type Bot interface {
+	Key() keys.Public
+	// Start opens a link to it.
+	Start() net.Link
+	// Resume seats it again opposite userSide, whose memo that is. It opens the link itself.
+	Resume(g *game.Game, userSide protocol.Side, memo player.Memo) error
+}
+
 // Store is the part of the database that a node uses.
 type Store interface {
 	Commit(store.Batch) error
@@ -46,13 +64,15 @@ type Store interface {
 	Unfinished() ([]store.Unfinished, error)
 	Lock(protocol.GameID, protocol.Side) (unlock func(), err error)
 	KnownKey(name string) (keys.Public, bool, error)
+	KnownKeys() (map[string]keys.Public, error)
+	Scores() (store.Scores, error)
 	RememberKey(name string, key keys.Public) error
 }
 
 // World is everything outside the node but its store and its links. No method may block.
 type World interface {
 	Now() player.Instant
-	// Dial answers, in time, with a Dialed event. want is nil if any key will do.
+	// Dial always answers, in time, with a Dialed event. want is nil if any key will do.
 	Dial(ticket Ticket, addr string, want *keys.Public)
 	// Browse starts or stops the Sighted events.
 	Browse(on bool)
@@ -63,44 +83,30 @@ type World interface {
 
 // Node is not safe for concurrent use.
 type Node struct {
-	cfg   Config
-	store Store
-	world World
-	now   clocks.Millis
-	next  clocks.Millis
+	*device
+	challenges challenges
+	audience   audience
+	watching   *watching
 
-	links    []*link
-	lastLink player.LinkID
-	lastID   uint32 // of tickets and challenges
-
-	seats    []*seat // the table's, and finished games that an opponent is still asking about
-	table    *seat
-	watching *watching
-	incoming []*incoming
-	outgoing *outgoing
-	match    match
-
-	reopenings player.Bucket
-
-	sightings  [2][]net.Sighting // by Source
-	peers      []view.Peer
+	seats      []*seat // the table's, and those of games that are still being closed or asked about
+	table      *seat
+	match      match
 	unfinished []view.Unfinished
-	notices    []view.Notice
 	finished   int
-	arbiterUp  bool
+	reopenings *rate.Limiter
 
-	browsing   bool
-	presence   net.Presence
-	changed    bool
-	quitBy     clocks.Millis
-	hasQuit    bool
-	audienceAt clocks.Millis
+	lastLink player.LinkID
+	browsing bool
+	presence net.Presence
+	quitBy   clocks.Millis
+	hasQuit  bool
 }
 
 // New makes a node in the lobby. It does nothing until its first Step.
 func New(cfg Config, games Store, world World) *Node {
-	n := &Node{cfg: cfg, store: games, world: world, quitBy: player.Never, audienceAt: player.Never, changed: true}
-	n.reopenings = player.NewBucket(reopenBurst, reopenEvery, world.Now().Device)
+	d := &device{cfg: cfg, store: games, world: world, peers: peerList{store: games}, changed: true}
+	n := &Node{device: d, audience: audience{device: d, sendAt: player.Never}, reopenings: newLimiter(reopenBurst, reopenEvery), quitBy: player.Never}
+	n.challenges = challenges{device: d, games: n}
 	n.listUnfinished()
 	return n
 }
@@ -129,23 +135,14 @@ func (n *Node) Close() {
 	n.seats = nil
 }
 
-func (n *Node) due(at clocks.Millis) bool {
-	if n.now >= at {
-		return true
-	}
-	n.next = min(n.next, at)
-	return false
-}
-
 func (n *Node) attend() {
 	n.next = player.Never
 	for _, s := range slices.Clone(n.seats) {
 		n.attendSeat(s)
 	}
-	n.attendIncoming()
-	n.attendOutgoing()
+	n.challenges.attend()
 	n.attendWatching()
-	n.attendAudience()
+	n.audience.attend(n.table, n.quitBy != player.Never)
 	n.attendLinks()
 	n.attendDiscovery()
 	for _, s := range n.seats {
@@ -159,29 +156,10 @@ func (n *Node) attend() {
 // quitPatience outlasts the player's own, and ends a Quit even on a full disk.
 const quitPatience = 2 * clocks.Second
 
-func (n *Node) quit() error {
+func (n *Node) quit() {
 	n.quitBy = min(n.quitBy, n.now+quitPatience)
-	n.dropChallenges(nil)
+	n.challenges.dropOthers(nil)
 	for _, s := range slices.Clone(n.seats) {
 		n.tell(s, player.Acted{Action: view.Leave})
 	}
-	return nil
 }
-
-func (n *Node) nonce() (nonce protocol.Nonce) {
-	if _, err := io.ReadFull(n.cfg.Random, nonce[:]); err != nil {
-		panic("no randomness for a nonce: " + err.Error())
-	}
-	return nonce
-}
-
-func (n *Node) newID() uint32 {
-	n.lastID++
-	return n.lastID
-}
-
-func (n *Node) unixNow() protocol.UnixSeconds {
-	return protocol.UnixSeconds(n.world.Now().Wall / clocks.Second)
-}
-
-func printableName(name string) string { return protocol.Printable(name, view.NameCells) }

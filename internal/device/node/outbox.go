@@ -87,10 +87,7 @@ func (n *Node) show(s *seat) {
 		n.finished++
 		n.match.count(s)
 	}
-	n.audienceAt = min(n.audienceAt, n.now+audienceDelay)
-	if s.view.Done {
-		n.audienceAt = n.now // before a rematch takes the table
-	}
+	n.audience.gameChanged(s.view.Done)
 }
 
 // flush stores, and only then sends.
@@ -115,7 +112,7 @@ func (n *Node) flush(s *seat) {
 		n.show(s)
 	}
 	for _, c := range ready.closes {
-		if l := n.findLink(func(l *link) bool { return l.id == c.Link }); l != nil {
+		if l := find(n.links, func(l *link) bool { return l.id == c.Link }); l != nil {
 			n.closeLink(l, c.Reason)
 		}
 	}

@@ -4,44 +4,109 @@ import (
 	"cmp"
 	"slices"
 
+	"pawnterm/internal/store"
 	"pawnterm/internal/view"
 	"pawnterm/keys"
 	"pawnterm/net"
 )
 
-func (e Sighted) apply(n *Node) error {
-	n.sightings[e.Source] = e.Sightings
-	n.listPeers()
-	for _, search := range n.searches() {
-		search.nextTry = min(search.nextTry, n.now)
-	}
-	return nil
+// peerList is who else is there. News only replaces a field; the work of
+// listing waits until the list is shown, so it never delays a move.
+type peerList struct {
+	store     Store
+	sightings [2][]net.Sighting // by Source
+	ratings   Ratings
+	history   *history // nil until it is needed, and again after a game
+	listed    []view.Peer
+	hint      string
+	stale     bool
 }
 
-// listPeers shows a peer that both sources know once, with the addresses of both.
-func (n *Node) listPeers() {
-	var peers []view.Peer
-	for source, sightings := range n.sightings {
-		known := len(peers)
-		for _, s := range sightings {
-			who := view.Identity{Name: printableName(s.Name), Key: s.Key}
-			same := slices.IndexFunc(peers[:known], func(p view.Peer) bool { return p.Identity == who })
-			switch {
-			case s.Arbiter:
-			case same >= 0 && Source(source) == ArbiterLobby:
-				peers[same].Addrs = slices.Concat(peers[same].Addrs, s.Addrs)
-			default:
-				peers = append(peers, view.Peer{Identity: who, ID: s.Instance, Addrs: s.Addrs, Trust: n.trust(s.Name, s.Key), Playing: s.Playing, Public: s.Public})
+// history is what the store knows of earlier opponents.
+type history struct {
+	known  map[string]keys.Public
+	scores store.Scores
+	err    error
+}
+
+func (p *peerList) sight(source Source, sightings []net.Sighting) {
+	p.sightings[source], p.stale = sightings, true
+}
+
+func (p *peerList) rate(ratings Ratings) { p.ratings, p.stale = ratings, true }
+
+func (p *peerList) forgetHistory() { p.history, p.stale = nil, true }
+
+// present merges the sources. A program on the LAN gains its device's addresses at the arbiter.
+func (p *peerList) present() []net.Sighting {
+	type who struct {
+		name string
+		key  keys.Public
+	}
+	merged := slices.DeleteFunc(slices.Clone(p.sightings[LAN]), func(s net.Sighting) bool { return s.Arbiter })
+	onLAN := map[who]int{}
+	for i, s := range slices.Backward(merged) {
+		onLAN[who{s.Name, s.Key}] = i
+	}
+	for _, s := range p.sightings[ArbiterLobby] {
+		if i, both := onLAN[who{s.Name, s.Key}]; both {
+			merged[i].Addrs = slices.Concat(merged[i].Addrs, s.Addrs)
+		} else {
+			merged = append(merged, s)
+		}
+	}
+	return merged
+}
+
+func (p *peerList) addrsOf(key keys.Public) (addrs []string) {
+	for _, sightings := range p.sightings {
+		for i := range sightings {
+			if sightings[i].Key == key && !sightings[i].Arbiter {
+				addrs = append(addrs, sightings[i].Addrs...)
 			}
 		}
 	}
-	slices.SortFunc(peers, func(a, b view.Peer) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID)) })
-	n.peers, n.changed = peers, true
+	return addrs
 }
 
-// trust errs on the side of asking: a store that can't be read counts as a changed key.
-func (n *Node) trust(name string, key keys.Public) view.Trust {
-	known, found, err := n.store.KnownKey(name)
+// refresh brings listed up to date, and reports whether it had to.
+func (p *peerList) refresh() bool {
+	if !p.stale {
+		return false
+	}
+	p.listed, p.stale = nil, false
+	for _, s := range p.present() {
+		if p.history == nil {
+			known, knownErr := p.store.KnownKeys()
+			scores, _ := p.store.Scores() // a list without scores still serves
+			p.history = &history{known, scores, knownErr}
+		}
+		direct := slices.DeleteFunc(slices.Clone(s.Addrs), IsRelayed)
+		known, found := p.history.known[s.Name]
+		peer := view.Peer{
+			Identity: view.Identity{Name: printableName(s.Name), Key: s.Key}, ID: s.Handle(), Addrs: direct,
+			Trust: trustOf(s.Key, known, found, p.history.err), Playing: s.Playing, Public: s.Public,
+			Member: len(direct) < len(s.Addrs),
+		}
+		var account string
+		if peer.Member { // on the LAN anyone can announce a member's name
+			peer.Rating, account = view.Rating(p.ratings[s.Key]), s.Name
+		}
+		peer.Score = view.Score(p.history.scores.Against(s.Key, account))
+		p.listed = append(p.listed, peer)
+	}
+	slices.SortFunc(p.listed, func(a, b view.Peer) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID)) })
+	return true
+}
+
+// trust asks the store each time, since another process may share it.
+func (p *peerList) trust(name string, key keys.Public) view.Trust {
+	known, found, err := p.store.KnownKey(name)
+	return trustOf(key, known, found, err)
+}
+
+// trustOf errs on the side of asking: a store that can't be read counts as a changed key.
+func trustOf(key, known keys.Public, found bool, err error) view.Trust {
 	switch {
 	case err != nil || found && known != key:
 		return view.TrustChanged
@@ -49,19 +114,4 @@ func (n *Node) trust(name string, key keys.Public) view.Trust {
 		return view.TrustKnown
 	}
 	return view.TrustNew
-}
-
-// attendDiscovery browses only in the lobby and while a peer is being looked for.
-func (n *Node) attendDiscovery() {
-	playing := n.table != nil && !n.table.view.Done
-	browse := n.table == nil && n.watching == nil || playing && !n.table.player.Responsive() || len(n.searches()) > 0
-	if browse != n.browsing {
-		n.browsing = browse
-		n.world.Browse(browse)
-	}
-	presence := net.Presence{Name: n.cfg.Cert.User, Key: n.cfg.Key.Public(), Playing: playing, Public: playing && n.table.public()}
-	if presence != n.presence {
-		n.presence = presence
-		n.world.Announce(presence)
-	}
 }

@@ -2,47 +2,34 @@ package node
 
 import (
 	"errors"
-	"fmt"
-	"slices"
 	"strings"
 
 	"pawnterm/internal/store"
 	"pawnterm/internal/view"
+	"pawnterm/net"
 	"pawnterm/protocol"
 )
 
-const (
-	maxNotices  = 8
-	noticeCells = 600
-)
-
-func (n *Node) notify(kind view.NoticeKind, format string, args ...any) {
-	notice := view.Notice{Number: 1, Kind: kind, Text: protocol.Printable(fmt.Sprintf(format, args...), noticeCells)}
-	if len(n.notices) > 0 {
-		notice.Number = n.notices[len(n.notices)-1].Number + 1
-	}
-	n.notices, n.changed = slices.Concat(n.notices[max(0, len(n.notices)-maxNotices+1):], []view.Notice{notice}), true
-}
-
 func (n *Node) publish() {
-	if !n.changed {
-		return
+	if n.changed {
+		n.changed = false
+		n.world.Publish(n.snapshot())
 	}
-	n.changed = false
-	n.world.Publish(n.snapshot())
 }
 
 func (n *Node) snapshot() *view.Snapshot {
 	snapshot := &view.Snapshot{
 		Me:   view.Identity{Name: printableName(n.cfg.Cert.User), Key: n.cfg.Cert.Device},
-		Addr: n.cfg.Addr, Discovery: n.cfg.Discovery, Joined: n.cfg.Joined,
-		Peers: n.peers, Unfinished: n.unfinished, Outgoing: n.describeOutgoing(), Finished: n.finished, Notices: n.notices,
+		Addr: n.cfg.Addr, Reachable: n.cfg.Reachable, LANHint: n.peers.hint,
+		Discovery: n.cfg.Discovery, Joined: n.cfg.Joined, ArbiterUp: n.arbiterUp, Public: n.cfg.Public,
+		Rating: view.Rating(n.peers.ratings[n.cfg.Cert.Device]), Peers: n.peers.listed, Unfinished: n.unfinished, Finished: n.finished, Notices: n.notices,
 	}
-	for _, in := range n.incoming {
-		snapshot.Incoming = append(snapshot.Incoming, n.describeIncoming(in))
-	}
+	snapshot.Incoming, snapshot.Outgoing = n.challenges.describe()
 	if s := n.table; s != nil {
-		snapshot.Table = &view.Table{Game: s.view, Spectators: n.spectators(), Chat: n.match.chat, Muted: n.match.muted, Score: n.match.score}
+		snapshot.Table = &view.Table{
+			Game: s.view, Solo: n.isSolo(s), Spectators: len(n.audience.spectators),
+			Chat: n.match.chat, Muted: n.match.muted, Score: n.match.score, Ratings: s.ratings,
+		}
 		if err := s.outbox.trouble; err != nil && !s.view.Done {
 			snapshot.Trouble = troubleInWords(err)
 		}
@@ -60,28 +47,19 @@ func troubleInWords(err error) string {
 	return protocol.Printable("The game can't be saved: "+cause+". You can still move, but nothing is sent until that is mended.", noticeCells)
 }
 
-func (n *Node) describeIncoming(in *incoming) view.Challenge {
-	c := view.Challenge{
-		ID: in.id, Peer: in.link.identity(), Addr: in.link.Addr(), Trust: in.trust, Terms: in.challenge.Terms, Differences: in.differences,
-		RoundTrip: in.link.roundTrip, Stage: view.Waiting, Rematch: n.isRematch(in.link, in.challenge.Terms, false), Crossed: n.crosses(in),
+// attendDiscovery browses only in the lobby and while a peer is being looked for.
+func (n *Node) attendDiscovery() {
+	inLobby, playing := n.table == nil && n.watching == nil, n.playing() && !n.isSolo(n.table)
+	if inLobby && n.peers.refresh() {
+		n.changed = true
 	}
-	if in.accept != nil {
-		c.Stage = view.Starting
+	if browse := inLobby || playing && !n.table.player.Responsive() || len(n.searches()) > 0; browse != n.browsing {
+		n.browsing = browse
+		n.world.Browse(browse)
 	}
-	return c
-}
-
-func (n *Node) describeOutgoing() *view.Challenge {
-	o := n.outgoing
-	if o == nil {
-		return nil
+	presence := net.Presence{Name: n.cfg.Cert.User, Key: n.cfg.Key.Public(), Playing: playing, Public: playing && n.table.public()}
+	if presence != n.presence {
+		n.presence = presence
+		n.world.Announce(presence)
 	}
-	c := &view.Challenge{ID: o.id, Peer: view.Identity{Name: o.name()}, Trust: o.trust, Terms: o.terms, Differences: o.terms.Differences(), Stage: o.stage}
-	if known := n.peersCalled(o.target); len(known) == 1 {
-		c.Peer = known[0].Identity
-	}
-	if l := o.link; l != nil {
-		c.Peer, c.Addr, c.RoundTrip, c.Rematch = l.identity(), l.Addr(), l.roundTrip, n.isRematch(l, o.terms, true)
-	}
-	return c
 }

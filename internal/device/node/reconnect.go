@@ -10,13 +10,9 @@ import (
 )
 
 const (
-	// Attempts overlap, so that one starts soon after the network is back.
-	redialEvery clocks.Millis = 200
 	// spareEvery is how often addresses without a link are tried while another link works.
 	spareEvery      = 10 * clocks.Second
 	maxLinksPerGame = 16
-	// maxSightedDials bounds a round of attempts, since anyone can announce the opponent's key.
-	maxSightedDials = 16
 
 	reopenBurst = 3
 	reopenEvery = 5 * clocks.Second
@@ -83,7 +79,7 @@ func (n *Node) reopenFinished(l *link, id protocol.GameID, side protocol.Side) *
 		return nil
 	}
 	// A replay may take seconds, which a game in progress can't spare.
-	if n.mustBeFree() != nil || !n.reopenings.Take(n.now) {
+	if n.mustBeFree() != nil || !n.allows(n.reopenings) {
 		return nil
 	}
 	s, _ := n.reopen(id, side, l) // the user did not ask, so a failure is no news
@@ -116,29 +112,18 @@ func (n *Node) keepConnected(s *seat) {
 	if !responsive {
 		s.nextRedial = n.now + redialEvery
 		n.due(s.nextRedial)
-		addrs = append(addrs, n.sightedAddrs(s)...)
-	}
-	slices.Sort(addrs)
-	for _, addr := range slices.Compact(addrs) {
-		if n.findLink(func(l *link) bool { return l.Addr() == addr && n.isPromising(l, s) }) == nil {
-			n.world.Dial(0, addr, &key)
+		// Starting elsewhere each time gives every address its turn, however many there are.
+		if sighted := n.peers.addrsOf(key); len(sighted) > 0 {
+			first := s.redials * maxDials % len(sighted)
+			s.redials++
+			addrs = slices.Concat(addrs, sighted[first:], sighted[:first])
 		}
 	}
-}
-
-// sightedAddrs takes turns through them if there are too many.
-func (n *Node) sightedAddrs(s *seat) (addrs []string) {
-	for _, peer := range n.peers {
-		if peer.Key == s.opponent().Device {
-			addrs = append(addrs, peer.Addrs...)
+	for _, addr := range addrs[:min(len(addrs), maxDials)] {
+		if find(n.links, func(l *link) bool { return l.Addr() == addr && n.isPromising(l, s) }) == nil {
+			s.dials.start(n.device, addr, &key)
 		}
 	}
-	if len(addrs) <= maxSightedDials {
-		return addrs
-	}
-	first := s.redials * maxSightedDials % len(addrs)
-	s.redials++
-	return addrs[first:min(len(addrs), first+maxSightedDials)]
 }
 
 // isPromising reports whether l works, or is young enough that another would do no better.

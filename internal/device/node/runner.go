@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	dialTimeout = 2 * time.Second
+	dialTimeout = 10 * time.Second
 	// queueLength bounds the waiting commands and, apart from them, the waiting events.
 	queueLength = 256
 	// longestSleep makes up for timers that stand still while the machine sleeps.
@@ -26,7 +26,8 @@ const (
 // Network is how a Runner reaches other devices. Any function may be nil.
 type Network struct {
 	Dial      func(ctx context.Context, addr string, want *keys.Public) (net.Link, error)
-	Browse    func(ctx context.Context, found func([]net.Sighting))
+	Relay     func(ctx context.Context, addr string, want *keys.Public) (net.Link, error) // dials what IsRelayed
+	Browse    func(ctx context.Context, found func(Sighted))
 	Announce  func(net.Presence)
 	ToArbiter func(protocol.ToArbiter)
 }
@@ -57,7 +58,7 @@ func NewRunner() *Runner {
 func (r *Runner) Run(ctx context.Context, cfg Config, games Store, network Network) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	defer r.finish()
+	defer r.Discard()
 	n := New(cfg, games, &realWorld{Runner: r, ctx: ctx, network: network})
 	defer n.Close()
 	_ = n.Step(Tick{}) // the lobby's snapshot comes before any command
@@ -84,10 +85,15 @@ func (r *Runner) Run(ctx context.Context, cfg Config, games Store, network Netwo
 
 var errStopped = errors.New("the program is ending")
 
-func (r *Runner) finish() {
+// Discard ends a runner whose Run has returned or will never be called, so that nobody waits for it.
+func (r *Runner) Discard() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	close(r.done)
+	select {
+	case <-r.done:
+	default:
+		close(r.done)
+	}
 	for len(r.commands) > 0 {
 		(<-r.commands).result <- errStopped
 	}

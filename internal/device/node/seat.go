@@ -26,12 +26,19 @@ type seat struct {
 	outbox     outbox
 	released   bool
 	counted    bool
+	ratings    *view.RatingChange
+	dials      dials
 	redials    int
 	nextRedial clocks.Millis
 	nextSpare  clocks.Millis
 }
 
 func (s *seat) opponent() protocol.Cert { return s.player.Game().Genesis().Players[s.side.Other()] }
+
+func (s *seat) public() bool {
+	memo := s.player.Memo()
+	return memo.Public && memo.OpponentPublic
+}
 
 func (s *seat) deadline() clocks.Millis {
 	if s.outbox.trouble != nil {
@@ -41,10 +48,35 @@ func (s *seat) deadline() clocks.Millis {
 }
 
 func (n *Node) seatAt(id protocol.GameID, side protocol.Side) *seat {
-	if i := slices.IndexFunc(n.seats, func(s *seat) bool { return s.id == id && s.side == side }); i >= 0 {
-		return n.seats[i]
+	return find(n.seats, func(s *seat) bool { return s.id == id && s.side == side })
+}
+
+func (n *Node) playing() bool { return n.table != nil && !n.table.view.Done }
+
+func (n *Node) isSolo(s *seat) bool {
+	return n.cfg.Bot != nil && s.opponent().Device == n.cfg.Bot.Key()
+}
+
+func (n *Node) mustBeFree() error {
+	switch {
+	case !n.playing():
+		return nil
+	case n.table.view.State.Phase == game.Ended:
+		return errors.New("the last game is still being closed: wait a moment, or /leave it")
 	}
-	return nil
+	return errors.New("a game is in progress")
+}
+
+// mayAccept lets a user, but no script, give up a solo game for a challenge.
+func (n *Node) mayAccept() error {
+	if n.playing() && n.isSolo(n.table) && !n.cfg.AutoAccept && n.cfg.Games == 0 {
+		return nil
+	}
+	return n.mustBeFree()
+}
+
+func (n *Node) busy() bool {
+	return n.mayAccept() != nil && n.table.view.State.Phase != game.Ended || n.cfg.Games > 0 && (n.finished >= n.cfg.Games || n.watching != nil)
 }
 
 func (n *Node) addSeat(g *game.Game, side protocol.Side, memo player.Memo, now player.Instant, unlock func()) *seat {
@@ -72,13 +104,12 @@ func (n *Node) begin(genesis *protocol.Genesis, side protocol.Side, roundTrip cl
 	}
 	s := n.addSeat(game.New(genesis, n.replayOptions(genesis)), side, memo, memo.Mark, unlock)
 	s.outbox.genesis = genesis
-	via.requests = player.NewBucket(requestBurst, requestEvery, n.now)
+	via.requests = newLimiter(requestBurst, requestEvery)
 	opponent := s.opponent()
-	if n.trust(opponent.User, opponent.Device) != view.TrustKnown {
+	if !n.isSolo(s) && n.peers.trust(opponent.User, opponent.Device) != view.TrustKnown {
 		if err := n.store.RememberKey(opponent.User, opponent.Device); err != nil {
 			n.notify(view.NoticeError, "The key of %s could not be remembered: %v.", printableName(opponent.User), err)
 		}
-		n.listPeers()
 	}
 	n.sit(s)
 }
@@ -143,9 +174,11 @@ func (n *Node) resumeGame(c view.ResumeGame) error {
 		}
 	}
 	n.sit(s)
+	if n.isSolo(s) {
+		return n.cfg.Bot.Resume(s.player.Game(), s.side, s.player.Memo())
+	}
 	if c.Addr != "" {
-		key := s.opponent().Device
-		n.world.Dial(0, c.Addr, &key)
+		s.dials.start(n.device, c.Addr, new(s.opponent().Device))
 	}
 	return nil
 }
@@ -153,12 +186,15 @@ func (n *Node) resumeGame(c view.ResumeGame) error {
 // sit makes s the game on screen, on every link to its opponent.
 func (n *Node) sit(s *seat) {
 	n.stopWatching()
-	n.dropChallenges(nil)
+	n.challenges.dropOthers(nil)
+	if n.playing() { // a solo game, which goes on until the accepted challenge has really begun
+		n.tell(n.table, player.Acted{Action: view.Leave})
+	}
 	n.table, n.changed = s, true
-	n.match.meet(s.opponent().Device, n.now)
+	n.match.meet(s.opponent().Device)
 	n.unfinished = nil
 	for _, l := range n.links {
-		if l.peer != nil && l.spectator == nil && l.peer.Device == s.opponent().Device {
+		if l.peer != nil && n.audience.on(l) == nil && l.peer.Device == s.opponent().Device {
 			n.bind(l, s)
 		}
 	}
@@ -173,6 +209,8 @@ func (n *Node) closeTable() error {
 	n.stopWatching()
 	n.table, n.changed = nil, true
 	n.listUnfinished()
+	n.peers.forgetHistory()
+	n.peers.refresh()
 	return nil
 }
 
@@ -185,7 +223,7 @@ func (n *Node) attendSeat(s *seat) {
 	}
 	if !s.view.Done {
 		n.keepConnected(s)
-	} else if s != n.table && !s.released && n.findLink(func(l *link) bool { return l.seat == s }) == nil {
+	} else if s != n.table && !s.released && find(n.links, func(l *link) bool { return l.seat == s }) == nil {
 		n.release(s)
 	}
 }

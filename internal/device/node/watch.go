@@ -4,7 +4,6 @@ import (
 	"errors"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/device/player"
 	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
@@ -18,6 +17,8 @@ type watching struct {
 	over    bool
 	counted protocol.GameID
 }
+
+func (w *watching) uses(l *link) bool { return w != nil && w.link == l }
 
 func (w *watching) view() view.Game {
 	v := view.GameOf(w.game, protocol.White)
@@ -33,7 +34,7 @@ func (n *Node) watch(c view.Watch) error {
 	if err := n.closeTable(); err != nil {
 		return err
 	}
-	n.watching = &watching{search: n.newSearch(c.Peer)}
+	n.watching = &watching{search: n.newSearch(c.Peer, nil)}
 	return nil
 }
 
@@ -42,7 +43,7 @@ func (n *Node) attendWatching() {
 	if w == nil || w.link != nil || w.over {
 		return
 	}
-	if err := n.pursue(&w.search); err != nil {
+	if err := w.pursue(n.device); err != nil {
 		n.failWatching("%v", err)
 	} else if w.link != nil {
 		w.link.send(protocol.WatchFrame{})
@@ -51,7 +52,7 @@ func (n *Node) attendWatching() {
 
 func (n *Node) watchGenesis(l *link, data []byte) {
 	w := n.watching
-	if w == nil || w.link != l {
+	if !w.uses(l) {
 		return
 	}
 	genesis, err := protocol.ParseGenesis(data)
@@ -59,7 +60,7 @@ func (n *Node) watchGenesis(l *link, data []byte) {
 		n.failWatching("%s sent a game that does not verify: %v.", l.identity().Name, err)
 		return
 	}
-	l.requests = player.NewBucket(requestBurst, requestEvery, n.now)
+	l.requests = newLimiter(requestBurst, requestEvery)
 	if w.game == nil || w.game.Genesis().ID != genesis.ID {
 		w.game, w.over, n.changed = game.New(genesis, n.replayOptions(genesis)), false, true
 	}

@@ -2,7 +2,6 @@ package node
 
 import (
 	"context"
-	"runtime"
 	"time"
 
 	"pawnterm/clocks"
@@ -26,15 +25,18 @@ func (w *realWorld) Now() player.Instant {
 }
 
 func (w *realWorld) Dial(ticket Ticket, addr string, want *keys.Public) {
-	if w.network.Dial == nil {
-		return
+	dial := w.network.Dial
+	if IsRelayed(addr) {
+		dial = w.network.Relay
 	}
 	go func() {
 		ctx, cancel := context.WithTimeout(w.ctx, dialTimeout)
 		defer cancel()
-		if link, err := w.network.Dial(ctx, addr, want); ticket != 0 {
-			w.Post(Dialed{ticket, link, err})
+		outcome := Dialed{Ticket: ticket, Err: net.ErrNoAnswer}
+		if dial != nil {
+			outcome.Link, outcome.Err = dial(ctx, addr, want)
 		}
+		w.Post(outcome)
 	}()
 }
 
@@ -45,7 +47,7 @@ func (w *realWorld) Browse(on bool) {
 	if on && w.network.Browse != nil {
 		ctx, cancel := context.WithCancel(w.ctx)
 		w.stopBrowsing = cancel
-		go w.network.Browse(ctx, func(found []net.Sighting) { w.Post(Sighted{LAN, found}) })
+		go w.network.Browse(ctx, func(found Sighted) { w.Post(found) })
 	}
 }
 
@@ -61,12 +63,7 @@ func (w *realWorld) ToArbiter(message protocol.ToArbiter) {
 	}
 }
 
-// Publish yields twice, so that what was just sent leaves before the screen is
-// drawn, and the screen is drawn before the disk is waited for. Running them
-// here is quicker than waking another core.
 func (w *realWorld) Publish(snapshot *view.Snapshot) {
-	runtime.Gosched()
-	defer runtime.Gosched()
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.latest = snapshot

@@ -26,10 +26,10 @@ type loggedFrame struct {
 }
 
 // logFrames appends every frame to a file, as JSON lines.
-func (d *device) logFrames(path string) error {
+func (a *app) logFrames(path string) (func(node.Tapped), error) {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	if err != nil {
-		return badInput(fmt.Errorf("--log: %w", err))
+		return nil, badInput(fmt.Errorf("--log: %w", err))
 	}
 	backlog, written := make(chan *loggedFrame, logBacklog), make(chan error)
 	go func() {
@@ -45,7 +45,7 @@ func (d *device) logFrames(path string) error {
 		written <- err
 	}()
 	dropped := 0
-	d.config.Tap = func(t node.Tapped) {
+	tap := func(t node.Tapped) {
 		frame := describeFrame(t)
 		frame.Dropped = dropped
 		select {
@@ -55,13 +55,13 @@ func (d *device) logFrames(path string) error {
 			dropped++
 		}
 	}
-	d.closers = append(d.closers, func() {
+	a.onClose(func() {
 		close(backlog)
 		if err := <-written; err != nil {
-			d.app.warn(fmt.Errorf("--log: %w", err))
+			a.warn(fmt.Errorf("--log: %w", err))
 		}
 	})
-	return nil
+	return tap, nil
 }
 
 func describeFrame(t node.Tapped) *loggedFrame {
