@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	stdnet "net"
+	"net/netip"
 	"os"
+	"slices"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -19,6 +21,23 @@ func confine(listener *stdnet.ListenConfig, _ *hostPort, to Interface) error {
 func bindToDevice(raw syscall.RawConn, to Interface) (bindErr error) {
 	err := raw.Control(func(fd uintptr) { bindErr = unix.BindToDevice(int(fd), to.Name) })
 	return errors.Join(err, bindErr)
+}
+
+// join uses the oldest socket options: emulators such as qemu lack the one that x/net uses.
+func (l *lane) join() error {
+	raw, err := l.shared.SyscallConn()
+	if err != nil {
+		return err
+	}
+	group, index := l.group.Addr(), l.on.system.Index
+	controlErr := raw.Control(func(fd uintptr) {
+		if own := slices.IndexFunc(l.on.Addrs, netip.Addr.Is4); l.is4() && own >= 0 {
+			err = unix.SetsockoptIPMreq(int(fd), unix.IPPROTO_IP, unix.IP_ADD_MEMBERSHIP, &unix.IPMreq{Multiaddr: group.As4(), Interface: l.on.Addrs[own].As4()})
+		} else {
+			err = unix.SetsockoptIPv6Mreq(int(fd), unix.IPPROTO_IPV6, unix.IPV6_JOIN_GROUP, &unix.IPv6Mreq{Multiaddr: group.As16(), Interface: uint32(index)})
+		}
+	})
+	return errors.Join(controlErr, err)
 }
 
 // watchInterfaces calls changed once it is watching, and then whenever an

@@ -24,6 +24,11 @@ func confine(_ *stdnet.ListenConfig, addr *hostPort, to Interface) error {
 
 func bindToDevice(syscall.RawConn, Interface) error { return errors.ErrUnsupported }
 
+func (l *lane) join() error {
+	options, _ := l.options(l.shared)
+	return options.JoinGroup(&l.on.system, stdnet.UDPAddrFromAddrPort(l.group))
+}
+
 // watchInterfaces calls changed at once, and then whenever an interface or address may have changed.
 func watchInterfaces(ctx context.Context, changed func()) {
 	changed()

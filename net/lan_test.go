@@ -126,13 +126,10 @@ func TestInterfaceConfinesTheEndpoint(t *testing.T) {
 func TestAvahiSeesTheService(t *testing.T) {
 	t.Parallel()
 	lan := netns.ForTest(t, 2)
-	daemon, browse, bus := testenv.Program(t, "avahi-daemon"), testenv.Program(t, "avahi-browse"), testenv.Program(t, "dbus-daemon")
+	testenv.Program(t, "avahi-browse")
 	startPeer(t, lan.Hosts[0], "ada", "")
-	// A private /run keeps these daemons apart from the machine's own, and they end with the PID namespace.
-	script := fmt.Sprintf(`mount -t tmpfs none /run && mkdir /run/dbus && %s --system --fork || exit
-		%s --no-chroot --no-drop-root --no-rlimits --daemonize || exit
-		for try in 1 2 3 4 5; do %s --resolve --parsable --terminate _pawnterm._udp | grep '^=' && exit; done`, bus, daemon, browse)
-	output, err := lan.Hosts[1].Command("unshare", "--mount", "--pid", "--fork", "--kill-child", "sh", "-c", script).CombinedOutput()
+	script := `for try in 1 2 3 4 5; do avahi-browse --resolve --parsable --terminate _pawnterm._udp | grep '^=' && exit; done`
+	output, err := lan.Hosts[1].Isolated(netns.Avahi("bo") + script).CombinedOutput()
 	lacks := func(part string) bool { return !bytes.Contains(output, []byte(part)) }
 	if slices.ContainsFunc([]string{";10.77.0.1;7296;", `"name=ada"`}, lacks) {
 		t.Fatalf("avahi-browse printed (%v):\n%s", err, output)

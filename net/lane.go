@@ -1,8 +1,8 @@
 package net
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	stdnet "net"
 	"net/netip"
@@ -74,25 +74,39 @@ func (l *lane) open() (err error) {
 	if l.is4() {
 		network = "udp4"
 	}
-	if l.shared, err = stdnet.ListenMulticastUDP(network, &l.on.system, stdnet.UDPAddrFromAddrPort(l.group)); err != nil {
+	// Given a group, Go binds every address and shares the port.
+	if l.shared, err = stdnet.ListenUDP(network, stdnet.UDPAddrFromAddrPort(l.group)); err != nil {
 		return err
 	}
 	if l.direct, err = stdnet.ListenUDP(network, nil); err != nil {
 		return err
 	}
-	return errors.Join(l.configure(l.shared), l.configure(l.direct))
+	return cmp.Or(l.configure(l.shared), l.configure(l.direct), l.join())
+}
+
+// multicastOptions are those that both IP versions have.
+type multicastOptions interface {
+	JoinGroup(*stdnet.Interface, stdnet.Addr) error
+	SetMulticastInterface(*stdnet.Interface) error
+}
+
+func (l *lane) options(conn *stdnet.UDPConn) (options multicastOptions, setHops func(int) error) {
+	if l.is4() {
+		c := ipv4.NewPacketConn(conn)
+		return c, c.SetMulticastTTL
+	}
+	c := ipv6.NewPacketConn(conn)
+	return c, c.SetMulticastHopLimit
 }
 
 func (l *lane) configure(conn *stdnet.UDPConn) error {
 	_ = conn.SetReadBuffer(1 << 20) // a whole hall answers at once; a smaller buffer only costs another question
+	options, setHops := l.options(conn)
 	raw, err := conn.SyscallConn()
-	l.tied = err == nil && bindToDevice(raw, l.on) == nil
-	if l.is4() {
-		c := ipv4.NewPacketConn(conn)
-		return errors.Join(c.SetMulticastInterface(&l.on.system), c.SetMulticastLoopback(true), c.SetMulticastTTL(255))
+	if l.tied = err == nil && bindToDevice(raw, l.on) == nil; !l.tied {
+		err = options.SetMulticastInterface(&l.on.system)
 	}
-	c := ipv6.NewPacketConn(conn)
-	return errors.Join(c.SetMulticastInterface(&l.on.system), c.SetMulticastLoopback(true), c.SetMulticastHopLimit(255))
+	return cmp.Or(err, setHops(255))
 }
 
 func (l *lane) close() {

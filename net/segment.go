@@ -129,7 +129,7 @@ func (s *segment) round(now time.Time) {
 		s.announce(l, now)
 	}
 	if now.Sub(s.began) < askingTime || len(s.roster) < smallRoom && now.Sub(s.lastRound) >= backoffEach {
-		s.askAt = now
+		s.askSoon()
 	}
 	s.lastRound, s.backoff = now, min(max(multicastGap, 3*s.backoff), longestBackoff)
 }

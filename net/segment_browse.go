@@ -23,9 +23,11 @@ func (s *segment) ask(ctx context.Context, now time.Time) {
 	}
 	s.asked, s.askAt = now, time.Time{}
 	if s.questions++; s.questions == 1 {
-		s.askAt = now.Add(askGap)
+		s.askSoon()
 	}
 }
+
+func (s *segment) askSoon() { s.askAt = earliest(s.askAt, s.asked.Add(askGap)) }
 
 func (s *segment) check(now time.Time) {
 	if now.Round(0).Sub(s.checked.Round(0)) > sleepGap { // by the wall clock, which runs on in sleep
@@ -103,7 +105,7 @@ func (s *segment) meet(name string, said mention, p packet, now time.Time) {
 		p.lane.unicast(p.lane.direct, s.self.message(recordTTL), m.direct)
 	}
 	if now.Sub(s.began) < askingTime {
-		s.askAt = earliest(s.askAt, s.asked.Add(askGap))
+		s.askSoon()
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"net"
+	"net/netip"
 	"os/user"
 	"slices"
 	"strconv"
@@ -108,7 +109,7 @@ func checkName(name string) error {
 }
 
 func checkListen(addr string) error {
-	if addr == "" {
+	if _, err := netip.ParseAddr(strings.Trim(addr, "[]")); err == nil || addr == "" {
 		return nil
 	}
 	_, port, err := net.SplitHostPort(addr)
@@ -116,7 +117,7 @@ func checkListen(addr string) error {
 		_, err = strconv.ParseUint(port, 10, 16)
 	}
 	if err != nil {
-		return fmt.Errorf("%q is not an address; write HOST:PORT or :PORT, such as :7296", addr)
+		return fmt.Errorf("%q is not an address; write an IP address, HOST:PORT or :PORT, such as :7296", addr)
 	}
 	return nil
 }

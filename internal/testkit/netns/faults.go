@@ -26,6 +26,9 @@ func (h *Host) Blackout() error {
 // Lose drops that share of the packets that reach the host, from
 // the LAN or from itself, until Heal. For loss each way, call it on both hosts.
 func (h *Host) Lose(percent int) error {
+	if percent == 0 {
+		return nil
+	}
 	return h.drop(fmt.Sprintf("in numgen random mod 100 < %d", percent))
 }
 
@@ -39,7 +42,12 @@ func (h *Host) BlockMulticast() error {
 	return h.drop("in ip daddr 224.0.0.0/4", "in ip6 daddr ff02::fb")
 }
 
-// Heal ends every Blackout, Lose, Block and BlockMulticast on this host.
+// AdmitOnly drops the UDP that reaches the host from the LAN on any but two ports, until Heal.
+func (h *Host) AdmitOnly(port, other int) error {
+	return h.drop(fmt.Sprintf("in iifname %s udp dport != { %d, %d }", Interface, port, other))
+}
+
+// Heal ends every Blackout, Lose, AdmitOnly, Block and BlockMulticast on this host.
 func (h *Host) Heal() error { return h.script([]string{"flush ruleset"}, "nft", "-f", "-") }
 
 // drop takes rules as a chain, "in" or "out", and a match.
