@@ -15,7 +15,7 @@ import (
 // rows lists the packages from the bottom up. A folder stands for all below it.
 var rows = []string{
 	"keys", "clocks", "protocol", "protocol/board", "protocol/game", "internal/view", "internal/device/player", "internal/arbiter/referee",
-	"internal/files/pgn", "internal/files/gamefile", "internal/lab/conformance", "internal/config", "internal/store", "internal/engine", "internal/review", "net",
+	"internal/pieces", "internal/files/pgn", "internal/files/gamefile", "internal/lab/conformance", "internal/config", "internal/store", "internal/engine", "internal/review", "net",
 	"internal/device/node", "internal/device/bot", "internal/device/doctor", "internal/arbiter", "internal/lab/sim", "internal/lab/drill", "ui", "cmd/pawnterm",
 }
 
