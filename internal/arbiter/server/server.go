@@ -59,6 +59,7 @@ type Server struct {
 	relays    *relays
 	guard     *guard
 	rater     *rater
+	eventNews eventNews
 }
 
 // Open makes the key and the ledger if there are none. Only one server may use a home.
