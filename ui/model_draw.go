@@ -19,7 +19,7 @@ func (m *model) Draw(frame *term.Frame) {
 		return
 	}
 	if m.look == nil {
-		m.look = theme.NewLook(m.Themes[m.theme], m.Pieces, m.terminal)
+		m.look = theme.NewLook(m.Themes[m.theme], frame.Charset.Pieces(m.Pieces), m.terminal)
 	}
 	m.hits, m.wakeIn = m.hits[:0], 0
 	area := frame.Begin(m.look)

@@ -4,11 +4,15 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"os"
+	"runtime"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"pawnterm/ui/canvas"
 )
 
 const (
@@ -64,8 +68,8 @@ func (p *progress) line() string {
 	}
 	done := min(p.done, p.total)
 	filled := int(progressCells * int64(done) / int64(p.total))
-	return fmt.Sprintf("%s %s%s %d%%", p.label,
-		strings.Repeat("█", filled), strings.Repeat("░", progressCells-filled), 100*int64(done)/int64(p.total))
+	return fmt.Sprintf("%s %s %d%%", p.label,
+		canvas.CharsetOf(os.Environ(), runtime.GOOS).Text(strings.Repeat("█", filled)+strings.Repeat("░", progressCells-filled)), 100*int64(done)/int64(p.total))
 }
 
 // clear takes the bar off the screen: call it before a message, and at the end.

@@ -35,6 +35,8 @@ var (
 
 // Canvas holds the frame being drawn and the one on the screen.
 type Canvas struct {
+	Charset Charset
+
 	look          *theme.Look
 	width, height int
 	next, shown   []Cell

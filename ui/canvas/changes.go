@@ -85,13 +85,16 @@ func (c *Canvas) appendCell(out []byte, at image.Point, cell Cell) []byte {
 	}
 	out = c.appendStyle(c.pen.appendMove(out, at), cell.Style)
 	if c.pen.at.X += int(cell.width); cell.glyph >= 0 {
+		if c.Charset != Unicode && cell.glyph >= utf8.RuneSelf {
+			return append(out, c.Charset.Text(string(cell.glyph))...)
+		}
 		return utf8.AppendRune(out, cell.glyph)
 	}
 	if cell.width > 1 { // blank the half that a narrower glyph would leave as it was
 		out = c.pen.appendMove(append(out, "  "...), at)
 	}
 	c.pen.at = nowhere
-	return append(out, c.clusters[^cell.glyph]...)
+	return append(out, c.Charset.Text(c.clusters[^cell.glyph])...)
 }
 
 func (c *Canvas) appendStyle(out []byte, style Style) []byte {

@@ -17,7 +17,7 @@ func isLarge(width, height int) bool { return width >= largeWidth && height >= l
 // Draw draws the whole screen.
 func (m *model) Draw(frame *term.Frame) {
 	if m.look == nil {
-		m.look = theme.NewLook(m.themes[0], m.pieces, m.terminal)
+		m.look = theme.NewLook(m.themes[0], frame.Charset.Pieces(m.pieces), m.terminal)
 	}
 	m.hits = m.hits[:0]
 	a, large := frame.Begin(m.look), isLarge(frame.Width(), frame.Height())

@@ -43,7 +43,7 @@ func (f *Frame) appendChanges(out []byte) []byte {
 	out = f.AppendChanges(out)
 	if f.Title != f.shownTitle {
 		f.shownTitle = f.Title
-		out = append(out, ansi.SetWindowTitle(protocol.Printable(f.Title, maxTitleCells))...)
+		out = append(out, ansi.SetWindowTitle(f.Charset.Text(protocol.Printable(f.Title, maxTitleCells)))...)
 	}
 	if f.Bell {
 		f.Bell, out = false, append(out, '\a')

@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"syscall"
 	"time"
 
@@ -16,6 +17,8 @@ import (
 	"github.com/charmbracelet/colorprofile"
 	uv "github.com/charmbracelet/ultraviolet"
 	"github.com/charmbracelet/x/ansi"
+
+	"pawnterm/ui/canvas"
 )
 
 const (
@@ -192,6 +195,7 @@ func (l *loop) size() tea.WindowSizeMsg {
 func (l *loop) repaint() tea.Cmd {
 	size := l.size()
 	l.frame = NewFrame(size.Width, size.Height)
+	l.frame.Charset = canvas.CharsetOf(l.terminal.Env, runtime.GOOS)
 	return l.update(size)
 }
 

@@ -139,7 +139,9 @@ func (b *Board) drawSeams(a canvas.Area, spots *Spots, bottom protocol.Side) {
 				below = tile{spots[square], !square.Light()}.glyphGround()
 			}
 			seam := canvas.Halves(above, below, theme.Default)
-			if b.look.Mono {
+			if a.ASCII() {
+				seam = canvas.NewCell(' ', canvas.Style{Bg: below})
+			} else if b.look.Mono {
 				seam = canvas.Inked(b.look.Inks(above), b.look.Inks(below), Plain)
 			}
 			a.Sub(column*b.scale.Columns(), 2*row, b.scale.Columns(), 1).Fill(seam)

@@ -111,6 +111,8 @@ func (t *Table) drawSidebar(a canvas.Area, scene *Scene) canvas.Area {
 	font, columns, digits := fitFont(a.Width()-2, a.Height(), scene.Seats[protocol.White].Clock, scene.Seats[protocol.Black].Clock)
 	rows := 2
 	switch {
+	case a.ASCII():
+		font, columns, digits = art.Medium, 0, false
 	case font == art.Large:
 		rows += (font.Height() + 1) / 2
 	case digits:

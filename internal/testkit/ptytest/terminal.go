@@ -67,7 +67,7 @@ type chunk struct {
 // Open is a terminal with no command, for a screen that runs in this process. The caller must Close it.
 func Open(options Options) (*Terminal, error) {
 	t := &Terminal{exited: make(chan struct{}), arrived: make(chan struct{}, 1), modes: map[ansi.Mode]bool{}}
-	t.Env = append([]string{"TERM=xterm-256color", "COLORTERM=truecolor"}, options.Env...)
+	t.Env = append([]string{"TERM=xterm-256color", "COLORTERM=truecolor", "LC_ALL=C.UTF-8", "WT_SESSION="}, options.Env...)
 	t.flow = sync.NewCond(&t.mu)
 	if err := t.open(); err != nil {
 		return nil, err
