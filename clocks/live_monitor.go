@@ -12,6 +12,7 @@ type Monitor struct {
 	allowance     Millis
 
 	recent    recentPongs
+	pings     roundTrips
 	sent      []sentRecord // ours, not yet acknowledged
 	trips     tripWindows
 	unchecked Bound // At: when a record last arrived with no fresh upper bound to hold it against
@@ -68,8 +69,9 @@ func (m *Monitor) Fail(proof Proof) {
 	}
 }
 
+// judge allows at least JMin, since an honest clock may tick in steps of 16 ms.
 func (m *Monitor) judge(check Check, off, allowed Millis) {
-	if off > allowed {
+	if allowed = max(allowed, m.rules.JMin+margin); off > allowed {
 		m.Fail(Proof{Check: check, Off: off, Allowed: allowed})
 	} else {
 		m.tally[check-1].Passed++

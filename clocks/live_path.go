@@ -98,6 +98,7 @@ func (m *Monitor) Ponged(p *Path, pong Pong, now Millis) {
 	if m.unchecked.Known && ping.at >= m.unchecked.At {
 		m.unchecked = Bound{}
 	}
+	m.pings.add(now - ping.at)
 	m.trips.longest = max(m.trips.longest, now-ping.at)
 	m.checkAsymmetry()
 }

@@ -50,14 +50,14 @@ func TestEachLieFailsItsOwnCheck(t *testing.T) {
 		LateAck: func(w *wire) {
 			w.send()
 			w.ping(1, 1)
-			w.now += 20
+			w.now += 40
 			w.arrives(0, true)
 		},
-		EarlySend: func(w *wire) { w.arrives(-20, false) },
-		Future:    func(w *wire) { w.arrives(20, false) },
+		EarlySend: func(w *wire) { w.arrives(-40, false) },
+		Future:    func(w *wire) { w.arrives(40, false) },
 		ClockRate: func(w *wire) {
 			w.theirs = func(now Millis) Millis { return now + 7000 - now/500 }
-			w.idle(20 * Second)
+			w.idle(50 * Second)
 		},
 		Asymmetry: func(w *wire) {
 			for range usual.SampleWindow {
@@ -74,6 +74,20 @@ func TestEachLieFailsItsOwnCheck(t *testing.T) {
 		if lie(w); w.Proof() == nil || w.Proof().Check != want || !w.Tally()[want-1].Failed {
 			t.Errorf("%s: proved %+v", want, w.Proof())
 		}
+	}
+}
+
+func TestNoCheckFailsOnLessThanJMin(t *testing.T) {
+	w := newWire()
+	w.send()
+	w.ping(1, 1)
+	w.now += usual.JMin
+	w.arrives(0, true)
+	w.ping(1, 1)
+	w.arrives(-usual.JMin, false)
+	w.arrives(usual.JMin, false)
+	if w.idle(Second); w.Proof() != nil {
+		t.Fatalf("proved %+v", w.Proof())
 	}
 }
 

@@ -28,7 +28,7 @@ type Config struct {
 	Public    bool
 	Engine    string
 	MoveTime  time.Duration // 0 lets an engine manage its own clock
-	SlowLink  clocks.Millis
+	SlowLink  clocks.Millis // 0 leaves the lag account as the time control has it
 	UI        UI
 	Themes    map[string]Theme
 
@@ -40,7 +40,6 @@ func Default() *Config {
 	return &Config{
 		Discovery: true,
 		Time:      protocol.TimeControl{Initial: 300 * clocks.Second, Increment: 3 * clocks.Second},
-		SlowLink:  250,
 		UI:        defaultUI(),
 	}
 }

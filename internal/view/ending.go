@@ -24,12 +24,21 @@ func (v *Game) Ending() string {
 		return "Disputed, with no result: both players signed two versions of the game."
 	}
 	if s.Phase == game.Suspended && !s.EndStands[protocol.White] && !s.EndStands[protocol.Black] {
-		if s.EndedBy.Seq != 0 {
-			return "The game is suspended: its ending came after an outage had used up the pause budget. If both go on, that ending stands."
-		}
-		return "The game is suspended: an outage used up the pause budget."
+		return v.suspension()
 	}
 	return noWinnerInWords(s.Outcome.Termination)
+}
+
+func (v *Game) suspension() string {
+	why := "The game is suspended after a delay."
+	if v.Asked {
+		why = fmt.Sprintf("The game is suspended: %s of waiting for %s ran on neither clock. A bad link does that, and so would a cheat.",
+			inSeconds(v.Link.Unpaid), v.Name(v.Side.Other()))
+	}
+	if v.State.EndedBy.Seq != 0 {
+		why += " If you go on, its ending stands."
+	}
+	return why
 }
 
 func winInWords(how protocol.Termination, winner, loser string) string {
@@ -90,6 +99,8 @@ func (v *Game) LeavingCosts() string {
 		rule = terms.Profile.LeaveWithArbiter
 	}
 	switch {
+	case v.CanPutAside:
+		return "Quitting puts the game aside. You can resume it later."
 	case v.State.Phase == game.Ended:
 		return "The game is over; leaving costs nothing."
 	case v.State.Phase == game.Suspended:

@@ -22,6 +22,11 @@ type Game struct {
 	HasPremove bool
 
 	Link Link
+	// Asked says that too much time has gone unpaid, and the user must say whether to go on.
+	// The game then shows as suspended.
+	Asked bool
+	// CanPutAside says that quitting leaves the game open to resume, and signs nothing.
+	CanPutAside bool
 	// Done means that this device has nothing more to sign or to wait for.
 	Done bool
 	// Explanation is what the result alone does not say: what a dispute
@@ -42,6 +47,14 @@ type Link struct {
 	// GiveUpAt is when this device will stop waiting, for an opponent that is
 	// away or for an answer in a suspension, and cancel the game. 0 is never.
 	GiveUpAt clocks.Millis
+
+	// LagLeft is the balance of the lag account: how much more delay is borne without
+	// a question. Unpaid is the delay that has drawn it down.
+	LagLeft, Unpaid clocks.Millis
+
+	Arbitration Arbitration
+	// VerdictAt is when an arbiter that can't be reached may rule that we have left. 0 is never.
+	VerdictAt clocks.Millis
 
 	// Checks holds live check n at index n-1.
 	Checks [clocks.CheckCount]clocks.CheckTally
@@ -78,8 +91,23 @@ func (v *Game) MyTurn() bool {
 
 // AsksToResume reports whether the game is suspended and waits for our answer.
 func (v *Game) AsksToResume() bool {
+	return v.Asked
+}
+
+// HideSuspension shows the game as it will be once both devices have resumed it by themselves.
+func (v *Game) HideSuspension() {
 	s := &v.State
-	return !v.Done && s.Phase == game.Suspended && !s.Resumed[v.Side] && !s.EndStands[protocol.White] && !s.EndStands[protocol.Black]
+	if s.Phase != game.Suspended || s.EndStands != [2]bool{} {
+		return
+	}
+	if s.Phase, s.Outcome, s.TurnStarted = game.Running, s.HeldBack, false; s.HeldBack != (protocol.Outcome{}) {
+		s.Phase = game.Ended
+	}
+}
+
+// ShowAsSuspended shows a game that waits for the user's answer, whatever its records say.
+func (v *Game) ShowAsSuspended() {
+	v.State.Phase, v.State.Outcome, v.Ticking = game.Suspended, protocol.Outcome{Termination: protocol.Outage}, false
 }
 
 // Name is a player's name, safe to print.

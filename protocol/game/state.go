@@ -120,6 +120,14 @@ func (s State) LastPly() (Ply, bool) {
 	return s.last.ply(), true
 }
 
+// LastThought is the Think of the newest move on the board, without the cost of naming the move.
+func (s State) LastThought() clocks.Millis {
+	if s.last == nil {
+		return 0
+	}
+	return s.last.think
+}
+
 // FlagAt is the server's time at which the mover of an online game has used up
 // its clock and its grace. It is false while no clock runs.
 func (s State) FlagAt() (clocks.Millis, bool) {

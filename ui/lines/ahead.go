@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 
-	"pawnterm/internal/device/player"
 	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/protocol/board"
@@ -24,7 +23,7 @@ func (s *Session) move(line string) {
 	hopeless := t != nil && (t.Spectating || t.Done || t.State.Phase == game.Ended)
 	if !s.canMove() && !hopeless {
 		s.typeAhead(line)
-	} else if err := s.submit(view.Line{Text: line, Exact: s.exact}); errors.Is(err, player.ErrSuspended) {
+	} else if err := s.submit(view.Line{Text: line, Exact: s.exact}); errors.Is(err, view.ErrSuspended) {
 		s.typeAhead(line)
 	} else if err != nil {
 		s.fail(err)
@@ -74,7 +73,7 @@ func (s *Session) playWaiting() {
 	for len(s.waiting) > 0 && s.canMove() {
 		line := s.waiting[0]
 		s.waiting = s.waiting[1:]
-		if err := s.submit(view.Line{Text: line, Exact: s.exact}); errors.Is(err, player.ErrSuspended) {
+		if err := s.submit(view.Line{Text: line, Exact: s.exact}); errors.Is(err, view.ErrSuspended) {
 			s.waiting = append([]string{line}, s.waiting...)
 			return
 		} else if err != nil {

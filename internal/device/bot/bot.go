@@ -120,6 +120,8 @@ func (b *seat) answer(ctx context.Context, s *view.Snapshot) {
 	defer b.acting.Unlock()
 	t := s.Table
 	switch {
+	case t != nil && t.AsksToResume() && !b.Host:
+		b.do(view.Act{Action: view.Decline}) // nobody is there to ask, and a cheat could take time for ever
 	case t != nil && t.AsksToResume():
 		b.do(view.Act{Action: view.Resume})
 	case !b.Host:

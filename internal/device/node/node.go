@@ -149,7 +149,7 @@ func (n *Node) attend() {
 		n.next = min(n.next, s.deadline())
 	}
 	if n.quitBy != player.Never {
-		n.hasQuit = n.due(n.quitBy) || !slices.ContainsFunc(n.seats, func(s *seat) bool { return !s.view.Done })
+		n.hasQuit = n.due(n.quitBy) || !slices.ContainsFunc(n.seats, func(s *seat) bool { return !s.view.Done && !s.view.CanPutAside })
 	}
 }
 
@@ -160,6 +160,8 @@ func (n *Node) quit() {
 	n.quitBy = min(n.quitBy, n.now+quitPatience)
 	n.challenges.dropOthers(nil)
 	for _, s := range slices.Clone(n.seats) {
-		n.tell(s, player.Acted{Action: view.Leave})
+		if !s.view.CanPutAside {
+			n.tell(s, player.Acted{Action: view.Leave})
+		}
 	}
 }

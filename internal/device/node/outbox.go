@@ -56,11 +56,11 @@ func (n *Node) tell(s *seat, event player.Event) { _ = n.ask(s, event) }
 // ask steps a player and carries out what it wants.
 func (n *Node) ask(s *seat, event player.Event) error {
 	if s.released {
-		return player.ErrOver
+		return view.ErrOver
 	}
 	out, err := s.player.Step(n.world.Now(), event)
-	for _, text := range out.Notices {
-		n.notify(view.NoticeError, "%s", text)
+	for _, notice := range out.Notices {
+		n.notify(notice.Kind, "%s", notice.Text)
 	}
 	s.outbox.add(&out)
 	if s.outbox.trouble != nil {

@@ -27,6 +27,7 @@ func (w *watching) view() view.Game {
 		v.Link.Links = 1
 	}
 	v.Tick(w.zero)
+	v.HideSuspension()
 	return v
 }
 

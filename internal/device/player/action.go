@@ -1,9 +1,6 @@
 package player
 
 import (
-	"errors"
-	"fmt"
-
 	"pawnterm/clocks"
 	"pawnterm/internal/view"
 	"pawnterm/protocol"
@@ -14,57 +11,59 @@ import (
 // leavePatience is how long a user who leaves waits for the opponent's last records.
 const leavePatience = clocks.Second
 
-// Errors for a request that comes at the wrong time.
-var (
-	ErrOver      = errors.New("the game is over")
-	ErrSuspended = errors.New("the game is suspended: /resume to go on, or /decline to end it")
-	ErrNoOffer   = errors.New("there is no offer to answer")
-)
-
 func (p *Player) mustBeRunning() error {
 	switch {
-	case p.memo.Done || p.state.Phase == game.Ended || p.state.EndStands[p.Side]:
-		return ErrOver
-	case p.state.Phase == game.Suspended:
-		return ErrSuspended
+	case p.asks() || p.state.Phase == game.Suspended && !p.over():
+		return view.ErrSuspended
+	case p.over():
+		return view.ErrOver
 	}
 	return nil
 }
 
+func (p *Player) over() bool {
+	return p.memo.Done || p.state.Phase == game.Ended || p.state.EndStands[p.Side] || p.state.HeldBack != protocol.Outcome{}
+}
+
 func (e Moved) apply(p *Player) error {
 	p.attend() // our time may have run out since the last step
-	if err := p.mustBeRunning(); err != nil {
+	if err := p.mustBeRunning(); err != nil && (p.over() || !p.suspendedQuietly()) {
 		return err
 	}
 	position := p.state.Position
 	if position.Turn() != p.Side {
-		p.premove, p.out.Changed = premove{move: e.Move, mustCapture: e.MustCapture, forPly: position.Ply() + 1}, true
+		p.premove, p.out.Changed = premove{move: e.Move, mustCapture: e.MustCapture, stands: true, forPly: position.Ply() + 1}, true
 		return nil
 	}
 	code, legal := position.Code(e.Move)
 	if !legal {
 		return position.Why(e.Move)
 	}
-	if !p.state.TurnStarted {
-		return errors.New("your turn has not started yet")
+	if !p.canMove() {
+		p.premove, p.out.Changed = premove{move: e.Move, stands: true, forPly: position.Ply()}, true
+		return nil
 	}
 	p.sign(code)
 	return nil
 }
 
+func (p *Player) canMove() bool { return p.state.Phase == game.Running && p.state.TurnStarted }
+
 type premove struct {
 	move        board.Move
 	mustCapture bool
-	forPly      int // the plies on the board when it is due; 0 for none
+	stands      bool
+	forPly      int // the plies on the board when it is due
 }
 
 func (p *Player) playPremove() {
 	due, position := p.premove, p.state.Position
-	if due.forPly == 0 || p.mustBeRunning() == nil && position.Ply() == due.forPly-1 {
+	waits := position.Ply() == due.forPly-1 || position.Ply() == due.forPly && !p.canMove()
+	if !due.stands || waits && !p.over() {
 		return
 	}
 	p.premove, p.out.Changed = premove{}, true
-	if p.mustBeRunning() != nil || position.Ply() != due.forPly || !p.state.TurnStarted {
+	if p.over() || position.Ply() != due.forPly {
 		return
 	}
 	code, legal := position.Code(due.move)
@@ -87,40 +86,54 @@ func (e Acted) apply(p *Player) error {
 		p.premove, p.out.Changed = premove{}, true
 		return nil
 	case view.Accept, view.Decline, view.Resume:
-		if p.state.Phase == game.Suspended && !p.memo.Done {
-			return p.answerSuspension(e.Action != view.Decline)
+		if p.asks() || p.state.Phase == game.Suspended && !p.suspendedQuietly() && !p.memo.Done {
+			return p.answerQuestion(e.Action != view.Decline)
 		}
 	default:
+	}
+	if p.suspendedQuietly() && !p.over() {
+		p.postponed = e.Action
+		return nil
 	}
 	if err := p.mustBeRunning(); err != nil {
 		return err
 	}
-	op, err := p.opFor(e.Action)
+	return p.act(e.Action)
+}
+
+// actPostponed does what the user asked for during a suspension that was not on the screen.
+func (p *Player) actPostponed() {
+	if action := p.postponed; action != 0 && p.state.Phase != game.Suspended {
+		if p.postponed = 0; p.mustBeRunning() == nil {
+			if err := p.act(action); err != nil {
+				p.notify(view.NoticeError, err.Error())
+			}
+		}
+	}
+}
+
+func (p *Player) act(action view.Action) error {
+	op, err := p.opFor(action)
 	if err != nil {
 		return err
 	}
-	return p.signIfValid(op)
-}
-
-func (p *Player) signIfValid(op protocol.Op) error {
 	if why := p.whyVoid(op); why != "" {
-		return fmt.Errorf("not now: %s", why)
+		return view.NotNow(why)
 	}
 	p.sign(op)
 	return nil
 }
 
-func (p *Player) answerSuspension(goOn bool) error {
+func (p *Player) answerQuestion(goOn bool) error {
 	switch {
+	case p.asks():
+		p.answer(goOn)
 	case p.state.EndStands[p.Side]:
-		return ErrOver
+		return view.ErrOver
 	case !goOn:
 		p.decline()
-		return nil
-	case p.state.Resumed[p.Side]:
-		return fmt.Errorf("you have agreed to go on; %s has not answered yet", p.opponentName())
 	}
-	return p.signIfValid(protocol.OpResume)
+	return nil // the device has agreed to go on already
 }
 
 func (p *Player) opFor(action view.Action) (protocol.Op, error) {
@@ -144,7 +157,7 @@ func (p *Player) opFor(action view.Action) (protocol.Op, error) {
 	case action == view.OfferTakeback:
 		return protocol.OpTakebackOffer, nil
 	case action == view.Resume:
-		return 0, errors.New("the game is not suspended")
+		return 0, view.ErrNotSuspended
 	}
-	return 0, ErrNoOffer
+	return 0, view.ErrNoOffer
 }

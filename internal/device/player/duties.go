@@ -1,9 +1,8 @@
 package player
 
 import (
-	"fmt"
-
 	"pawnterm/clocks"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 )
@@ -15,24 +14,26 @@ const (
 	lastWord = 3 * clocks.Second
 	// pongsForLink is how many pings must show a slower path before LINK is signed.
 	pongsForLink = 6
+	// quietSuspension is how long one that the device has answered stays off the screen.
+	quietSuspension = 3 * clocks.Second
 	// spareRecords are kept for ending a game that has reached the limit on records.
 	spareRecords = 16
 )
 
 // stage is what the player has noticed about the game's present phase and turn.
 type stage struct {
-	key       stageKey
-	since     clocks.Millis // the phase or the turn changed
-	shownLong bool
-	startSeen clocks.Millis // we learnt that the mover's turn had started
-	endSigned clocks.Millis
-	giveUpAt  clocks.Millis
-	gone      bool // we stopped waiting for the opponent
+	key             stageKey
+	since           clocks.Millis // the phase or the turn changed
+	shownLong       bool
+	suspensionShown bool
+	startSeen       clocks.Millis // we learnt that the mover's turn had started
+	endSigned       clocks.Millis
+	giveUpAt        clocks.Millis
+	gone            bool // we stopped waiting for the opponent
 
-	settles, samples int
-	flooded          bool
-	exhausted        bool
-	proofInWords     string
+	flooded      bool
+	exhausted    bool
+	proofInWords string
 
 	responsive bool // as last shown
 	linkShown  clocks.Millis
@@ -50,7 +51,7 @@ func (p *Player) currentStage() stage {
 	key := stageKey{s.Phase, s.Outcome, s.Position.Ply(), s.TurnStarted, s.EndStands[p.Side]}
 	old := next.key
 	if key.phase != old.phase || key.outcome != old.outcome || key.ply != old.ply {
-		next.since, next.shownLong = p.now, false
+		next.since, next.shownLong, next.suspensionShown = p.now, false, false
 	}
 	if key.started != old.started || key.ply != old.ply {
 		next.startSeen = p.now
@@ -69,18 +70,24 @@ func (p *Player) attend() {
 		p.setDone(true)
 		return
 	}
+	p.settleLag()
 	p.acknowledge()
 	p.dispute()
 	p.playPremove()
+	if p.stage = p.currentStage(); p.asksAboutMove() {
+		p.awaitAnswer()
+	}
 	// One duty may end the game and so bring on the next.
 	for _, duty := range []struct {
 		phase game.Phase
 		do    func()
 	}{{game.Running, p.whileRunning}, {game.Suspended, p.whileSuspended}, {game.Ended, p.whileEnded}} {
-		if p.stage = p.currentStage(); p.state.Phase == duty.phase && !p.state.EndStands[p.Side] {
+		if p.stage = p.currentStage(); p.state.Phase == duty.phase && !p.state.EndStands[p.Side] && !p.asksAboutMove() {
 			duty.do()
 		}
 	}
+	p.actPostponed()
+	p.playPremove() // our RESUME may have started our turn
 	p.stage = p.currentStage()
 	p.setDone(p.state.EndStands[p.Side] && (p.memo.Done || p.nothingLeftToHear()))
 }
@@ -103,7 +110,7 @@ func (p *Player) whileRunning() {
 		p.sign(protocol.OpCancel, protocol.CancelLeave.Args()...)
 	case !p.peerClocks():
 	case max(p.held(p.Side), p.held(p.opponent)) > protocol.MaxRecords-spareRecords:
-		p.giveUp("The game has reached the limit on records.")
+		p.giveUp(view.RecordLimitReached)
 	case p.state.Position.Turn() == p.Side:
 		if s := &p.state; s.TurnStarted && !s.TurnFree && p.due(s.TurnStart+s.Clocks[p.Side]+1) {
 			p.sign(protocol.OpFlagged)
@@ -141,16 +148,15 @@ func (p *Player) overdue() clocks.Millis {
 }
 
 func (p *Player) awaitOpponent() {
-	name, seconds := p.opponentName(), p.terms.Profile.AwayAfter/clocks.Second
-	at, why := p.away(max(p.stage.since, p.lastHeard, p.witness.lastPresent)), "%s was silent for %d s."
+	at, why := p.away(max(p.stage.since, p.lastHeard, p.witness.lastPresent)), view.Silent
 	if unanswered := p.away(max(p.stage.since, p.oldestUnacknowledged())); !p.allAcknowledged() && unanswered < at {
-		at, why = unanswered, "%s left a record unacknowledged for %d s."
+		at, why = unanswered, view.NoAcknowledgement
 	}
 	if p.witness.opponentPresent {
 		at = Never // the arbiter rules on a player who is there and does not answer
 	}
 	if p.state.TurnStarted && p.overdue() < at {
-		at, why = p.overdue(), "%s was out of time for %d s, and no claim was possible."
+		at, why = p.overdue(), view.OutOfTime
 	}
 	if at == Never {
 		return
@@ -158,7 +164,7 @@ func (p *Player) awaitOpponent() {
 	p.stage.giveUpAt = at
 	if p.due(at) {
 		p.stage.gone = true
-		p.giveUp(fmt.Sprintf(why, name, seconds))
+		p.giveUp(view.WaitedInVain(p.opponentName(), why, p.terms.Profile.AwayAfter))
 	}
 }
 
@@ -179,10 +185,16 @@ func (p *Player) oldestUnacknowledged() clocks.Millis {
 func (p *Player) pathChanged() bool {
 	s, now := &p.state, p.monitor.Estimate()
 	return p.terms.Profile.LinkSettle > 0 && !s.Settling && s.Samples[p.Side] > 0 && p.allAcknowledged() &&
-		now.Pongs >= pongsForLink && now.Outward-s.Floors[p.Side] > s.J/2 && now.RoundTrip <= p.slowLinkBound() && p.Responsive()
+		now.Pongs >= pongsForLink && now.Outward-s.Floors[p.Side] > s.J/2 && p.Responsive()
 }
 
 func (p *Player) whileSuspended() {
+	if p.resumeUnasked(); p.state.Phase != game.Suspended {
+		return
+	}
+	if !p.stage.suspensionShown && p.due(p.stage.since+quietSuspension) {
+		p.stage.suspensionShown, p.out.Changed = true, true
+	}
 	p.stage.giveUpAt = p.away(p.stage.since)
 	switch {
 	case p.state.EndStands[p.opponent] && p.allAcknowledged():
@@ -205,7 +217,7 @@ func (p *Player) decline() {
 }
 
 func (p *Player) whileEnded() {
-	ready := p.allAcknowledged() && p.monitor.AllChecked()
+	ready := p.allAcknowledged() && p.monitor.AllChecked() || p.state.EndStands[p.opponent] && p.state.EndedBy.Signer == p.Side
 	if !p.peerClocks() {
 		// The arbiter's verdict may cross the record that ended the game, and it goes first.
 		ready = p.due(p.stage.since + lastWord)

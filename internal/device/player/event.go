@@ -59,7 +59,7 @@ type Output struct {
 	// Committing says that the news includes a record of ours other than an
 	// ACK, which must not be shown before it is durable.
 	Committing bool
-	Notices    []string
+	Notices    []view.Notice
 }
 
 // Writes is one transaction.

@@ -1,7 +1,7 @@
 package player
 
 import (
-	"fmt"
+	"cmp"
 
 	"pawnterm/clocks"
 	"pawnterm/internal/view"
@@ -26,7 +26,7 @@ func (p *Player) checkClaim(e *game.Entry, before *game.State) {
 		return
 	}
 	if left := before.TurnStart + before.Clocks[p.Side] - p.now; left > 0 {
-		p.prove(left, fmt.Sprintf("%s claimed your flag while your clock still had %d ms.", p.opponentName(), left))
+		p.prove(left, view.FalseClaim(p.opponentName(), left))
 	}
 }
 
@@ -38,13 +38,25 @@ func (p *Player) checkSuspensionUndone(e *game.Entry, before *game.State) {
 		return
 	}
 	running := p.state.Phase == game.Running && (e.Op != protocol.OpResume || !before.Resumed[p.Side])
-	what := fmt.Sprintf("A late %s from %s undid a suspension that had been shown for %d ms.", e.Op, p.opponentName(), shown)
+	what := view.SuspensionUndone(p.opponentName(), e.Op, shown)
 	switch {
 	case running && e.Op == protocol.OpAck:
-		// A second outage can hold up an honest ACK like this, so it proves nothing.
-		p.giveUp(what + " The clocks can't be fair after that.")
+		// A slow link can hold up an honest ACK like this, so it proves nothing.
+		p.bearLostTime(shown, what)
 	case running || p.lostToClaim(e) && before.EndedBy.Op != protocol.OpFlagged:
 		p.prove(shown, what)
+	}
+}
+
+// bearLostTime goes on if our clock, which ran unseen, lost little. The lag account then pays for it.
+func (p *Player) bearLostTime(lost clocks.Millis, why string) {
+	switch s := &p.state; {
+	case s.Position.Turn() != p.Side || s.TurnFree:
+	case lost <= quietSuspension && !p.stage.shownLong && s.TurnStart+s.Clocks[p.Side]-p.now > 2*lost:
+		p.memo.Lag.Waited += lost
+		p.memo.Lag.Settle()
+	default:
+		p.giveUp(why)
 	}
 }
 
@@ -53,39 +65,6 @@ func (p *Player) prove(off clocks.Millis, explanation string) {
 		p.stage.proofInWords = explanation
 	}
 	p.monitor.Fail(clocks.Proof{Check: clocks.Future, Off: off})
-}
-
-func (p *Player) slowLinkBound() clocks.Millis { return p.SlowLink + 2*p.memo.RoundTrip }
-
-// checkSlowLink bounds the thinking time that delaying everything alike can buy.
-// It runs before the newest record is acknowledged, so CANCEL can still undo a mate.
-func (p *Player) checkSlowLink() {
-	s := &p.state
-	floors := s.Floors[protocol.White] + s.Floors[protocol.Black]
-	if !p.tooSlow(floors) {
-		return
-	}
-	if s.Phase == game.Ended && s.Outcome.Result != protocol.WinFor(p.opponent) {
-		return
-	}
-	if p.valid(protocol.OpCancel, protocol.CancelOpponentGone.Args()...) {
-		p.giveUp(fmt.Sprintf("The link is too slow to keep fair time: a round trip takes %d ms, and the limit is %d ms.", floors, p.slowLinkBound()))
-	}
-}
-
-// tooSlow holds the floors to the bound when a settle closes or the windows are full.
-// Before that a slow sample is its own floor and replay charges nothing, which would
-// give a cheat 15 moves of free thought. So from the second move on, what the floors
-// exceed the bound by is added up, and may not pass the pause budget.
-func (p *Player) tooSlow(floors clocks.Millis) bool {
-	s, profile := &p.state, &p.terms.Profile
-	over, samples := floors-p.slowLinkBound(), min(s.Samples[protocol.White], s.Samples[protocol.Black])
-	settled, sampled := s.Settles > p.stage.settles, samples > max(1, p.stage.samples)
-	p.stage.settles, p.stage.samples = s.Settles, samples
-	if over > 0 && sampled {
-		p.memo.Overrun += over
-	}
-	return over > 0 && (settled || samples >= profile.SampleWindow || p.memo.Overrun > profile.PauseBudget)
 }
 
 // dispute signs what a live check has proved, unless we have won anyway.
@@ -97,24 +76,10 @@ func (p *Player) dispute() {
 	}
 	args := protocol.DisputeReason(proof.Check).Args(p.held(p.opponent))
 	if p.valid(protocol.OpDispute, args...) {
-		p.explain(p.proofInWords(proof))
+		p.explain(cmp.Or(p.stage.proofInWords, view.FailedCheck(p.opponentName(), *proof)))
 		p.keepHeartbeat()
 		p.sign(protocol.OpDispute, args...)
 	}
-}
-
-func (p *Player) proofInWords(proof *clocks.Proof) string {
-	if p.stage.proofInWords != "" {
-		return p.stage.proofInWords
-	}
-	format := map[clocks.Check]string{
-		clocks.LateAck:   "%s dated an acknowledgement %d ms after answering a ping that followed the record; %d ms could be chance.",
-		clocks.EarlySend: "%s dated a record %d ms before a ping or pong that it sent first; %d ms could be chance.",
-		clocks.Future:    "%s dated a record at least %d ms after it had arrived here; %d ms could be chance.",
-		clocks.ClockRate: "The clock of %s strayed at least %d ms further than the agreed rate allows; %d ms could be chance.",
-		clocks.Asymmetry: "The records of %s all took at least %d ms longer than the slowest ping; %d ms is allowed.",
-	}[proof.Check]
-	return fmt.Sprintf(format, p.opponentName(), proof.Off, proof.Allowed)
 }
 
 func (p *Player) opponentName() string {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"pawnterm/clocks"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 )
 
@@ -112,7 +113,7 @@ func (p *Player) isLostRecordOfOurs(head protocol.Head) bool {
 // and a second record with one of their numbers would be a fork.
 func (p *Player) retire() {
 	p.memo.Retired, p.out.Store.Memo = true, true
-	p.memo.Explanation = "This device once signed more of this game than it now holds, as after restoring a backup. It signs nothing more here, so that it can't contradict itself."
+	p.memo.Explanation = view.RestoredFromBackup
 	for len(p.links) > 0 {
 		p.closeLink(p.links[0], "this device has lost records of the game and can't go on with it")
 	}
@@ -125,7 +126,9 @@ func (p *Player) Answers(id LinkID) bool {
 }
 
 func (p *Player) answers(l *link) bool {
-	return l.synced && p.now-l.path.LastPong() <= 3*p.terms.Profile.PingInterval+2*p.memo.RoundTrip
+	const slowest = 2 * clocks.Second // of any link worth waiting for
+	roundTrip := min(max(p.memo.RoundTrip, p.monitor.UsualRoundTrip()), slowest)
+	return l.synced && p.now-l.path.LastPong() <= 3*p.terms.Profile.PingInterval+2*roundTrip
 }
 
 // Responsive reports whether any link answers pings.

@@ -23,8 +23,6 @@ const (
 	// leaseLength is the most that a restart without the boot clock can put the game clock ahead.
 	leaseLength = 2 * clocks.Second
 	maxAddrs    = 4
-	// maxCreditedRoundTrip keeps an opponent from buying thinking time by stalling the challenge.
-	maxCreditedRoundTrip clocks.Millis = 250
 )
 
 // Memo is what a side must remember across a restart, besides the records.
@@ -37,8 +35,8 @@ type Memo struct {
 	Lease clocks.Millis `json:"lease_ms"`
 
 	Least          clocks.Bound      `json:"least_offset,omitzero"`
-	RoundTrip      clocks.Millis     `json:"round_trip_ms"`        // shown with the challenge
-	Overrun        clocks.Millis     `json:"overrun_ms,omitempty"` // of the slow-link bound, so far
+	RoundTrip      clocks.Millis     `json:"round_trip_ms"` // shown with the challenge
+	Lag            clocks.LagAccount `json:"lag,omitzero"`
 	Heartbeat      protocol.HexBytes `json:"heartbeat,omitempty"`
 	Addrs          []string          `json:"addrs,omitempty"` // the opponent's, newest first
 	Public         bool              `json:"public,omitempty"`
@@ -51,7 +49,7 @@ type Memo struct {
 
 // NewMemo starts a game clock at now.
 func NewMemo(now Instant, roundTrip clocks.Millis, public bool) Memo {
-	return Memo{Mark: now, RoundTrip: min(roundTrip, maxCreditedRoundTrip), Public: public}
+	return Memo{Mark: now, RoundTrip: roundTrip, Public: public}
 }
 
 // ParseMemo reads what Bytes wrote.

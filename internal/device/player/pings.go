@@ -50,6 +50,9 @@ func (p *Player) pinged(l *link, ping protocol.PingFrame) {
 	if p.nextPing-p.now <= p.terms.Profile.PingInterval/2 {
 		p.nextPing = min(p.nextPing, p.now) // one wake-up then serves both devices' pings
 	}
+	if p.withholds() {
+		return
+	}
 	pong := protocol.PongFrame{ID: ping.ID, Echo: ping.T, Received: stamp(p.now), Sent: stamp(p.now)}
 	if p.slowWrite > 0 && l.heldPong == nil {
 		// A disk that is slow only after idling delays our moves and never our ACKs,

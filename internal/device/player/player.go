@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"pawnterm/clocks"
+	"pawnterm/internal/view"
 	"pawnterm/keys"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
@@ -22,8 +23,7 @@ const sleepGap = 2 * clocks.Second
 type Config struct {
 	Key  *keys.Private
 	Side protocol.Side
-	// SlowLink is how much the two floors may add up to, beyond twice the
-	// round trip that was shown with the challenge.
+	// SlowLink, unless 0, is the most that the lag account gains in a move.
 	SlowLink clocks.Millis
 }
 
@@ -45,18 +45,21 @@ type Player struct {
 	theirSeen  protocol.Seq
 	lastNonAck protocol.Seq // of ours
 	lastHeard  clocks.Millis
+	settled    game.Ref // the turn at which the lag account was last settled
+	withheld   bool     // ACKs have waited, so that one must now cover them all
 
 	links     []*link
 	monitor   *clocks.Monitor
 	nextPing  clocks.Millis
-	unchecked []uncheckedBeat
 	slowWrite clocks.Millis
 	chatter   Bucket
 
-	stage   stage
-	premove premove
-	witness witness
-	leaveBy clocks.Millis // the user has left, and waits no longer than this
+	stage     stage
+	premove   premove
+	postponed view.Action // 0 for none
+	cutOff    cutOff
+	witness   witness
+	leaveBy   clocks.Millis // the user has left, and waits no longer than this
 
 	unsaved []*game.Entry
 	out     Output
@@ -88,7 +91,7 @@ func New(g *game.Game, cfg Config, memo Memo, now Instant) *Player {
 	}, p.memo.Least)
 	p.chatter = NewBucket(chatterBurst, chatterEvery, p.now)
 	p.stage = p.currentStage()
-	p.stage.settles, p.stage.samples = p.state.Settles, min(p.state.Samples[protocol.White], p.state.Samples[protocol.Black])
+	p.settled, p.withheld = p.state.TurnGivenBy, p.withholds()
 	p.stage.shownLong = true // it may have been shown before the restart
 	return p
 }
@@ -97,19 +100,19 @@ func New(g *game.Game, cfg Config, memo Memo, now Instant) *Player {
 // anything of this or a later Output. After an error, which says why a user's
 // request had no effect, the Output still holds the duties that were due.
 func (p *Player) Step(now Instant, event Event) (Output, error) {
+	before := p.now
 	p.now = max(p.now, now.Device-p.zero)
+	p.countWaiting(before)
 	if p.next != Never && p.now-p.next > sleepGap {
 		p.awake = p.now
 		p.monitor.Woke()
 	}
 	p.out = Output{}
 	err := event.apply(p)
-	if p.now >= p.memo.Lease { // the memo is about to be stored
-		p.checkHeartbeats()
-	}
 	p.attend()
 	p.ping()
 	p.anchor()
+	p.watchArbiter()
 	p.persist(now)
 	return p.out, err
 }
@@ -151,3 +154,7 @@ func (p *Player) held(signer protocol.Side) protocol.Seq {
 
 // stamp fits a time into the wire's 32 bits, for a game resumed after 49 days.
 func stamp(t clocks.Millis) clocks.Millis { return min(t, protocol.MaxAt) }
+
+func (p *Player) notify(kind view.NoticeKind, text string) {
+	p.out.Notices, p.out.Changed = append(p.out.Notices, view.Notice{Kind: kind, Text: text}), true
+}

@@ -39,6 +39,7 @@ func (e Received) apply(p *Player) error {
 	case protocol.NonceFrame:
 		if checkpoint, ok := p.checkpoint(frame.Bytes); ok {
 			p.send(l, protocol.CheckpointFrame{Bytes: checkpoint})
+			p.cutOff.carried = p.now
 		}
 	case protocol.CheckpointFrame:
 		p.witness.carry(frame.Bytes)
@@ -130,7 +131,4 @@ func (p *Player) arrived(e *game.Entry, path *clocks.Path, before *game.State) {
 	p.monitor.Arrived(path, clocks.Arrival{At: e.At, Seen: uint32(e.Seen), IsAck: e.Op == protocol.OpAck}, p.now)
 	p.checkClaim(e, before)
 	p.checkSuspensionUndone(e, before)
-	if p.monitor.Proof() == nil {
-		p.checkSlowLink()
-	}
 }

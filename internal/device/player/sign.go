@@ -1,6 +1,7 @@
 package player
 
 import (
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 )
@@ -18,7 +19,7 @@ func (p *Player) sign(op protocol.Op, args ...byte) bool {
 	entry, err := p.game.Sign(p.Key, p.draft(op, args))
 	if err != nil {
 		p.stage.exhausted = true
-		p.explain("This device can sign nothing more in this game: " + err.Error() + ".")
+		p.explain(view.CannotSign(err))
 		return false
 	}
 	p.unsaved = append(p.unsaved, entry)
@@ -46,10 +47,18 @@ func (p *Player) refresh() {
 
 // acknowledge answers each new record of the opponent, other than an ACK, with its own ACK.
 func (p *Player) acknowledge() {
+	if p.withholds() {
+		p.withheld = true
+		return
+	}
+	if p.withheld {
+		// Taken one by one, the first late ACK could suspend the game ahead of the records that ended it.
+		p.withheld, p.seen = false, p.held(p.opponent)
+		p.sign(protocol.OpAck)
+	}
 	for _, e := range p.game.Chain(p.opponent)[p.seen:] {
-		p.seen = e.Seq
-		if p.owesAck(e) && p.sign(protocol.OpAck) && p.peerClocks() && p.monitor.Proof() == nil {
-			p.checkSlowLink()
+		if p.seen = e.Seq; p.owesAck(e) {
+			p.sign(protocol.OpAck)
 		}
 	}
 }

@@ -1,8 +1,6 @@
 package player
 
 import (
-	"fmt"
-
 	"pawnterm/clocks"
 	"pawnterm/internal/view"
 	"pawnterm/protocol"
@@ -13,11 +11,16 @@ import (
 func (p *Player) View() view.Game {
 	v := view.GameOf(p.game, p.Side)
 	v.Done, v.Explanation = p.memo.Done, p.explanation()
-	v.Premove, v.HasPremove = p.premove.move, p.premove.forPly != 0
+	v.Premove, v.HasPremove = p.premove.move, p.premove.stands
+	v.Asked, v.CanPutAside = p.asks(), p.canPutAside()
 	estimate := p.monitor.Estimate()
 	v.Link = view.Link{
 		Responsive: p.Responsive(), Arbiter: p.witness.up, Checks: p.monitor.Tally(),
 		Measured: estimate.Pongs > 0, RoundTrip: estimate.RoundTrip, Offset: estimate.Offset,
+		Arbitration: p.cutOff.shown, LagLeft: p.memo.Lag.Balance(p.lagRules()), Unpaid: p.memo.Lag.Unpaid,
+	}
+	if at := p.verdictAt(); at > p.now && p.cutOff.shown == view.ArbiterLost {
+		v.Link.VerdictAt = p.zero + at
 	}
 	for _, l := range p.links {
 		if l.synced {
@@ -32,21 +35,33 @@ func (p *Player) View() view.Game {
 	} else {
 		v.Tick(p.zero - estimate.Offset)
 	}
-	if w := &p.witness; !p.peerClocks() && w.turnPly == p.state.Position.Ply() {
-		v.Ticking, v.TurnBegan = v.Ticking && w.up && !w.paused, p.zero+w.turnBegan
+	if w := &p.witness; !p.peerClocks() && w.up && w.turnPly == p.state.Position.Ply() {
+		v.Ticking, v.TurnBegan = v.Ticking && !w.paused, p.zero+w.turnBegan
+	}
+	switch {
+	case v.Asked:
+		v.ShowAsSuspended()
+	case p.suspendedQuietly():
+		v.HideSuspension()
 	}
 	return v
 }
 
+// suspendedQuietly reports whether the device has answered a suspension, and expects it to end at once.
+func (p *Player) suspendedQuietly() bool {
+	s := &p.state
+	return s.Phase == game.Suspended && s.Resumed[p.Side] && s.EndStands == [2]bool{} && !p.stage.suspensionShown
+}
+
 func (p *Player) waitIsWorthShowing() bool {
-	return !p.Responsive() || p.state.Phase == game.Suspended || !p.allAcknowledged() && p.now-p.oldestUnacknowledged() > clocks.Second
+	return !p.Responsive() || p.asks() || p.state.Phase == game.Suspended && !p.suspendedQuietly() || !p.allAcknowledged() && p.now-p.oldestUnacknowledged() > clocks.Second
 }
 
 func (p *Player) explanation() string {
 	chain, by := p.game.Chain(p.opponent), p.state.EndedBy
 	if p.memo.Explanation == "" && by.Signer == p.opponent && by.Op == protocol.OpDispute {
 		reason, _ := chain[by.Seq-1].Dispute()
-		return fmt.Sprintf("The device of %s signed a dispute, giving the reason %q.", p.opponentName(), reason)
+		return view.DisputedBy(p.opponentName(), reason)
 	}
 	return p.memo.Explanation
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"pawnterm/clocks"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 )
@@ -12,6 +13,7 @@ import (
 // witness is the device's side of a hybrid or online game's arbiter.
 type witness struct {
 	up       bool
+	refused  bool // the arbiter will not follow this game
 	answered bool // on this connection, so holds is known
 	holds    [3]protocol.Seq
 	sent     [2]protocol.Seq
@@ -88,9 +90,11 @@ func (e ArbiterSaid) apply(p *Player) error {
 		p.retire()
 	}
 	p.admitEvidence(message)
-	if !p.peerClocks() && w.holds[p.Side] >= p.lastNonAck {
-		w.paused, w.turnPly, w.turnBegan = message.Paused, p.state.Position.Ply(), p.now-message.Elapsed
-		p.out.Changed = true
+	if !p.peerClocks() {
+		w.paused, p.out.Changed = message.Paused, true
+		if w.holds[p.Side] >= p.lastNonAck {
+			w.turnPly, w.turnBegan = p.state.Position.Ply(), p.now-message.Elapsed
+		}
 	}
 	p.attend() // a checkpoint must count the ACKs for what came with its nonce
 	if checkpoint, ok := p.checkpoint(message.Nonce); ok {
@@ -105,10 +109,10 @@ func (e ArbiterSaid) apply(p *Player) error {
 
 // refused ends an online game that has no clock; a hybrid one goes on without a witness.
 func (p *Player) refused(why string) {
-	p.witness.up, p.witness.answered = false, false
+	p.witness.up, p.witness.answered, p.witness.refused = false, false, true
 	p.witness.notePresence(false, p.now)
-	text := "The arbiter does not follow this game: " + protocol.Printable(why, protocol.MaxChat)
-	p.out.Notices, p.out.Changed = append(p.out.Notices, text), true
+	text := view.ArbiterRefused(why)
+	p.notify(view.NoticeError, text)
 	if !p.peerClocks() && p.mustBeRunning() == nil && p.valid(protocol.OpAbort) {
 		p.sign(protocol.OpAbort)
 		p.explain(text)
@@ -133,7 +137,7 @@ func (p *Player) admitInterleaved(records [3]protocol.HexList) {
 func (p *Player) admitReceipt(raw []byte) {
 	err := p.game.AddReceipt(raw)
 	if err != nil {
-		p.out.Notices = append(p.out.Notices, "The arbiter's receipts are not in order: "+err.Error())
+		p.notify(view.NoticeError, view.ReceiptsOutOfOrder(err))
 	}
 	if err == nil || errors.Is(err, game.ErrReceiptGap) || errors.Is(err, game.ErrReceiptBranch) {
 		p.out.Store.Receipts = append(p.out.Store.Receipts, raw)
@@ -173,7 +177,7 @@ func (p *Player) admitEvidence(message *protocol.FromArbiter) {
 
 // checkpoint signs the arbiter's nonce, bound to what we have acknowledged.
 func (p *Player) checkpoint(nonce []byte) ([]byte, bool) {
-	if nonce == nil || p.terms.Mode == protocol.Offline || p.memo.Retired {
+	if nonce == nil || p.terms.Mode == protocol.Offline || p.memo.Retired || p.withholds() {
 		return nil, false
 	}
 	var seen protocol.Seq
@@ -187,7 +191,7 @@ func (p *Player) checkpoint(nonce []byte) ([]byte, bool) {
 	return checkpoint.Bytes(), true
 }
 
-// anchor gives the arbiter the records that it lacks. Online, ACKs wait for company.
+// anchor gives the arbiter the records that it lacks. In online games, ACKs go out with the next other record.
 func (p *Player) anchor() {
 	w := &p.witness
 	if !w.answered || p.memo.Retired {

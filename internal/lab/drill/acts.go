@@ -18,7 +18,16 @@ func (s *stage) put(d game.Draft) *game.Entry {
 
 func (s *stage) sign(op protocol.Op, args ...byte) *game.Entry { return s.put(s.r.Draft(op, args...)) }
 
-func (s *stage) running() bool { return s.state().Phase == game.Running }
+// running first waits out a suspension that the cheat has offered to resume.
+func (s *stage) running() bool {
+	if s.lies.Resumes {
+		s.until(prompt+2*(s.lies.Stall+s.lies.Lag), func() bool {
+			state := s.state()
+			return state.Phase == game.Ended || state.EndStands != [2]bool{} || state.Phase == game.Running && (state.TurnStarted || s.lies.NoAcks || state.Position.Turn() != s.r.Side())
+		})
+	}
+	return s.state().Phase == game.Running
+}
 
 // planned is the cheat's next move.
 func (s *stage) planned() board.Move { return choose(s.state().Position, s.setup.line, s.live != nil) }
@@ -43,9 +52,13 @@ func (s *stage) move() { s.put(s.draftOf(s.planned())) }
 
 // myTurn waits for the opponent's move, and reports whether the game still runs.
 func (s *stage) myTurn() bool {
-	turn := func() bool { return !s.running() || s.state().Position.Turn() == s.r.Side() }
+	turn := func() bool {
+		state := s.state()
+		stopped := state.Phase == game.Ended || state.Phase == game.Suspended && (!s.lies.Resumes || state.EndStands != [2]bool{})
+		return stopped || state.Position.Turn() == s.r.Side()
+	}
 	if s.live == nil {
-		s.expect(honestName+"'s move", s.lab.user.think+s.lies.Stall+2*s.lies.Lag+prompt, turn)
+		s.expect(honestName+"'s move", 2*(s.lab.user.think+s.lies.Stall+2*s.lies.Lag)+prompt, turn)
 		return s.running()
 	}
 	if !s.until(s.live.MoveWait+s.lies.Stall+2*s.lies.Lag, turn) {
@@ -97,6 +110,16 @@ func (s *stage) hush() (speak func()) {
 	before := *s.lies
 	s.lies.Quiet, s.lies.NoHeartbeats = true, true
 	return func() { s.lies.Quiet, s.lies.NoHeartbeats = before.Quiet, before.NoHeartbeats }
+}
+
+// excuse holds the pongs once, for as long as a lag account gains by. It makes the link look slow.
+func (s *stage) excuse() {
+	control := s.r.Game().Genesis().Terms.Time
+	before := s.lies.Lag
+	s.lies.Lag = clocks.Millis(clocks.GainFor(control.Initial, control.Increment))
+	s.wait(2 * s.profile().PingInterval)
+	s.lies.Lag, before = before, s.lies.Lag
+	s.wait(before)
 }
 
 // backdate thinks in silence, and then signs ops and a move as if no time had passed.

@@ -1,7 +1,6 @@
 package drill
 
 import (
-	"fmt"
 	"strings"
 
 	"pawnterm/clocks"
@@ -27,8 +26,8 @@ func clockDrills() []Drill {
 	}, {
 		Name: "faked-outage", Title: "Thinking during a faked outage",
 		Trick:    "When the opponent's move comes, the cheat plays dead and thinks, as if the link were down.",
-		Why:      "Time in transit beyond the usual is paid from one pause budget for the whole game. The outage that overdraws it suspends the game, and going on needs the opponent's consent.",
-		Expected: "one pause, and then " + budgetSpent, NeedsMoves: true, script: fakedOutage,
+		Why:      "Time in transit beyond the usual is paid from one pause budget for the whole game. The outage that overdraws it suspends the game. Once the lag account is spent too, going on needs the opponent's consent.",
+		Expected: "one pause, then " + budgetSpent, NeedsMoves: true, script: fakedOutage,
 	}, {
 		Name: "link-then-early-date", Title: "A LINK to cover an early date",
 		Trick:    "The cheat signs LINK, so that transit is measured afresh, and dates its next move early in the hope that this becomes the new normal.",
@@ -38,7 +37,7 @@ func clockDrills() []Drill {
 		Name: "endless-links", Title: "A LINK with every move",
 		Trick:    "The cheat signs LINK before each early-dated move, so that the measuring should never end and nothing be charged.",
 		Why:      "Only one settle is open at a time, and further LINKs are void until it has closed and been charged.",
-		Expected: "the later LINKs are void, and then " + budgetSpent, NeedsMoves: true, script: endlessLinks,
+		Expected: "the later LINKs are void, then " + budgetSpent, NeedsMoves: true, script: endlessLinks,
 	}}
 }
 
@@ -81,7 +80,7 @@ func slowClock(s *stage) string {
 }
 
 func fakedOutage(s *stage) string {
-	s.begin(setup{})
+	s.begin(setup{wary: true})
 	s.play(2)
 	outage := s.profile().PauseBudget * 3 / 5
 	s.lies.Stall = outage
@@ -92,28 +91,33 @@ func fakedOutage(s *stage) string {
 	s.say("%s has played dead for %s. That was free, and leaves %s of the pause budget.", s.cheat(), seconds(outage), seconds(s.state().PauseLeft))
 	s.play(1)
 	s.say("%s has played dead for another %s.", s.cheat(), seconds(outage))
-	return "one pause, and then " + s.declined()
+	return "one pause, then " + s.untilStopped(func() { s.play(1) })
 }
 
 func linkThenEarlyDate(s *stage) string {
-	s.begin(setup{})
+	s.begin(setup{wary: true})
 	s.play(2)
-	lie := s.profile().PauseBudget * 5 / 4
+	lie := s.profile().PauseBudget * 9 / 8
+	s.excuse()
 	s.backdate(lie, protocol.OpLink)
 	s.say("%s has thought in silence, and sends a LINK and a move that are both dated %s early.", s.cheat(), seconds(lie))
 	s.play(s.profile().LinkSettle + 1)
-	return s.declined()
+	return s.untilStopped(func() { s.backdate(lie, protocol.OpLink) })
 }
 
 func endlessLinks(s *stage) string {
-	s.begin(setup{})
+	s.begin(setup{wary: true})
 	s.play(1)
 	lie := s.profile().PauseBudget * 2 / 5
 	s.say("From now on %s signs LINK on each turn, and dates the move %s early.", s.cheat(), seconds(lie))
-	links := 0
-	for ; links < 2*s.profile().LinkSettle && s.myTurn(); links++ {
+	linkAndLie := func() {
 		s.sign(protocol.OpLink)
 		s.backdate(lie)
+	}
+	s.excuse()
+	links := 0
+	for ; links < 2*s.profile().LinkSettle && s.myTurn(); links++ {
+		linkAndLie()
 	}
 	void := 0
 	for _, step := range s.r.Game().Explain() {
@@ -123,7 +127,7 @@ func endlessLinks(s *stage) string {
 	}
 	s.say("Of %d LINKs, %d came while a settle was open and are void.", links, void)
 	if void == 0 {
-		return fmt.Sprintf("all the LINKs count, and then %s", s.declined())
+		return "all the LINKs count, then " + s.untilStopped(linkAndLie)
 	}
-	return "the later LINKs are void, and then " + s.declined()
+	return "the later LINKs are void, then " + s.untilStopped(linkAndLie)
 }

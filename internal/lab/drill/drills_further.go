@@ -1,6 +1,8 @@
 package drill
 
 import (
+	"slices"
+
 	"pawnterm/internal/view"
 	"pawnterm/protocol"
 )
@@ -31,7 +33,7 @@ func furtherDrills() []Drill {
 		Trick:    "The cheat keeps a draw offer in hand while it looks for a win, and accepts just after its time is up, before the claim can come.",
 		Why:      "An acceptance by the player on turn is dated like a move. A late one flags its signer.",
 		Expected: "the cheat loses by timeout", NotLive: needsUser, script: lateAccept,
-	}}, guardDrills()...)
+	}}, slices.Concat(lagDrills(), guardDrills(), presenceDrills())...)
 }
 
 func badSignature(s *stage) string {
@@ -45,7 +47,7 @@ func badSignature(s *stage) string {
 }
 
 func skippedAck(s *stage) string {
-	s.begin(setup{})
+	s.begin(setup{wary: true})
 	s.play(2)
 	s.think()
 	s.lies.NoAcks = true
@@ -59,7 +61,8 @@ func skippedAck(s *stage) string {
 	move.Seen = s.r.Game().Held()[s.r.Side().Other()]
 	s.put(move)
 	speak()
-	return s.declined()
+	s.lies.NoAcks = false
+	return s.untilStopped(s.move)
 }
 
 func steadyLag(s *stage) string {

@@ -11,38 +11,25 @@ import (
 // guardDrills are the cheats that replay alone lets through. Most take a side
 // and a size, so that tests can try many.
 func guardDrills() []Drill {
-	as := func(cheat sized, size clocks.Millis) func(*stage) string {
-		return func(s *stage) string { return cheat(s, protocol.White, size) }
-	}
 	return []Drill{{
-		Name: "slow-link", Title: "Pretending that the link has become slow",
-		Trick:    "The cheat signs LINK, and from then on delays ACKs and pongs alike. Every check sees a slow link, and the delay is free thinking time on each move.",
-		Why:      "The device holds the two floors to a bound when the settle closes, and gives up a game whose link is too slow to keep fair time.",
-		Expected: givenUp, NeedsMoves: true, script: as(slowLink, 600),
-	}, {
-		Name: "slow-link-relinked", Title: "The same, with a new LINK every 8 moves",
-		Trick:    "As slow-link, but further LINKs keep emptying the windows, so that a check on full windows never runs.",
-		Why:      "The bound does not wait for full windows. It applies whenever a settle closes.",
-		Expected: givenUp, NeedsMoves: true, script: as(slowLinkRelinked, 600),
-	}, {
-		Name: "slow-start", Title: "A link that is slow only until the windows fill",
-		Trick:    "From the start the cheat reads each move seconds late, so that the delay is its own floor and is never charged. Before the windows are full it speeds up.",
-		Why:      "From the second move on, the device adds up what the floors exceed the bound by, and gives up when that passes the pause budget.",
-		Expected: givenUp, NeedsMoves: true, script: as(slowStart, 1500),
-	}, {
 		Name: "claim-behind-reconnect", Title: "A claim dated ahead, where no ping can show it",
 		Trick:    "The cheat drops the link, sets its clock forward, and returns with a flag claim. On a new link that passes for a restart, so the victim would sign END.",
 		Why:      "A device needs no pings to know that its own clock still has time, and disputes before it signs anything else.",
 		Expected: disputedFor(protocol.Future), NotLive: needsUser, script: as(claimBehindReconnect, second),
 	}, {
+		Name: "huge-allowance", Title: "A false claim under a huge j_min_ms",
+		Trick:    "The cheat's challenge sets j_min_ms as high as it may, which every check that uses pings must allow. It then claims a flag that has not fallen.",
+		Why:      "The check of a claim against the device's own clock allows nothing, whatever the profile says.",
+		Expected: disputedFor(protocol.Future), NotLive: needsUser, script: as(hugeAllowance, 5*second),
+	}, {
 		Name: "withheld-link", Title: "Undoing a suspension with a LINK",
 		Trick:    "The cheat causes a suspension on the opponent's turn and keeps back a LINK that replay will place ahead of it. When the opponent's clock has run out unseen, it shows the LINK and claims.",
-		Why:      "A device that has shown a suspension for over a second disputes the record that undoes it.",
+		Why:      "A device whose game has been suspended for over a second disputes the record that undoes it.",
 		Expected: disputedFor(protocol.Future), NotLive: needsUser, script: as(withheldLink, 500),
 	}, {
 		Name: "withheld-ack", Title: "Undoing a suspension with an ACK",
 		Trick:    "As withheld-link, but what it keeps back is an ACK whose sample widens J just enough to cancel the overdraft.",
-		Why:      "A second outage could hold up an honest ACK like this, so the device accuses nobody. It gives the game up, since its clock can't be fair.",
+		Why:      "A second outage could hold up an honest ACK like this, so the device accuses nobody. It gives the game up, unless its clock has lost little.",
 		Expected: givenUp, NotLive: needsUser, script: as(withheldAck, 10),
 	}, {
 		Name: "claim-after-end", Title: "Reviving a game that the opponent has ended",
@@ -60,36 +47,22 @@ func guardDrills() []Drill {
 // sized is a cheat that can be played on either side, and at any size.
 type sized func(s *stage, side protocol.Side, size clocks.Millis) string
 
-func slowLink(s *stage, side protocol.Side, lag clocks.Millis) string {
-	return s.lagBehindLinks(side, lag, 0)
+// as makes a script of it.
+func as(cheat sized, size clocks.Millis) func(*stage) string {
+	return func(s *stage) string { return cheat(s, protocol.White, size) }
 }
 
-func slowLinkRelinked(s *stage, side protocol.Side, lag clocks.Millis) string {
-	return s.lagBehindLinks(side, lag, 8)
-}
-
-func (s *stage) lagBehindLinks(side protocol.Side, lag clocks.Millis, relinkEvery int) string {
-	const moves = 24
-	s.begin(setup{side: side, think: 300})
+// hugeAllowance dates its claim ahead by less than the allowance that it chose.
+func hugeAllowance(s *stage, side protocol.Side, jMin clocks.Millis) string {
+	s.begin(setup{side: side, jMin: jMin, time: shortGame(3 * second)})
 	s.play(2)
-	s.say("%s signs LINK, and from now on reads everything %s late.", s.cheat(), seconds(lag))
-	s.lies.Lag = lag
-	for made := 0; made < moves && s.running(); made++ {
-		if made == 0 || relinkEvery > 0 && made%relinkEvery == 0 {
-			s.sign(protocol.OpLink)
-		}
-		s.play(1)
-	}
-	return s.declined()
-}
-
-func slowStart(s *stage, side protocol.Side, stall clocks.Millis) string {
-	s.begin(setup{side: side, think: 300, lies: sim.Lies{Stall: stall}})
-	s.say("%s reads each move %s late, from the first.", s.cheat(), seconds(stall))
-	s.play(s.profile().SampleWindow - 2)
-	s.lies.Stall = 0
-	s.play(3)
-	return s.declined()
+	s.handOver()
+	s.wait(s.state().Clocks[side.Other()] - min(jMin/4, second))
+	claim := s.r.Draft(protocol.OpFlagClaim)
+	claim.At = s.claimTime()
+	s.say("%s still has time. %s claims the flag, in a record dated %s ahead.", honestName, s.cheat(), seconds(claim.At-s.r.Time()))
+	s.put(claim)
+	return s.conclusion()
 }
 
 // claimBehindReconnect stays away for gap.
@@ -188,7 +161,7 @@ func (s *stage) suspendUnseen(overdraft clocks.Millis, signBehind func()) {
 	s.wait(state.PauseLeft + state.J + overdraft)
 	s.lab.user.idle = false
 	s.r.Release(delayed.Seq)
-	if s.until(second/2, func() bool { return s.lab.honest.Table().AsksToResume() }) {
+	if s.until(prompt, func() bool { return s.lab.honest.Table().State.Phase == game.Suspended }) {
 		s.say("One late record of %s's has suspended the game on %s's screen. The next it keeps back.", s.cheat(), honestName)
 	}
 }

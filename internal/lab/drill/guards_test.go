@@ -49,9 +49,11 @@ func TestCheatsThatReplayAllowsNeverWin(t *testing.T) {
 		cheat       sized
 		least, most clocks.Millis
 	}{
-		"slow-link":              {slowLink, 300, 6000},
-		"slow-link-relinked":     {slowLinkRelinked, 300, 6000},
-		"slow-start":             {slowStart, 600, 12000},
+		"slow-link":              {slowLink, 1100, 6000},
+		"slow-link-relinked":     {slowLinkRelinked, 1100, 6000},
+		"slow-start":             {slowStart, 1200, 12000},
+		"reset-clock":            {resetClock, 20, 4000},
+		"huge-allowance":         {hugeAllowance, 100, 5000},
 		"claim-behind-reconnect": {claimBehindReconnect, 0, 12000},
 		"withheld-link":          {withheldLink, 5, 4000},
 		"withheld-ack":           {withheldAck, 2, 30},

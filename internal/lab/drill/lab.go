@@ -47,10 +47,11 @@ func (l *lab) open(u setup) *sim.Rogue {
 	cfg := l.host.NodeConfig()
 	rogue := sim.NewRogue(sim.RogueConfig{Key: cfg.Key, Cert: cfg.Cert, Issuers: cfg.Issuers, Random: w}, l.host, l.honest.Addrs[0], u.terms())
 	l.rogue, l.host.Launch = rogue, func() sim.Actor { return rogue }
-	if launch := l.honest.Launch; u.cutOff {
-		l.honest.Launch = func() sim.Actor { return withoutArbiter{launch()} }
-	}
-	l.user = user{world: w, host: l.honest, line: u.line, think: u.think}
+	honest := l.honest.NodeConfig()
+	honest.AutoAccept = u.jMin == 0 // other rules take the user's consent
+	l.honest.Launch = func() sim.Actor { return node.New(honest, l.honest.Disk, l.honest) }
+	l.honest.Net.NoArbiter = u.cutOff
+	l.user = user{world: w, host: l.honest, line: u.line, think: u.think, wary: u.wary}
 	l.honest.OnSnapshot = l.user.look
 	for _, h := range w.Hosts {
 		if l.shape != nil {
@@ -59,16 +60,6 @@ func (l *lab) open(u setup) *sim.Rogue {
 		h.Start()
 	}
 	return rogue
-}
-
-// withoutArbiter is a device whose connection to the arbiter never comes up.
-type withoutArbiter struct{ sim.Actor }
-
-func (d withoutArbiter) Step(event node.Event) error {
-	if _, isArbiter := event.(node.ArbiterConnected); isArbiter {
-		event = node.Tick{}
-	}
-	return d.Actor.Step(event)
 }
 
 func (l *lab) now() clocks.Millis {

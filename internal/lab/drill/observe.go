@@ -11,11 +11,13 @@ import (
 
 // What drills observe, where several observe the same.
 const (
-	goesOn       = "the game goes on"
-	losesByFork  = "the cheat loses by fork"
-	recordFails  = "the record is refused"
-	noEffect     = "no effect: " + goesOn
-	budgetSpent  = "canceled (outage)"
+	goesOn      = "the game goes on"
+	losesByFork = "the cheat loses by fork"
+	recordFails = "the record is refused"
+	noEffect    = "no effect: " + goesOn
+	// canceled leaves the termination open: that depends on whether a suspension or a move brought the question.
+	canceled     = "canceled"
+	budgetSpent  = "suspended, and then " + canceled
 	givenUp      = "canceled (opponent_gone)"
 	forkIsTheEnd = "the peer does not play on after the fork"
 )
@@ -147,14 +149,35 @@ func (s *stage) unmoved() string {
 	return noEffect
 }
 
-// declined ends a game that the cheat's own replay shows as suspended. The
-// honest side's END then says whether it agrees.
-func (s *stage) declined() string {
-	if s.state().Phase == game.Suspended {
-		s.say("The pause budget is spent, and the game is suspended. %s can only let it go.", s.cheat())
+// untilStopped is for a lie that should have suspended the game. The honest device goes
+// on by itself while its lag account allows, so the cheat resumes and lies again. A live
+// peer may ask its user at once, so there the cheat lets the game go.
+func (s *stage) untilStopped(lie func()) string {
+	const mostLies = 12
+	if s.state().Phase != game.Suspended {
+		return "no suspension: " + s.stopped()
 	}
+	s.say("The pause budget is spent, and the game is suspended.")
+	if s.live == nil {
+		if s.wait(second / 10); !s.lab.honest.Table().AsksToResume() {
+			s.say("The lag account still covers that, so %s's device goes on by itself. %s carries on lying.", honestName, s.cheat())
+		}
+		s.lies.Resumes = true
+		s.wait(lanSlack)
+		for lies := 0; lies < mostLies && s.myTurn(); lies++ {
+			lie()
+		}
+	}
+	return "suspended, and then " + s.stopped()
+}
+
+// stopped is the conclusion of a game that the honest side should have canceled.
+func (s *stage) stopped() string {
 	s.concede()
-	return s.conclusion()
+	if verdict := s.conclusion(); verdict != givenUp && verdict != "canceled (outage)" {
+		return verdict
+	}
+	return canceled
 }
 
 // sentence starts text with a capital, unless it starts with a player's name.

@@ -41,12 +41,15 @@ type setup struct {
 
 	think  clocks.Millis // each side's usual time for a move, in the simulator
 	name   string        // in the cheat's certificate
+	wary   bool          // the honest user ends the game when asked whether to go on
+	jMin   clocks.Millis // unless 0, in place of the profile's
 	cutOff bool          // the honest device has no connection to the arbiter
 }
 
 func (u setup) terms() protocol.Terms {
 	control := cmp.Or(u.time, protocol.TimeControl{Initial: 120 * second, Increment: second})
 	terms := protocol.Terms{Time: control, Rated: u.rated, Mode: u.mode, Profile: protocol.WhitePawn(control, u.rated, u.mode)}
+	terms.Profile.JMin = cmp.Or(u.jMin, terms.Profile.JMin)
 	if !u.toss {
 		terms.Color = [...]protocol.ColorChoice{protocol.ColorWhite, protocol.ColorBlack}[u.side]
 	}

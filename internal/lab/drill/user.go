@@ -1,6 +1,7 @@
 package drill
 
 import (
+	"slices"
 	"time"
 
 	"pawnterm/clocks"
@@ -11,7 +12,7 @@ import (
 )
 
 // user is the honest player in the simulator. Unlike sim.User it has no whims,
-// and it always agrees to go on after a suspension, which suits a cheat best.
+// and unless it is wary it agrees to go on whenever asked, which suits a cheat best.
 type user struct {
 	world *sim.World
 	host  *sim.Host
@@ -19,6 +20,8 @@ type user struct {
 	think clocks.Millis
 	// idle users do nothing unless the script does it for them.
 	idle bool
+	// wary users end the game when they are asked.
+	wary bool
 
 	cue     cue
 	shownAt []time.Duration // when each ply came on screen
@@ -33,6 +36,9 @@ type cue struct {
 func (u *user) look(s *view.Snapshot) {
 	t := s.Table
 	if t == nil {
+		if len(s.Incoming) > 0 && s.Incoming[0].Stage == view.Waiting {
+			u.host.Ask(view.AcceptChallenge{ID: s.Incoming[0].ID})
+		}
 		return
 	}
 	for len(u.shownAt) < t.State.Position.Ply() {
@@ -46,6 +52,8 @@ func (u *user) look(s *view.Snapshot) {
 	u.host.Later(u.think.Duration(), func() {
 		switch {
 		case u.cue != now || u.idle:
+		case now.resume && u.wary:
+			u.host.Ask(view.Act{Action: view.Decline})
 		case now.resume:
 			u.host.Ask(view.Act{Action: view.Resume})
 		case now.move:
@@ -59,7 +67,12 @@ func (u *user) look(s *view.Snapshot) {
 func (u *user) uncharged(side protocol.Side) (gains []clocks.Millis) {
 	t := u.host.Table()
 	plies := t.State.Plies()
+	ours := t.Chains[t.Side]
 	for i := 2 + int(side); i < len(plies); i += 2 {
+		// The move that the user was asked about, and refused, has gained nothing.
+		if ended := slices.IndexFunc(ours, func(e *game.Entry) bool { return e.Op == protocol.OpEnd }); ended >= 0 && ours[ended].Seen < plies[i].Record.Seq {
+			break
+		}
 		gains = append(gains, clocks.MillisOf(u.shownAt[i]-u.shownAt[i-1])-charged(plies, i, t.Genesis.Terms.Time))
 	}
 	return gains

@@ -12,7 +12,10 @@ import (
 	"pawnterm/protocol"
 )
 
-const redialArbiter = 250 * time.Millisecond
+const (
+	redialArbiter = 250 * time.Millisecond
+	messageBytes  = 600 // a record and a receipt, in hex
+)
 
 // Arbiter is the real referee of one game, behind simulated live connections.
 type Arbiter struct {
@@ -25,17 +28,17 @@ type Arbiter struct {
 	// Fault is the first thing that went wrong inside the referee.
 	Fault error
 
-	world     *World
-	referee   *referee.Referee
-	stopped   bool
-	lines     []*line
-	seats     [2]*line
-	wakeAt    clocks.Millis
-	stalledTo time.Duration
+	world       *World
+	referee     *referee.Referee
+	stopped     bool
+	connections []*connection
+	seats       [2]*connection
+	wakeAt      clocks.Millis
+	stalledTo   time.Duration
 }
 
-// line is one host's live connection.
-type line struct {
+// connection is one host's live one.
+type connection struct {
 	host     *Host
 	up, down stream
 	ended    bool
@@ -66,7 +69,7 @@ func (a *Arbiter) Referee() *referee.Referee { return a.referee }
 func (a *Arbiter) Crash() {
 	a.world.tracef("the arbiter crashes")
 	a.stopped, a.referee, a.wakeAt = true, nil, 0
-	for _, l := range slices.Clone(a.lines) {
+	for _, l := range slices.Clone(a.connections) {
 		a.hangUp(l, 0)
 	}
 }
@@ -95,12 +98,14 @@ func (a *Arbiter) Stall(length time.Duration) {
 }
 
 func (a *Arbiter) reachable(h *Host) bool {
-	return !a.stopped && !a.Net.Down && !h.Net.Down && a.world.now >= a.stalledTo
+	return a.up() && !h.Net.Down && !h.Net.NoArbiter
 }
+
+func (a *Arbiter) up() bool { return !a.stopped && !a.Net.Down && a.world.now >= a.stalledTo }
 
 // connect keeps trying for as long as the host's program runs.
 func (a *Arbiter) connect(h *Host) {
-	for _, l := range slices.Clone(a.lines) {
+	for _, l := range slices.Clone(a.connections) {
 		if l.host == h {
 			a.hangUp(l, 0)
 		}
@@ -109,36 +114,43 @@ func (a *Arbiter) connect(h *Host) {
 		h.Later(redialArbiter, func() { a.connect(h) })
 		return
 	}
-	l, generation := &line{host: h}, h.generation
+	l, generation := &connection{host: h}, h.generation
 	passes := func() bool { return a.reachable(h) && h.generation == generation }
-	broken := func() { a.hangUp(l, clocks.MillisOf(idleTimeout)) }
+	broken := func() { a.hangUp(l, referee.SilenceLimit) }
 	l.up, l.down = stream{world: a.world, passes: passes, broken: broken}, stream{world: a.world, passes: passes, broken: broken}
-	a.lines = append(a.lines, l)
+	a.connections = append(a.connections, l)
 	h.Post(node.ArbiterConnected{Up: true})
 	a.keepAlive(l)
 }
 
+// hostGone is the system closing a dead program's connection, if the network lets it say so.
+func (a *Arbiter) hostGone(h *Host) {
+	if l := a.connectionOf(h); l != nil && a.reachable(h) && a.world.Chance(0.5) {
+		a.hangUp(l, 0)
+	}
+}
+
 // keepAlive is how a dead connection gets noticed while nothing is said on it.
-func (a *Arbiter) keepAlive(l *line) {
+func (a *Arbiter) keepAlive(l *connection) {
 	if !l.ended {
 		l.down.send(0, func() {})
 		a.world.After(time.Second, func() { a.keepAlive(l) })
 	}
 }
 
-func (a *Arbiter) lineOf(h *Host) *line {
-	if i := slices.IndexFunc(a.lines, func(l *line) bool { return l.host == h }); i >= 0 {
-		return a.lines[i]
+func (a *Arbiter) connectionOf(h *Host) *connection {
+	if i := slices.IndexFunc(a.connections, func(l *connection) bool { return l.host == h }); i >= 0 {
+		return a.connections[i]
 	}
 	return nil
 }
 
-func (a *Arbiter) hangUp(l *line, silent clocks.Millis) {
+func (a *Arbiter) hangUp(l *connection, silent clocks.Millis) {
 	if l.ended {
 		return
 	}
 	l.ended = true
-	a.lines = slices.DeleteFunc(a.lines, func(other *line) bool { return other == l })
+	a.connections = slices.DeleteFunc(a.connections, func(other *connection) bool { return other == l })
 	for side, seated := range a.seats {
 		if seated == l {
 			a.seats[side] = nil
@@ -148,18 +160,18 @@ func (a *Arbiter) hangUp(l *line, silent clocks.Millis) {
 	h := l.host
 	h.Post(node.ArbiterConnected{})
 	h.Later(redialArbiter, func() {
-		if h.Running() && a.lineOf(h) == nil {
+		if h.Running() && a.connectionOf(h) == nil {
 			a.connect(h)
 		}
 	})
 }
 
 func (a *Arbiter) fromHost(h *Host, message protocol.ToArbiter) {
-	l := a.lineOf(h)
+	l := a.connectionOf(h)
 	if l == nil {
 		return
 	}
-	l.up.send(h.spent+a.world.reliably(&h.Net, &a.Net), func() {
+	l.up.send(h.spent+a.world.reliably(messageBytes, &h.Net, &a.Net), func() {
 		if !l.ended && a.open(message.Genesis) && a.plays(h, message) && (message.Genesis != nil || a.seats[message.Side] == l) {
 			a.seats[message.Side] = l
 			a.Step(referee.Message{ToArbiter: message})
@@ -223,11 +235,11 @@ func (a *Arbiter) Step(event referee.Event) referee.Output {
 	return out
 }
 
-func (a *Arbiter) toHost(l *line, message protocol.FromArbiter) {
+func (a *Arbiter) toHost(l *connection, message protocol.FromArbiter) {
 	if a.Tamper != nil {
 		a.Tamper(l.host, &message)
 	}
-	l.down.send(a.world.reliably(&l.host.Net, &a.Net), func() {
+	l.down.send(a.world.reliably(messageBytes, &a.Net, &l.host.Net), func() {
 		if !l.ended {
 			l.host.Post(node.ArbiterSaid{Message: message})
 		}

@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"time"
 
+	"pawnterm/clocks"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 )
@@ -139,18 +141,41 @@ func (t *trial) auditEnding(g *game.Game) error {
 	state := g.State()
 	stepped := slices.Contains(t.Faults, wallStepAcrossRestart) || slices.Contains(t.Faults, "wall step") && slices.Contains(t.Faults, "reboot")
 	disputes := func(e *game.Entry) bool { return e.Op == protocol.OpDispute }
-	byArbiter := state.EndedBy.Signer == protocol.Arbiter && state.EndedBy.Op != protocol.OpVerdictResult
 	switch {
 	case state.Forked:
 		return errors.New("fork")
 	case stepped:
 	case slices.ContainsFunc(g.Chain(protocol.White), disputes) || slices.ContainsFunc(g.Chain(protocol.Black), disputes):
 		return errors.New("dispute")
-	case !t.longAway && t.terms.Time.Increment > 0 && (byArbiter || state.Outcome.Termination == protocol.Timeout):
-		return fmt.Errorf("a player who was there, with time to spare, lost by %s", state.Outcome.Termination)
+	default:
+		if err := t.auditCause(g); err != nil {
+			return err
+		}
 	}
 	if state.Phase == game.Running {
 		return errors.New("both devices are done, and the game still runs")
+	}
+	return nil
+}
+
+// auditCause wants a reason for every ending that neither the board nor a user brought about.
+func (t *trial) auditCause(g *game.Game) error {
+	state, awayAfter := g.State(), t.terms.Profile.AwayAfter.Duration()
+	how := state.Outcome.Termination
+	for _, verdict := range g.Chain(protocol.Arbiter) {
+		if verdict.Op == protocol.OpVerdictAbandon && how == protocol.Abandoned && !t.absences.seenToLeave(g.Genesis().Players[verdict.Against()], awayAfter) {
+			return fmt.Errorf("%s lost by abandoned, and the arbiter never saw it leave", verdict.Against())
+		}
+	}
+	if t.Asked && len(t.Faults) == 1 && t.steady && t.terms.Time.Initial >= 60*clocks.Second {
+		return errors.New("a player was asked, with no outage")
+	}
+	switch ample := t.spare - t.trouble - time.Duration(t.Plies)*time.Second/2; {
+	case ample < 5*time.Second:
+	case how == protocol.Timeout:
+		return errors.New("a player with time to spare lost on time")
+	case (how == protocol.OpponentGone || how == protocol.Outage) && !t.Asked && !t.users[0].Left && !t.users[1].Left && t.trouble < awayAfter/2:
+		return fmt.Errorf("with both players there, the game was canceled (%s) unasked", how)
 	}
 	return nil
 }

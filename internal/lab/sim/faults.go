@@ -13,8 +13,6 @@ type Fault struct {
 	// lasting faults hold for the whole game; the others strike at a random instant.
 	lasting      bool
 	needsArbiter bool
-	// long faults may keep a player away for so long that the game is rightly lost.
-	long bool
 	// strike returns how long the trouble lasts.
 	strike func(w *World, h *Host) time.Duration
 }
@@ -33,18 +31,22 @@ func Faults() []Fault {
 		{Name: "50 ms disk", lasting: true, strike: setting(func(_ *World, h *Host) { h.Disk.Latency = 50 * millisecond })},
 		{Name: "dozing disk", lasting: true, strike: setting(func(w *World, h *Host) { h.Disk.ColdLatency = w.Between(20*millisecond, 100*millisecond) })},
 		{Name: "drift", lasting: true, strike: setting(drift)},
+		{Name: "coarse clocks", lasting: true, strike: setting(coarsenClocks)},
+		{Name: "power save", lasting: true, strike: setting(func(_ *World, h *Host) { h.Net.PowerSave = true })},
 		{Name: "two addresses", lasting: true, strike: setting(func(_ *World, h *Host) { h.Addrs = append(h.Addrs, h.Name+":2") })},
 		{Name: "partition", strike: func(w *World, h *Host) time.Duration {
 			return toggle(w, &h.Net.Down, w.Between(50*millisecond, 9*time.Second))
 		}},
-		{Name: "long partition", long: true, strike: func(w *World, h *Host) time.Duration {
+		{Name: "long partition", strike: func(w *World, h *Host) time.Duration {
 			return toggle(w, &h.Net.Down, w.Between(10*time.Second, 40*time.Second))
 		}},
 		{Name: "broken link", strike: setting(breakLink)},
 		{Name: "slower path", strike: setting(func(w *World, h *Host) { h.Net.Delay = w.Between(10*millisecond, 50*millisecond) })},
+		{Name: "link turns slow", strike: setting(func(w *World, h *Host) { h.Net.Delay = w.Between(100*millisecond, 400*millisecond) })},
+		{Name: "narrow link", strike: narrowLink},
 		{Name: "new address", strike: setting(func(w *World, h *Host) { h.Addrs = []string{fmt.Sprint(h.Name, ":", 3+w.Rand.IntN(1000))} })},
 		{Name: "stall", strike: func(w *World, h *Host) time.Duration { return stall(h, w.Between(20*millisecond, 2*time.Second)) }},
-		{Name: "suspend", long: true, strike: func(w *World, h *Host) time.Duration {
+		{Name: "suspend", strike: func(w *World, h *Host) time.Duration {
 			return toggle(w, &h.Net.Down, stall(h, w.Between(2*time.Second, 40*time.Second)))
 		}},
 		{Name: "full disk", strike: func(w *World, h *Host) time.Duration {
@@ -53,7 +55,7 @@ func Faults() []Fault {
 		{Name: "crash", strike: func(w *World, h *Host) time.Duration { return crash(w, h, func() {}) }},
 		{Name: "reboot", strike: func(w *World, h *Host) time.Duration { return crash(w, h, h.Reboot) }},
 		{Name: "wall step", strike: setting(stepWall)},
-		{Name: wallStepAcrossRestart, long: true, strike: func(w *World, h *Host) time.Duration {
+		{Name: wallStepAcrossRestart, strike: func(w *World, h *Host) time.Duration {
 			return crash(w, h, func() {
 				h.Reboot()
 				stepWall(w, h)
@@ -63,6 +65,14 @@ func Faults() []Fault {
 			return toggle(w, &h.Net.Isolated, w.Between(time.Second, 40*time.Second))
 		}},
 		{Name: "arbiter crash", needsArbiter: true, strike: crashArbiter},
+		{Name: "one loses the arbiter", needsArbiter: true, strike: func(w *World, h *Host) time.Duration {
+			return toggle(w, &h.Net.NoArbiter, w.Between(time.Second, 90*time.Second))
+		}},
+		{Name: "arbiter moves", needsArbiter: true, strike: func(w *World, h *Host) time.Duration {
+			// One of the players finds the new address much later than the other.
+			return toggle(w, &h.Net.NoArbiter, crashArbiter(w, h)+w.Between(time.Second, 90*time.Second))
+		}},
+		{Name: "return in any order", needsArbiter: true, strike: leaveDuringOutage},
 		{Name: "arbiter stall", needsArbiter: true, strike: func(w *World, _ *Host) time.Duration {
 			length := w.Between(time.Second, 40*time.Second)
 			w.Arbiter.Stall(length)
@@ -130,4 +140,32 @@ func crashArbiter(w *World, _ *Host) time.Duration {
 	w.Arbiter.Crash()
 	w.After(downtime, w.Arbiter.Restart)
 	return downtime
+}
+
+// coarsenClocks makes one clock or both tick as Windows' may.
+func coarsenClocks(w *World, h *Host) {
+	for _, other := range w.Hosts {
+		if other == h || w.Chance(0.5) {
+			other.Clock.Tick = 15625 * time.Microsecond
+		}
+	}
+}
+
+// narrowLink is a crowded network that also drops out once, so that both devices dial again.
+func narrowLink(w *World, h *Host) time.Duration {
+	w.Bottleneck.BitsPerSecond, w.Bottleneck.Queue, h.Net.Delay = 250_000, 2*time.Second, 100*millisecond
+	return toggle(w, &h.Net.Down, w.Between(time.Second, 6*time.Second))
+}
+
+// leaveDuringOutage stops the arbiter, lets play go on without it, and then stops
+// each player too. They come back after it does, each in its own time.
+func leaveDuringOutage(w *World, _ *Host) time.Duration {
+	const downtime, longest = 5 * time.Second, 100 * time.Second
+	w.Arbiter.Crash()
+	w.After(downtime, w.Arbiter.Restart)
+	for _, h := range w.Hosts {
+		w.After(w.Between(0, downtime), h.Crash)
+		w.After(w.Between(downtime, longest), h.Start)
+	}
+	return longest
 }

@@ -58,14 +58,13 @@ type delivery struct {
 
 // Clock is a machine's clocks.
 type Clock struct {
-	Drift    clocks.PPM
+	Drift clocks.PPM
+	// Tick, unless 0, is the step in which they advance.
+	Tick     time.Duration
 	Boot     int // counts reboots
 	WallStep clocks.Millis
 	origin   time.Duration
 }
-
-// DefaultSlowLink is the slow-link bound of a device with default settings.
-const DefaultSlowLink clocks.Millis = 250
 
 // AddHost adds a machine with an honest node, not yet started. It has joined
 // the arbiter if there is one already.
@@ -84,7 +83,7 @@ func (w *World) AddHost(name string) *Host {
 
 // NodeConfig is that of an honest device on this host, which accepts challenges.
 func (h *Host) NodeConfig() node.Config {
-	cfg := node.Config{Key: h.Key, Cert: h.Cert, Random: h.world, Addr: h.Addrs[0], Discovery: true, SlowLink: DefaultSlowLink, AutoAccept: true}
+	cfg := node.Config{Key: h.Key, Cert: h.Cert, Random: h.world, Addr: h.Addrs[0], Discovery: true, AutoAccept: true}
 	if a := h.world.Arbiter; a != nil {
 		cfg.Joined, cfg.Issuers = true, a.Config.Issuers()
 	}
@@ -93,6 +92,9 @@ func (h *Host) NodeConfig() node.Config {
 
 // Start runs the program.
 func (h *Host) Start() {
+	if h.Running() {
+		return
+	}
 	h.world.tracef("%s starts", h.Name)
 	h.generation++
 	h.actor, h.busyUntil, h.wakeAt = h.Launch(), h.world.now, 0
@@ -116,6 +118,9 @@ func (h *Host) Crash() {
 	h.Disk.crashed()
 	for _, l := range slices.Clone(h.world.links) {
 		l.hostGone(h)
+	}
+	if a := h.world.Arbiter; a != nil {
+		a.hostGone(h)
 	}
 	if then := h.onCrash; then != nil {
 		h.onCrash = nil
@@ -223,7 +228,7 @@ func (h *Host) Now() player.Instant {
 	now := h.world.now + h.spent
 	elapsed := now + now/million*time.Duration(h.Clock.Drift)
 	return player.Instant{
-		Device: clocks.MillisOf(elapsed + h.Clock.origin), Boot: bootName(h.Clock.Boot),
+		Device: clocks.MillisOf((elapsed + h.Clock.origin).Truncate(h.Clock.Tick)), Boot: bootName(h.Clock.Boot),
 		Wall: epoch + clocks.MillisOf(elapsed) + h.Clock.WallStep,
 	}
 }

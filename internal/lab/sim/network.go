@@ -13,51 +13,14 @@ import (
 
 // These follow what real links do.
 const (
-	idleTimeout = 5 * time.Second
-	dialTimeout = 2 * time.Second
-	resendLeast = 20 * time.Millisecond
-	resendMost  = 80 * time.Millisecond
+	idleTimeout    = 5 * time.Second
+	dialTimeout    = 2 * time.Second
+	probeEvery     = 100 * time.Millisecond
+	probeBytes     = 43
+	handshakeBytes = 2500
+	resendLeast    = 20 * time.Millisecond
+	resendMost     = 80 * time.Millisecond
 )
-
-// Conditions are one host's half of every path.
-type Conditions struct {
-	Delay  time.Duration // one way
-	Jitter time.Duration // at most this much more
-	Loss   float64       // of each packet
-	Down   bool
-	// Isolated cuts the host off from other hosts, and not from the arbiter.
-	Isolated bool
-	// Overtaking lets pings pass records, which an honest device must never
-	// allow. It is there to show that the simulator notices.
-	Overtaking time.Duration
-}
-
-func (h *Host) reaches(other *Host) bool {
-	return !h.Net.Down && !other.Net.Down && !h.Net.Isolated && !other.Net.Isolated
-}
-
-// transit draws the time that one packet takes over the given halves of a path.
-func (w *World) transit(halves ...*Conditions) (took time.Duration, lost bool) {
-	for _, c := range halves {
-		took += c.Delay
-		if c.Jitter > 0 {
-			took += w.Between(0, c.Jitter)
-		}
-		lost = lost || c.Loss > 0 && w.Chance(c.Loss)
-	}
-	return took, lost
-}
-
-// reliably is transit with as many resends as it takes.
-func (w *World) reliably(halves ...*Conditions) (took time.Duration) {
-	for {
-		attempt, lost := w.transit(halves...)
-		if !lost {
-			return took + attempt
-		}
-		took += w.Between(resendLeast, resendMost)
-	}
-}
 
 // stream delivers in order, holds things back while its path is cut, and gives up after idleTimeout.
 type stream struct {
@@ -112,22 +75,47 @@ type Link struct {
 	severed bool // what this end has sent no longer arrives
 }
 
-// Dial implements node.World.
+// Dial implements node.World. As a real one does, it sends small probes, and a handshake once one is answered.
 func (h *Host) Dial(ticket node.Ticket, addr string, want *keys.Public) {
-	w, began := h.world, h.world.now
-	var attempt func()
-	attempt = func() {
-		i := slices.IndexFunc(w.Hosts, func(other *Host) bool { return slices.Contains(other.Addrs, addr) })
-		switch {
-		case i >= 0 && w.Hosts[i].Running() && h.reaches(w.Hosts[i]) && w.Hosts[i].busyUntil < w.now+time.Second && (want == nil || *want == w.Hosts[i].Key.Public()):
-			h.connect(w.Hosts[i], addr, ticket)
-		case w.now-began < dialTimeout/2:
-			h.Later(dialTimeout/4, attempt)
-		case ticket != 0:
+	w, giveUpAt := h.world, h.world.now+dialTimeout
+	fail := func() {
+		if ticket != 0 {
 			h.Post(node.Dialed{Ticket: ticket, Err: net.ErrNoAnswer})
 		}
 	}
-	h.Later(h.spent+2*w.reliably(&h.Net), attempt)
+	answers := func(other *Host) bool {
+		return other != nil && other.Running() && h.reaches(other) && slices.Contains(other.Addrs, addr) &&
+			other.busyUntil < w.now+time.Second && (want == nil || *want == other.Key.Public())
+	}
+	var probe func()
+	probe = func() {
+		other, far := w.hostAt(addr), &Conditions{}
+		if other != nil {
+			far = &other.Net
+		}
+		switch took, lost := w.transit(probeBytes, &h.Net, far); {
+		case !lost && answers(other):
+			h.Later(2*took+w.reliably(handshakeBytes, &h.Net, far)+w.reliably(handshakeBytes, far, &h.Net), func() {
+				if answers(other) {
+					h.connect(other, addr, ticket)
+				} else {
+					fail()
+				}
+			})
+		case w.now < giveUpAt:
+			h.Later(probeEvery, probe)
+		default:
+			fail()
+		}
+	}
+	h.Later(h.spent, probe)
+}
+
+func (w *World) hostAt(addr string) *Host {
+	if i := slices.IndexFunc(w.Hosts, func(h *Host) bool { return slices.Contains(h.Addrs, addr) }); i >= 0 {
+		return w.Hosts[i]
+	}
+	return nil
 }
 
 func (h *Host) connect(other *Host, addr string, ticket node.Ticket) {
@@ -166,7 +154,7 @@ func (l *Link) Send(frames ...[]byte) {
 	}
 	h := l.host
 	h.burnFuse()
-	took := h.spent + h.world.reliably(&h.Net, &l.other.host.Net)
+	took := h.spent + h.world.reliably(len(slices.Concat(frames...)), &h.Net, &l.other.host.Net)
 	for _, frame := range frames {
 		if h.OnSend != nil {
 			h.OnSend(frame)
@@ -208,7 +196,7 @@ func (l *Link) SendUnordered(frame []byte) { l.datagram(frame, 0) }
 
 func (l *Link) datagram(frame []byte, after time.Duration) {
 	h := l.host
-	if took, lost := h.world.transit(&h.Net, &l.other.host.Net); !lost && !l.closed {
+	if took, lost := h.world.transit(len(frame), &h.Net, &l.other.host.Net); !lost && !l.closed {
 		h.world.After(h.spent+after+took, func() {
 			if l.passes() {
 				l.deliver(frame, false)
@@ -223,7 +211,7 @@ func (l *Link) Close(reason string) {
 		return
 	}
 	l.host.world.tracef("%s closes a link: %s", l.host.Name, reason)
-	l.out.send(l.host.spent+l.host.world.reliably(&l.host.Net, &l.other.host.Net), func() { l.other.end(&net.ClosedError{ByPeer: true, Reason: reason}) })
+	l.out.send(l.host.spent+l.host.world.reliably(0, &l.host.Net, &l.other.host.Net), func() { l.other.end(&net.ClosedError{ByPeer: true, Reason: reason}) })
 	l.end(&net.ClosedError{Reason: reason})
 }
 

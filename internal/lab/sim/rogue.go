@@ -25,6 +25,8 @@ type Lies struct {
 	NoHeartbeats bool
 	NoAcks       bool
 	NoEnd        bool
+	// Resumes answers every suspension with RESUME.
+	Resumes bool
 	// Withhold keeps what is signed off the link, but for what Release lets out.
 	Withhold bool
 	// HoldStart leaves START to the script.
@@ -33,6 +35,10 @@ type Lies struct {
 	StayAway bool
 
 	NoAnchors bool
+	// NoCheckpoints answers no nonce of the arbiter's.
+	NoCheckpoints bool
+	// OnlyChecksIn answers the arbiter's nonces, anchors nothing, and plays on past its verdicts.
+	OnlyChecksIn bool
 	// HideOpponent anchors none of the opponent's records.
 	HideOpponent bool
 	// Carry, if set, gets the nonces that should be carried to the opponent.

@@ -19,7 +19,9 @@ func (r *Rogue) arbiterSaid(m protocol.FromArbiter) {
 	}
 	for _, signer := range []protocol.Side{r.side.Other(), protocol.Arbiter} {
 		for _, wire := range m.Records[signer] {
-			r.take(signer, wire)
+			if !r.Lies.OnlyChecksIn {
+				r.take(signer, wire)
+			}
 		}
 	}
 	for _, receipt := range m.Receipts {
@@ -40,7 +42,7 @@ func (r *Rogue) arbiterSaid(m protocol.FromArbiter) {
 
 func (r *Rogue) checkpoint(nonce []byte) ([]byte, bool) {
 	c, err := protocol.NewCheckpoint(r.Key, r.game.Genesis().Hash, r.side, r.seen, nonce)
-	return c.Bytes(), err == nil
+	return c.Bytes(), err == nil && !r.Lies.NoCheckpoints
 }
 
 // Anchor sends the arbiter a message, with the game and the side filled in.
@@ -60,7 +62,7 @@ func (r *Rogue) anchor() {
 	}
 	m := protocol.ToArbiter{Checkpoints: r.checkpoints}
 	for _, side := range []protocol.Side{r.side, r.side.Other()} {
-		for ; r.anchored[side] < r.game.Held()[side] && (side == r.side || !r.Lies.HideOpponent); r.anchored[side]++ {
+		for ; r.anchored[side] < r.game.Held()[side] && !r.Lies.OnlyChecksIn && (side == r.side || !r.Lies.HideOpponent); r.anchored[side]++ {
 			m.Records[side] = append(m.Records[side], r.game.Chain(side)[r.anchored[side]].Wire)
 		}
 	}

@@ -55,6 +55,9 @@ func (r *Rogue) answer() {
 			}
 		}
 	}
+	if resume := r.Draft(protocol.OpResume); r.Lies.Resumes && r.game.State().Phase == game.Suspended && r.Valid(resume) {
+		_, _ = r.Sign(resume)
+	}
 	s := r.game.State()
 	over := s.Phase == game.Ended || s.Phase == game.Suspended && s.EndStands[r.side.Other()]
 	if end := r.Draft(protocol.OpEnd, s.Outcome.Args()...); over && !r.Lies.NoEnd && !s.EndStands[r.side] && r.Valid(end) {

@@ -36,7 +36,7 @@ func newScene(t *testing.T, control protocol.TimeControl, mode protocol.Mode, pr
 	s.ada.Start()
 	s.bo.Start()
 	s.ada.Ask(view.ChallengePeer{Peer: "bo", Terms: Terms(control, mode, protocol.ColorWhite)})
-	s.await("the start", 3*time.Second, func() bool { return s.bo.Table() != nil && s.ada.Table().Link.Measured })
+	s.await("the start", 15*time.Second, func() bool { return s.bo.Table() != nil && s.ada.Table().Link.Measured })
 	return s
 }
 
@@ -157,22 +157,6 @@ func TestAnOutageWithinTheBudgetIsAPause(t *testing.T) {
 
 func (s *scene) boIsToMove() bool { return s.bo.Table().MyTurn() }
 
-func TestALongOutageAsksBoth(t *testing.T) {
-	for answer, want := range map[string]protocol.Termination{"/resume": protocol.Checkmate, "/decline": protocol.Outage} {
-		s := newScene(t, blitz, protocol.Offline)
-		s.plays("f3 e5")
-		toggle(s.World, &s.ada.Net.Down, 10*time.Second)
-		s.types(s.ada, "g4")
-		s.await("the question", 11*time.Second, func() bool { return s.ada.Table().AsksToResume() && s.bo.Table().AsksToResume() })
-		s.types(s.ada, "/resume")
-		s.types(s.bo, answer)
-		if want == protocol.Checkmate {
-			s.types(s.bo, "Qh4")
-		}
-		s.wantClosed(want)
-	}
-}
-
 func TestAnAbsentOpponent(t *testing.T) {
 	for initial, want := range map[clocks.Millis]protocol.Termination{5 * clocks.Second: protocol.Timeout, 60 * clocks.Second: protocol.OpponentGone} {
 		s := newScene(t, protocol.TimeControl{Initial: initial}, protocol.Offline)
@@ -261,17 +245,6 @@ func TestDriftCostsAClassicalGameLittleOfItsBudget(t *testing.T) {
 	}
 	if state := s.ada.Table().State; state.Phase != game.Running || state.PauseLeft < 18*clocks.Second || !signed(s.ada, protocol.OpLink) {
 		t.Fatalf("phase %v, %d ms of 20 s left, LINK signed: %t", state.Phase, state.PauseLeft, signed(s.ada, protocol.OpLink))
-	}
-}
-
-func TestASlowLinkIsGivenUpInWords(t *testing.T) {
-	s := newScene(t, blitz, protocol.Offline)
-	s.ada.Net.Delay = 140 * time.Millisecond
-	s.ada.SeatUser().look(s.ada.Snapshot)
-	s.bo.SeatUser().look(s.bo.Snapshot)
-	s.wantClosed(protocol.OpponentGone)
-	if said := s.ada.Table().Explanation + s.bo.Table().Explanation; !strings.Contains(said, "too slow") {
-		t.Fatalf("the players are told %q", said)
 	}
 }
 

@@ -12,7 +12,6 @@ import (
 	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/protocol/board"
-	"pawnterm/protocol/game"
 )
 
 // hangsAfter is far more simulated time than any of these games needs.
@@ -23,11 +22,12 @@ type Trial struct {
 	Seed uint64
 	Mode protocol.Mode
 	// Faults names each kind that struck, once.
-	Faults    []string
-	Suspended bool
-	Outcome   protocol.Outcome
-	Closed    bool
-	Plies     int
+	Faults []string
+	// Asked says that a user was asked whether to go on.
+	Asked   bool
+	Outcome protocol.Outcome
+	Closed  bool
+	Plies   int
 	// Err is the promise that was broken, if any.
 	Err error
 }
@@ -37,6 +37,8 @@ type TrialOptions struct {
 	Trace io.Writer
 	// Sabotage is called with each host before it starts.
 	Sabotage func(*Host)
+	// Only, if set, is the one kind of fault that strikes.
+	Only string
 }
 
 type trial struct {
@@ -45,9 +47,13 @@ type trial struct {
 	terms    protocol.Terms
 	game     protocol.GameID
 	ledger   ledger
+	users    []*User
 	calmAt   time.Duration // all trouble is over
 	span     time.Duration // in which faults strike
-	longAway bool
+	trouble  time.Duration // the lengths of all faults together
+	spare    time.Duration // on a clock, whatever its player thinks
+	steady   bool          // no fault strikes in the course of the game
+	absences *absences     // nil without an arbiter
 }
 
 // RunTrial plays one game between two honest devices.
@@ -60,7 +66,7 @@ func RunTrial(seed uint64, options TrialOptions) Trial {
 			options.Sabotage(h)
 		}
 	}
-	t.drawFaults()
+	t.drawFaults(options.Only)
 	if t.Err = t.play(); t.Err == nil {
 		t.Err = t.audit()
 	}
@@ -75,6 +81,7 @@ func (t *trial) setUp() {
 	t.Mode = []protocol.Mode{protocol.Offline, protocol.Offline, protocol.Offline, protocol.Hybrid, protocol.Online}[w.Rand.IntN(5)]
 	if t.Mode != protocol.Offline {
 		w.AddArbiter()
+		t.absences = watchAbsences(w)
 	}
 	control, think, plies := protocol.TimeControl{Initial: 3 * 60 * clocks.Second, Increment: 2 * clocks.Second}, 400*millisecond, 4+w.Rand.IntN(24)
 	switch style := w.Rand.IntN(100); {
@@ -86,22 +93,26 @@ func (t *trial) setUp() {
 		think, plies = 300*millisecond, 40+w.Rand.IntN(40)
 	case style < 41: // drift adds up
 		think, plies = 8*time.Second, 30
+	case style < 44: // a thought outlasts away_after
+		think, plies = 40*time.Second, 7
 	}
 	// Random moves seldom end a game on the board.
 	opening := strings.Fields([]string{"", "", "", "f3 e5 g4 Qh4", "e4 e5 Bc4 Nc6 Qh5 Nf6 Qxf7", "Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1 Ng8"}[w.Rand.IntN(6)])
-	if len(opening) > 0 {
+	if len(opening) > 0 && think < 10*time.Second {
 		plies = len(opening) + 1
 	}
+	t.spare = control.Initial.Duration() - think*time.Duration(plies/2)
 	t.terms, t.span = Terms(control, t.Mode, protocol.ColorChoice(w.Rand.IntN(3))), think/2*time.Duration(plies)
 	for _, name := range []string{"ada", "bo"} {
 		h := w.AddHost(name)
 		user := h.SeatUser()
+		t.users = append(t.users, user)
 		user.ResignAt, user.Whim, user.Stubborn = plies, 0.15, 0.1
 		user.Think = func() time.Duration { return w.Between(0, think) }
 		user.Choose = following(opening, user.Choose)
 		h.OnSend = t.ledger.note
 		h.OnSnapshot = func(s *view.Snapshot) {
-			t.Suspended = t.Suspended || s.Table != nil && s.Table.State.Phase == game.Suspended
+			t.Asked = t.Asked || s.Table != nil && s.Table.AsksToResume()
 			user.look(s)
 		}
 	}
@@ -118,16 +129,23 @@ func following(opening []string, otherwise func(*view.Game) board.Move) func(*vi
 	}
 }
 
-func (t *trial) drawFaults() {
+func (t *trial) drawFaults(only string) {
 	w := t.world
-	faults := slices.DeleteFunc(Faults(), func(f Fault) bool { return f.needsArbiter && w.Arbiter == nil })
-	for range 1 + w.Rand.IntN(4) {
+	faults := slices.DeleteFunc(Faults(), func(f Fault) bool {
+		return f.needsArbiter && w.Arbiter == nil || only != "" && f.Name != only
+	})
+	count := 1 + w.Rand.IntN(4)
+	if only != "" {
+		count = len(faults)
+	}
+	t.steady = true
+	for range count {
 		fault, h := faults[w.Rand.IntN(len(faults))], w.Hosts[w.Rand.IntN(2)]
 		strike := func() {
 			w.tracef("fault at %s: %s", h.Name, fault.Name)
-			t.calmAt = max(t.calmAt, w.now+fault.strike(w, h))
+			length := fault.strike(w, h)
+			t.calmAt, t.trouble = max(t.calmAt, w.now+length), t.trouble+length
 			w.After(t.calmAt-w.now, func() {}) // keeps time going until then
-			t.longAway = t.longAway || fault.long
 			if !slices.Contains(t.Faults, fault.Name) {
 				t.Faults = append(t.Faults, fault.Name)
 			}
@@ -136,6 +154,7 @@ func (t *trial) drawFaults() {
 			strike()
 			continue
 		}
+		t.steady = false
 		at := w.Between(0, t.span)
 		if w.Chance(0.05) {
 			at = w.Between(0, 10*millisecond) // into the handshake
@@ -145,7 +164,7 @@ func (t *trial) drawFaults() {
 }
 
 func (t *trial) play() error {
-	const attempts, attemptTime = 8, 15 * time.Second
+	const attempts, attemptTime = 24, 15 * time.Second
 	w := t.world
 	ada, bo := w.Hosts[0], w.Hosts[1]
 	ada.Start()

@@ -18,15 +18,16 @@ import (
 var (
 	games = flag.Int("games", 300, "how many games TestHonestGames plays")
 	from  = flag.Uint64("from", 1, "the first seed")
+	only  = flag.String("only", "", "the one kind of fault that strikes")
 	story = flag.Bool("story", false, "print all that happens; use with -games 1")
 )
 
-type tally struct{ games, suspended, noResult int }
+type tally struct{ games, asked, noResult int }
 
 func (c *tally) add(trial Trial) {
 	c.games++
-	if trial.Suspended {
-		c.suspended++
+	if trial.Asked {
+		c.asked++
 	}
 	if trial.Outcome.Result == protocol.NoResult {
 		c.noResult++
@@ -51,7 +52,7 @@ func runTrials(first uint64, count int, options TrialOptions) <-chan Trial {
 }
 
 func TestHonestGames(t *testing.T) {
-	var options TrialOptions
+	options := TrialOptions{Only: *only}
 	if *story {
 		options.Trace = os.Stdout
 	}
@@ -68,9 +69,9 @@ func TestHonestGames(t *testing.T) {
 		}
 		endings[trial.Outcome.Termination.String()]++
 	}
-	table := "\n| fault | games | suspended | no result |\n|---|---|---|---|\n"
+	table := "\n| fault | games | asked | no result |\n|---|---|---|---|\n"
 	for _, row := range slices.Sorted(maps.Keys(tallies)) {
-		table += fmt.Sprintf("| %s | %d | %d | %d |\n", row, tallies[row].games, tallies[row].suspended, tallies[row].noResult)
+		table += fmt.Sprintf("| %s | %d | %d | %d |\n", row, tallies[row].games, tallies[row].asked, tallies[row].noResult)
 	}
 	t.Log(table, endings)
 }

@@ -21,6 +21,8 @@ type User struct {
 	Whim float64
 	// Stubborn is the chance of declining to go on after a suspension.
 	Stubborn float64
+	// Left says that the user has left the game on a whim.
+	Left bool
 
 	host *Host
 	seen situation
@@ -28,11 +30,11 @@ type User struct {
 
 // situation is what a person would notice as a change.
 type situation struct {
-	ply            int
-	given          game.Ref
-	phase          game.Phase
-	draw, takeback game.Offer
-	troubled       bool
+	ply             int
+	given           game.Ref
+	phase           game.Phase
+	draw, takeback  game.Offer
+	troubled, asked bool
 }
 
 // SeatUser puts a user at the host, who also resumes the game after a restart.
@@ -65,12 +67,16 @@ func (u *User) look(s *view.Snapshot) {
 		}
 		return
 	}
-	now := situation{t.State.Position.Ply(), t.State.TurnGivenBy, t.State.Phase, t.State.DrawOffer, t.State.TakebackOffer, s.Trouble != ""}
+	now := situation{t.State.Position.Ply(), t.State.TurnGivenBy, t.State.Phase, t.State.DrawOffer, t.State.TakebackOffer, s.Trouble != "", t.AsksToResume()}
 	if now == u.seen || t.Done {
 		return
 	}
 	u.seen = now
-	h.Later(h.spent+u.Think(), func() {
+	delay := u.Think()
+	if now.asked {
+		delay = u.host.world.Between(time.Second/2, 4*time.Second)
+	}
+	h.Later(h.spent+delay, func() {
 		if t := h.Table(); t != nil && u.seen == now {
 			u.act(&t.Game)
 		}
@@ -129,7 +135,9 @@ func (u *User) onAWhim(v *view.Game) {
 	if w.Chance(0.1) {
 		whims = []view.Action{view.Abort, view.Resign, view.Leave}
 	}
-	h.Ask(view.Act{Action: whims[w.Rand.IntN(len(whims))]})
+	whim := whims[w.Rand.IntN(len(whims))]
+	u.Left = u.Left || whim == view.Leave
+	h.Ask(view.Act{Action: whim})
 }
 
 // Terms are the usual ones for a simulated game.

@@ -23,6 +23,8 @@ type World struct {
 	Trace   io.Writer
 	Hosts   []*Host
 	Arbiter *Arbiter // nil until AddArbiter
+	// Bottleneck is none while it is zero.
+	Bottleneck Bottleneck
 
 	now    time.Duration
 	agenda agenda
