@@ -37,7 +37,8 @@ type Endpoint struct {
 	certificate func() (tls.Certificate, error) // made on first use, to spare start-up crypto/ed25519's tables
 	handler     Handler
 	gate        gate
-	budget      dialBudget
+	budget      *dialBudget
+	key         keys.Public
 	backlogs    chan struct{}
 
 	mu    sync.Mutex
@@ -50,7 +51,7 @@ func Listen(config Config, h Handler) (*Endpoint, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Endpoint{socket: socket, handler: h, budget: newDialBudget(), links: map[*quicLink]struct{}{}}
+	e := &Endpoint{socket: socket, handler: h, key: config.Key.Public(), budget: newDialBudget(), links: map[*quicLink]struct{}{}}
 	e.scope = DiscoveryConfig{Interface: config.Interface, Listen: e.Addr()}
 	e.certificate = sync.OnceValues(func() (tls.Certificate, error) { return wrapKey(config.Key) })
 	e.backlogs = make(chan struct{}, maxBacklogs)

@@ -5,6 +5,7 @@ import (
 	stdnet "net"
 	"net/netip"
 	"sync"
+	"time"
 
 	"github.com/quic-go/quic-go"
 )
@@ -16,6 +17,8 @@ type gate struct {
 	total      int
 	handshakes int // connections that have not opened their stream yet
 	byAddress  map[netip.Addr]int
+	lastCaller netip.AddrPort
+	lastCall   time.Time
 }
 
 type handshakeDoneKey struct{}
@@ -28,6 +31,7 @@ func (g *gate) admit(ctx context.Context, client *quic.ClientInfo) (context.Cont
 	if g.total >= maxInbound || g.handshakes >= maxHandshakes || g.byAddress[from] >= maxInboundPerAddress {
 		return nil, errRefused
 	}
+	g.lastCaller, g.lastCall = addrPortOf(client.RemoteAddr), time.Now()
 	g.total++
 	g.handshakes++
 	g.byAddress[from]++
@@ -57,6 +61,12 @@ func (g *gate) leave(from netip.Addr) {
 	if g.byAddress[from]--; g.byAddress[from] == 0 {
 		delete(g.byAddress, from)
 	}
+}
+
+func (g *gate) calledWithin(caller netip.AddrPort, span time.Duration) bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.lastCaller == caller && time.Since(g.lastCall) < span
 }
 
 func (g *gate) wantsProof(stdnet.Addr) bool {

@@ -1,10 +1,12 @@
 package net
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
 	stdnet "net"
 	"net/netip"
+	"sync"
 	"time"
 
 	"github.com/quic-go/quic-go"
@@ -26,18 +28,53 @@ const (
 	blindAfter = 300 * time.Millisecond
 	blindEvery = 5 * time.Second // 14 kbit/s
 
+	// One link is enough to go on with. After a handshake, those to the device's other addresses
+	// are put off, and of two ends that find each other at once, the one with the higher key gives way.
+	handshakeSuffices = time.Second
+	givingWay         = 300 * time.Millisecond
+
 	// probeSize is the least that quic-go answers: one byte more than its answer.
 	probeSize = 43
 )
 
-type dialBudget struct{ probes, handshakes, blind *rate.Limiter }
+type dialBudget struct {
+	probes, handshakes, blind *rate.Limiter
 
-func newDialBudget() dialBudget {
-	return dialBudget{
+	mu       sync.Mutex
+	called   keys.Public // by the last handshake
+	calledAt time.Time
+}
+
+func newDialBudget() *dialBudget {
+	return &dialBudget{
 		probes:     rate.NewLimiter(probesPerSecond, maxAddrs),
 		handshakes: rate.NewLimiter(rate.Every(handshakeEvery), handshakeBurst),
 		blind:      rate.NewLimiter(rate.Every(blindEvery), 1),
 	}
+}
+
+// firstFor reports whether no handshake with that device has just begun, and notes that one does now.
+func (b *dialBudget) firstFor(device keys.Public) bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.called == device && time.Since(b.calledAt) < handshakeSuffices {
+		return false
+	}
+	b.called, b.calledAt = device, time.Now()
+	return true
+}
+
+// awaitTurn reports whether a handshake with target is worth its bytes.
+func (e *Endpoint) awaitTurn(ctx context.Context, target netip.AddrPort, want *keys.Public, wasSilent bool) bool {
+	if want != nil && bytes.Compare(e.key[:], want[:]) > 0 {
+		if wasSilent {
+			time.Sleep(givingWay)
+		}
+		if e.gate.calledWithin(target, handshakeSuffices) {
+			return false
+		}
+	}
+	return (want == nil || e.budget.firstFor(*want)) && e.budget.handshakes.Wait(ctx) == nil
 }
 
 // Reach is Dial for a caller that will try again and again, as during an outage. A handshake that
@@ -45,13 +82,14 @@ func newDialBudget() dialBudget {
 // It gives up on a silent address after two seconds.
 func (e *Endpoint) Reach(ctx context.Context, addr string, want *keys.Public) (Link, error) {
 	return e.dial(ctx, []string{addr}, func(ctx context.Context, target netip.AddrPort) (*quic.Conn, error) {
+		began := time.Now()
 		silent, heard := context.WithTimeout(ctx, probePatience)
 		defer heard()
 		return race(ctx, func(ctx context.Context) (*quic.Conn, error) {
 			if !e.probe(ctx, target) {
 				return nil, ErrNoAnswer
 			}
-			if heard(); e.budget.handshakes.Wait(ctx) != nil {
+			if heard(); !e.awaitTurn(ctx, target, want, time.Since(began) > blindAfter) {
 				return nil, ErrNoAnswer
 			}
 			return e.connect(ctx, target, want)

@@ -2,11 +2,15 @@ package lines
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 	"testing"
 	"unicode"
 
 	utf "golang.org/x/text/encoding/unicode"
+
+	"pawnterm/clocks"
+	"pawnterm/internal/view"
 )
 
 func TestLinesAsPeopleSaveThem(t *testing.T) {
@@ -33,6 +37,64 @@ func TestRefusedLinesSayWhy(t *testing.T) {
 		s.input(line + "\n")
 		if len(s.events) != 1 || !strings.Contains(told(s.events[0]), `"event":"error"`) || !strings.Contains(s.events[0].Spoken(), why) {
 			t.Errorf("%.20q: got %v", line, s.events)
+		}
+	}
+}
+
+func TestQuestionsAboutTheBoard(t *testing.T) {
+	s := sitDown(t)
+	s.input("/last\ne4\n")
+	s.want("No moves yet.")
+	s.reply(1, "Nf6")
+	s.want(`"ply":2`)
+	for line, answer := range map[string]string{
+		"/last":           "bo: knight g8 to f6. Your move.",
+		"/board  Knights": "White: knights b1, g1. Black: knights b8, f6. Your move.",
+		"/board k":        "White: king e1. Black: king e8. Your move.",
+		"/board horse":    "horse is not a piece",
+		"/flip":           "/flip is not a command",
+	} {
+		s.input(line + "\n")
+		s.want(answer)
+	}
+}
+
+func TestOnlyAProgramMeansSANExactly(t *testing.T) {
+	for exact, want := range map[bool]string{true: `"uci":"b3c4"`, false: `"event":"error"`} {
+		s := sitDown(t)
+		s.exact = exact
+		s.input("b3\ne3\nbxc4\n")
+		s.reply(1, "c5")
+		s.want(`"ply":3`)
+		s.reply(3, "c4")
+		s.want(want)
+	}
+}
+
+// laterClock is a device whose clock the test moves on.
+type laterClock struct {
+	view.Device
+	by clocks.Millis
+}
+
+func (d *laterClock) Now() clocks.Millis { return d.Device.Now() + d.by }
+
+func TestLowTimeIsToldOnceAtEachMark(t *testing.T) {
+	s := sitDown(t)
+	s.input("e4\n")
+	s.reply(1, "e5")
+	s.want(`"ply":2`)
+	clock := &laterClock{Device: s.node}
+	s.node = clock
+	for _, step := range []struct {
+		by       clocks.Millis
+		warnings int
+	}{{0, 0}, {270_000, 1}, {271_000, 1}, {296_000, 2}, {297_000, 2}} {
+		clock.by = step.by
+		next := s.warnOfLowTime()
+		warnings := slices.DeleteFunc(slices.Clone(s.events), func(e Event) bool { return !strings.HasPrefix(e.Spoken(), "Low on time: ") })
+		if len(warnings) != step.warnings || (next == nil) != (step.warnings == 2) {
+			t.Fatalf("after %d ms: %v", step.by, s.events)
 		}
 	}
 }

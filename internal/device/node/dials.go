@@ -51,7 +51,8 @@ func (ds *dials) answered(e Dialed) bool {
 }
 
 // IsRelayed reports whether an address, as a lobby or a stored game has it, leads through the
-// arbiter. A member's ID is never a port, so a host that is called "arbiter" stays a host.
+// arbiter. A member's ID is longer than a port, so a host that is called "arbiter" stays a host.
 func IsRelayed(addr string) bool {
-	return strings.HasPrefix(addr, api.AddrPrefix) && !net.IsAddress(addr)
+	member, found := strings.CutPrefix(addr, api.AddrPrefix)
+	return found && (member == "" || len(member) > len("65535"))
 }
