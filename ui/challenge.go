@@ -33,7 +33,9 @@ func (m *model) challengeDialog() *dialog {
 	return nil
 }
 
-func (m *model) typing() bool { return m.lobby.question != nil || m.games != nil && m.games.filtering }
+func (m *model) typing() bool {
+	return m.lobby.question != nil || m.review == nil && m.games != nil && m.games.filtering
+}
 
 // needsReading reports whether a challenge must not be accepted unread.
 func needsReading(c *view.Challenge) bool {

@@ -15,14 +15,17 @@ import (
 
 // gamesScreen lists the stored games. It holds only those around the selected one.
 type gamesScreen struct {
-	model     *model
-	page      Page
-	offset    int // of the page's first game
-	loaded    bool
-	loading   bool
-	selected  int
-	list      widget.List
-	filtering bool
+	model      *model
+	page       Page
+	offset     int // of the page's first game
+	loaded     bool
+	loading    bool
+	mostListed int // keeps the box still while a filter is typed
+	selected   int
+	list       widget.List
+	filter     widget.Field
+	filtering  bool   // the keys go to the filter
+	pageFilter string // the one that the page was loaded with
 }
 
 const (
@@ -39,19 +42,19 @@ func (m *model) openGames() {
 // load fetches another page if a screenful either side of the selection is not at hand.
 func (g *gamesScreen) load() {
 	from, to := max(0, g.selected-mostGameRows), min(g.page.Total, g.selected+mostGameRows)
-	if g.loading || g.loaded && from >= g.offset && to <= g.offset+pageSize {
+	if g.loading || g.loaded && g.pageFilter == g.filter.Text() && from >= g.offset && to <= g.offset+pageSize {
 		return
 	}
 	g.loading = true
-	offset := max(0, g.selected-pageSize/2)
+	filter, offset := g.filter.Text(), max(0, g.selected-pageSize/2)
 	g.model.offLoop(func() func() {
-		page, err := g.model.Collection.List(offset, pageSize)
+		page, err := g.model.Collection.List(filter, offset, pageSize)
 		return func() {
 			if g.loading = false; err != nil {
 				g.model.report(err)
 				return
 			}
-			g.page, g.offset, g.loaded = page, offset, true
+			g.page, g.pageFilter, g.offset, g.loaded = page, filter, offset, true
 			g.choose(g.selected)
 		}
 	})
@@ -71,21 +74,40 @@ func (g *gamesScreen) choose(index int) {
 
 func (g *gamesScreen) title() string { return "Games" }
 
-func (g *gamesScreen) paste(string) {}
+func (g *gamesScreen) paste(text string) {
+	g.filtering = true
+	g.filter.Insert(text)
+	g.choose(0)
+}
+
+func (g *gamesScreen) back() {
+	if !g.filtering {
+		g.model.games = nil
+		return
+	}
+	g.filtering, g.filter = false, widget.Field{}
+	g.choose(0)
+}
 
 func (g *gamesScreen) buttons() []widget.Button {
 	by := func(step int) func(int) { return func(which int) { g.choose(g.selected + (2*which-1)*step) } }
 	return []widget.Button{
 		widget.On("enter space", "review", g.open), widget.OnEach("up down", "choose", by(1)),
-		widget.On("esc q", "back", func() { g.model.games = nil }), g.model.helpButton(),
+		widget.On("/", "find", func() { g.filtering = true }).If(!g.filtering), widget.On("esc q", "back", g.back), g.model.helpButton().If(!g.filtering),
 		widget.OnEach("pgup pgdown", "a page", by(g.list.Rows)).HelpOnly(), widget.OnEach("home end", "the newest, the oldest", by(g.page.Total)).HelpOnly(),
 	}
 }
 
-func (g *gamesScreen) press(k widget.Key) { widget.Press(k, g.buttons()) }
+func (g *gamesScreen) press(k widget.Key) {
+	if before := g.filter.Text(); !g.filtering || !g.filter.Edit(k) {
+		widget.Press(k, g.buttons())
+	} else if g.filter.Text() != before {
+		g.choose(0)
+	}
+}
 
 func (g *gamesScreen) open() {
-	if game, ok := g.game(g.selected); ok {
+	if game, ok := g.game(g.selected); ok && g.pageFilter == g.filter.Text() {
 		g.model.openReview(game.ID)
 	}
 }
@@ -103,12 +125,18 @@ func (g *gamesScreen) point(p pointer) {
 }
 
 func (g *gamesScreen) draw(a canvas.Area) {
-	const chrome, leastRows = 5, 12
-	a = a.Centre(gamesWidth, min(max(g.page.Total, leastRows), mostGameRows)+chrome)
-	a, _ = g.model.drawFooter(a, g.buttons(), false)
+	const chrome, leastRows = 5, 19
+	g.mostListed = max(g.mostListed, g.page.Total)
+	a, row := g.model.drawFooter(a.Centre(gamesWidth, min(max(g.mostListed, leastRows), mostGameRows)+chrome), g.buttons(), g.filtering)
+	empty := "No games yet. Every game that you play is kept here."
+	if g.filtering {
+		if row, empty = g.filter.Draw(row, true), "No game matches."; g.filter.Text() == "" {
+			row.Text(0, 0, "an opponent, an opening, or won, lost or draw", widget.Muted)
+		}
+	}
 	if g.page.Total == 0 {
 		if a = a.Box("Games", theme.Rule); g.loaded {
-			a.Paragraph(1, "No games yet. Every game that you play is kept here.", widget.Muted)
+			a.Paragraph(1, empty, widget.Muted)
 		}
 		return
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image"
 	"image/color"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -58,7 +59,7 @@ func newRig(t testing.TB, width, height int, changes ...func(*Options)) *rig {
 		change(&options)
 	}
 	r.model = newModel(t.Context(), options)
-	r.state = view.Snapshot{Me: identity("ada"), Addr: "192.168.1.4:7296", Discovery: true}
+	r.state = view.Snapshot{Me: identity("ada"), Reachable: "192.168.1.4:7296", Discovery: true}
 	r.send(tea.ColorProfileMsg{Profile: colorprofile.TrueColor}, tea.BackgroundColorMsg{Color: color.Black})
 	r.publish()
 	return r
@@ -100,10 +101,11 @@ func (r *rig) obey(command view.Command) (err error) {
 	return err
 }
 
-func (r *rig) List(offset, limit int) (Page, error) {
-	page := Page{Total: len(r.stored)}
-	for i := offset; i < min(len(r.stored), offset+limit); i++ {
-		genesis, state := r.stored[i].Genesis(), r.stored[i].State()
+func (r *rig) List(filter string, offset, limit int) (Page, error) {
+	stored := slices.DeleteFunc(slices.Clone(r.stored), func(g *gametest.Builder) bool { return !strings.Contains(g.Genesis().Players[0].User, filter) })
+	page := Page{Total: len(stored)}
+	for i := offset; i < min(len(stored), offset+limit); i++ {
+		genesis, state := stored[i].Genesis(), stored[i].State()
 		page.Games = append(page.Games, StoredGame{
 			ID: genesis.ID, Date: time.Date(2026, 5, 4, 12, 30-i, 0, 0, time.UTC), Time: genesis.Terms.Time,
 			Players: [2]string{genesis.Players[0].User, genesis.Players[1].User}, Plies: state.Position.Ply(), Status: state.Status(), Outcome: state.Outcome,

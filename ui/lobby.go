@@ -104,9 +104,7 @@ func (l *lobbyScreen) challenge(target string, peer *view.Peer) {
 
 func (l *lobbyScreen) playBot() {
 	terms, err := l.model.Terms(Choice{Time: l.choice.Time, Color: l.choice.Color})
-	if l.model.report(err); err == nil && l.model.Solo != nil {
-		l.model.report(l.model.Solo(terms))
-	} else if err == nil {
+	if l.model.report(err); err == nil {
 		l.model.submit(view.ChallengeBot{Terms: terms})
 	}
 }

@@ -68,7 +68,7 @@ func (l *lobbyScreen) drawHeading(a canvas.Area, wordmark int, banner widget.Sca
 		l.banner.DrawBanner(part.Centre(8*banner.Columns(), int(banner)), banner)
 	}
 	s := l.model.snapshot
-	name, where := s.Me.Name, " at "+s.Addr
+	name, where := s.Me.Name, " at "+s.Reachable
 	if s.Rating.Value != 0 {
 		name += " " + describeRating(s.Rating)
 	}
@@ -145,9 +145,9 @@ func (l *lobbyScreen) drawOpponents(a canvas.Area, rows []opponent, selected int
 		note = "Nobody has that in their name."
 	case len(s.Peers) > 0:
 	case s.Discovery:
-		note = "Looking for players on this network. They appear here as soon as they start pawnterm."
+		note = "Looking for players on this network. They appear here as soon as they start pawnterm. " + s.LANHint
 	default:
-		note = "Discovery is off. Waiting for a challenge at " + s.Addr + "."
+		note = "Discovery is off. Waiting for a challenge at " + s.Reachable + "."
 	}
 	a.Inset(2, 0).Paragraph(len(rows)+2, note, widget.Muted)
 }

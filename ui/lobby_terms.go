@@ -28,11 +28,11 @@ func toggle(key, label, off, on string, isOn bool, set func(bool)) setting {
 }
 
 // choiceFor proposes an online game to a fellow member, and an offline one to
-// anyone else, until the player has chosen a mode.
+// other peers, until the player has chosen a mode.
 func (l *lobbyScreen) choiceFor(peer *view.Peer) Choice {
 	switch choice := l.choice; {
-	case l.modeChosen:
-	case peer == nil || !peer.Member || !l.model.snapshot.ArbiterUp:
+	case l.modeChosen || peer == nil:
+	case !peer.Member || !l.model.snapshot.ArbiterUp:
 		choice.Mode = protocol.Offline
 		return choice
 	case choice.Mode == protocol.Offline:

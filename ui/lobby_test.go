@@ -158,3 +158,88 @@ func TestAReviewOutlivesItsEngine(t *testing.T) {
 	r.keys("<home><right>")
 	r.shows("▸e4", "Verified")
 }
+
+func TestTheLobbyShowsTwelveOpponentsWithRatingAndScore(t *testing.T) {
+	r := newRig(t, 80, 24)
+	r.fillHall()
+	r.shows("ada 1612", "bo ", "Zoë", "1387   6½-1½", "1498?")
+}
+
+func TestTypingFindsAnOpponent(t *testing.T) {
+	for script, want := range map[string]string{"/ELI": "Eli", "/zoe\u0308": "Zoë", "/o<down><down><down>": "ivo", "hana": "hana", "/s": "kasimir"} {
+		r := newRig(t, 80, 24)
+		r.fillHall()
+		r.keys(script)
+		r.hides("dee")
+		r.keys("<enter>")
+		r.submitted(view.ChallengePeer{Peer: want, Terms: termsOf(Choice{Time: blitz, Mode: protocol.Online})})
+	}
+	r := newRig(t, 80, 24)
+	r.keys("/nobody<enter><down>")
+	r.shows("Nobody has that")
+	r.submitted()
+}
+
+func TestOnlineIsProposedOnlyBetweenMembersOfAnArbiterThatAnswers(t *testing.T) {
+	r := newRig(t, 80, 24)
+	r.fillHall()
+	proposes := func(script, peer string, mode protocol.Mode) {
+		t.Helper()
+		r.keys(script + "<enter>")
+		r.submitted(view.ChallengePeer{Peer: peer, Terms: termsOf(Choice{Time: blitz, Mode: mode})})
+	}
+	r.shows("the arbiter keeps the clocks")
+	proposes("", "bo", protocol.Online)
+	proposes("<down>", "cy", protocol.Offline)
+	r.state.ArbiterUp = false
+	r.publish()
+	proposes("<up>", "bo", protocol.Offline)
+	r.state.ArbiterUp = true
+	r.publish()
+	proposes("m", "bo", protocol.Offline)
+}
+
+func TestNameAndPublicAreSetInTheLobby(t *testing.T) {
+	r := newRig(t, 80, 24)
+	r.keys("pn" + strings.Repeat("x", 200) + "<enter>")
+	r.shows("the limit is")
+	r.keys("<^u>Zoë 👩\u200d💻<enter>")
+	r.submitted(view.SetPublic{On: true}, view.SetName{Name: "Zoë 👩\u200d💻"})
+}
+
+func TestCrossedChallengesShowTheOtherPlayers(t *testing.T) {
+	r := newRig(t, 80, 24)
+	r.state.Outgoing = &view.Challenge{ID: 1, Peer: identity("bo"), Stage: view.Waiting}
+	r.state.Incoming = []view.Challenge{{ID: 2, Peer: identity("bo"), Terms: termsOf(Choice{Time: blitz}), Stage: view.Waiting, Crossed: true}}
+	r.publish()
+	r.shows("at the same time", "5+3")
+	r.keys("<enter>y")
+	r.submitted(view.AcceptChallenge{ID: 2})
+}
+
+func TestAChallengeReachesASoloGameAndNoMoveAnswersIt(t *testing.T) {
+	r := newRig(t, 80, 24)
+	screens["solo-challenged"](r)
+	r.shows("cy challenges you")
+	r.keys("nxb5<enter><enter>")
+	r.keys("<^y>")
+	r.submitted(view.Line{Text: "nxb5"}, view.AcceptChallenge{ID: 1})
+	r.state.Incoming = []view.Challenge{{ID: 2, Peer: identity("bo"), Stage: view.Waiting, Trust: view.TrustChanged}}
+	r.publish()
+	r.keys("<^y>")
+	r.shows("NEW KEY")
+	r.submitted()
+	r.keys("y")
+	r.submitted(view.AcceptChallenge{ID: 2})
+}
+
+func TestSlashFiltersTheGames(t *testing.T) {
+	r := newRig(t, 80, 24)
+	screens["games"](r)
+	r.keys("<end>/李")
+	r.shows("1 of 1", "李明")
+	r.keys("q")
+	r.shows("No game matches")
+	r.keys("<esc>")
+	r.shows("1 of 3")
+}

@@ -15,8 +15,9 @@ import (
 
 // Collection is the stored games. It is called off the loop that draws.
 type Collection interface {
-	// List returns at most limit games, newest first, after skipping offset.
-	List(offset, limit int) (Page, error)
+	// List returns at most limit games, newest first, after skipping offset. Each word of
+	// the filter must match the opponent, the result or the opening.
+	List(filter string, offset, limit int) (Page, error)
 	// Replay checks a game's signatures and plays it through. It also returns
 	// the side to show at the bottom.
 	Replay(protocol.GameID) (*game.Game, protocol.Side, error)
@@ -25,7 +26,7 @@ type Collection interface {
 // Page is a part of the collection.
 type Page struct {
 	Games []StoredGame
-	Total int // in the whole collection
+	Total int // that pass the filter
 }
 
 // StoredGame is a row of the games screen.
@@ -58,8 +59,6 @@ type Options struct {
 	// Choice is what the lobby starts with, and Terms adds the rules profile to one.
 	Choice Choice
 	Terms  func(Choice) (protocol.Terms, error)
-	// Solo, if not nil, stands in for view.ChallengeBot.
-	Solo func(protocol.Terms) error
 	// Engine, if not nil, opens the engine that evaluates finished games.
 	Engine func(context.Context) (engine.Engine, error)
 

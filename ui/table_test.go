@@ -304,3 +304,42 @@ func BenchmarkFrame(b *testing.B) {
 		}
 	}
 }
+
+func TestNoChatLineIsCutWhenACardAppears(t *testing.T) {
+	for words := 1; words < 40; words++ {
+		r := newRig(t, 80, 24).midGame()
+		r.change(func(t *view.Table) {
+			t.Chat = []view.ChatLine{{Number: 1, Text: strings.Repeat("well ", words) + "END"}}
+		})
+		r.game.Act(protocol.Black, protocol.OpDrawOffer)
+		r.sync()
+		r.shows("bo offers a draw.", "END")
+	}
+}
+
+func TestTheCountdownIsToWhatComesFirst(t *testing.T) {
+	r := newRig(t, 80, 24).sit(protocol.White, gametest.Config{Time: protocol.TimeControl{Initial: 11 * clocks.Second}}, "e4", "e5", "Nf3")
+	r.change(func(t *view.Table) { t.Link.Responsive, t.Link.GiveUpAt = false, r.clock+13_000 })
+	r.wait(r.table.Clock(protocol.Black, r.clock) - 10_000 + 300)
+	r.shows("bo's flag falls in 10 s")
+	r.hides("canceled")
+}
+
+func TestTheQuitCardOffersResigning(t *testing.T) {
+	r := newRig(t, 80, 24).midGame()
+	r.keys("<^c>")
+	r.clickOn("resign and quit")
+	r.submitted(view.Act{Action: view.Resign}, view.Quit{})
+}
+
+func TestTheClocksStayWhereAResignationStoppedThem(t *testing.T) {
+	r := newRig(t, 80, 17).midGame()
+	r.wait(60_000)
+	r.shows("4:16")
+	r.game.Act(protocol.Black, protocol.OpResign)
+	r.sync()
+	r.game.Close()
+	r.wait(5000)
+	r.sync()
+	r.shows("4:16")
+}

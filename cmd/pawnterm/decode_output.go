@@ -3,11 +3,12 @@ package main
 import (
 	"encoding/hex"
 	"fmt"
+	"image/color"
 	"io"
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
+	"charm.land/lipgloss/v2"
 
 	"pawnterm/protocol"
 )
@@ -84,7 +85,7 @@ func writeDecoded(w io.Writer, in protocol.Inspection, data []byte) error {
 		if i == 0 {
 			t.out.WriteString("\n")
 		}
-		fmt.Fprintf(&t.out, "%s %s\n", ansi.Style{}.Faint().Styled(fmt.Sprintf("%-12s", fact.Name)), fact.Value)
+		fmt.Fprintf(&t.out, "%s %s\n", padded(faint.Render(fact.Name), 12), fact.Value)
 	}
 	_, err := io.WriteString(styled(w), t.out.String())
 	return err
@@ -96,7 +97,7 @@ func splitFieldName(name string) (scope []string, leaf string) {
 }
 
 func (t *decodeTable) title(in protocol.Inspection) {
-	fmt.Fprintf(&t.out, "%s, length %d", ansi.Style{}.Bold().Styled(string(in.Kind)), len(t.data))
+	fmt.Fprintf(&t.out, "%s, length %d", bold.Render(string(in.Kind)), len(t.data))
 	if in.Guessed {
 		t.out.WriteString(" (the kind is a guess)")
 	}
@@ -108,9 +109,9 @@ func (t *decodeTable) title(in protocol.Inspection) {
 
 // fields returns the number of bytes that it has shown.
 func (t *decodeTable) fields(in protocol.Inspection) (read int) {
-	palette := [...]ansi.BasicColor{ansi.Cyan, ansi.Yellow, ansi.Green, ansi.Magenta}
+	palette := [...]color.Color{lipgloss.Cyan, lipgloss.Yellow, lipgloss.Green, lipgloss.Magenta}
 	for i, f := range in.Fields {
-		style := ansi.Style{}.ForegroundColor(palette[i%len(palette)])
+		style := lipgloss.NewStyle().Foreground(palette[i%len(palette)])
 		if in.Err != nil && in.Err.Offset == f.Offset && in.Err.Field == f.Name {
 			style = failureStyle()
 		}
@@ -120,29 +121,29 @@ func (t *decodeTable) fields(in protocol.Inspection) (read int) {
 	return read
 }
 
-func failureStyle() ansi.Style { return ansi.Style{}.Bold().ForegroundColor(ansi.Red) }
+func failureStyle() lipgloss.Style { return bad.Bold(true) }
 
-func (t *decodeTable) field(f protocol.Field, style ansi.Style) {
+func (t *decodeTable) field(f protocol.Field, style lipgloss.Style) {
 	scope, leaf := splitFieldName(f.Name)
 	for depth, name := range scope {
 		if depth >= len(t.scope) || !slices.Equal(scope[:depth+1], t.scope[:depth+1]) {
-			fmt.Fprintf(&t.out, "%*s%s\n", 7+2*decodeBytesPerRow+2+2*depth, "", ansi.Style{}.Bold().Styled(name))
+			fmt.Fprintf(&t.out, "%*s%s\n", 7+2*decodeBytesPerRow+2+2*depth, "", bold.Render(name))
 		}
 	}
 	t.scope = scope
 	label := strings.Repeat("  ", len(scope)) + leaf
 	if f.Value != "" {
-		label = style.Styled(fmt.Sprintf("%-*s", t.nameWidth, label)) + "  " + f.Value
+		label = padded(style.Render(label), t.nameWidth) + "  " + f.Value
 	} else {
-		label = style.Styled(label)
+		label = style.Render(label)
 	}
 	for done := 0; done == 0 || done < f.Length; done += decodeBytesPerRow {
 		digits := hex.EncodeToString(t.data[f.Offset+done : f.Offset+min(done+decodeBytesPerRow, f.Length)])
 		if done == 0 {
-			offset := ansi.Style{}.Faint().Styled(fmt.Sprintf("%5d", f.Offset))
-			fmt.Fprintf(&t.out, "%s  %s%*s  %s\n", offset, style.Styled(digits), 2*decodeBytesPerRow-len(digits), "", label)
+			offset := faint.Render(fmt.Sprintf("%5d", f.Offset))
+			fmt.Fprintf(&t.out, "%s  %s  %s\n", offset, padded(style.Render(digits), 2*decodeBytesPerRow), label)
 		} else {
-			fmt.Fprintf(&t.out, "%7s%s\n", "", style.Styled(digits))
+			fmt.Fprintf(&t.out, "%7s%s\n", "", style.Render(digits))
 		}
 	}
 }
@@ -153,11 +154,11 @@ func (t *decodeTable) failure(err *protocol.DecodeError, read int) {
 	if limit := decodeUnreadRows * decodeBytesPerRow; unread.Length > limit {
 		unread.Value, unread.Length = fmt.Sprintf("the first %d of %d bytes", limit, unread.Length), limit
 	}
-	mark := fmt.Sprintf("%7s%s\n", "", failureStyle().Styled("^ "+err.Cause.Error()))
+	mark := fmt.Sprintf("%7s%s\n", "", failureStyle().Render("^ "+err.Cause.Error()))
 	if err.Offset < read {
 		t.out.WriteString(mark)
 	}
-	style := ansi.Style{}.Faint()
+	style := faint
 	if err.Offset >= read {
 		style = failureStyle()
 	}

@@ -1,11 +1,10 @@
 package main
 
 import (
-	"fmt"
 	"io"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
+	"charm.land/lipgloss/v2"
 	"github.com/spf13/cobra"
 
 	"pawnterm/internal/device/doctor"
@@ -60,15 +59,12 @@ func (a *app) doctorOptions(peer string) (doctor.Options, error) {
 }
 
 func writeFinding(w io.Writer, f doctor.Finding) error {
-	const indent = 23
-	color := map[doctor.Status]ansi.BasicColor{
-		doctor.OK: ansi.Green, doctor.Skipped: ansi.BrightBlack, doctor.Warning: ansi.Yellow, doctor.Problem: ansi.Red,
-	}[f.Status]
-	text := f.Detail
+	style := map[doctor.Status]lipgloss.Style{doctor.OK: good, doctor.Skipped: faint, doctor.Warning: warn, doctor.Problem: bad}[f.Status]
+	label := padded(style.Render(string(f.Status)), 9) + padded(f.Check, 14)
+	text := label + f.Detail + "\n"
 	if f.Next != "" {
-		text += "\n" + strings.Repeat(" ", indent) + "Next: " + f.Next
+		text += padded("", lipgloss.Width(label)) + bold.Render("Next:") + " " + f.Next + "\n"
 	}
-	status := ansi.NewStyle().ForegroundColor(color).Styled(fmt.Sprintf("%-8s", f.Status))
-	_, err := fmt.Fprintf(w, "%s %-13s %s\n", status, f.Check, text)
+	_, err := io.WriteString(w, text)
 	return err
 }

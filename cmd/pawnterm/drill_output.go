@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
+	"charm.land/lipgloss/v2"
 
 	"pawnterm/internal/lab/drill"
 	"pawnterm/protocol"
@@ -25,7 +25,7 @@ func writeDrillList(w io.Writer, drills []drill.Drill) error {
 	var out strings.Builder
 	for i, d := range drills {
 		if i == 0 || d.Group != drills[i-1].Group {
-			fmt.Fprintf(&out, "%s\n", d.Group)
+			fmt.Fprintf(&out, "%s\n", bold.Render(d.Group))
 		}
 		mark := ' '
 		if d.NotLive == "" {
@@ -34,7 +34,7 @@ func writeDrillList(w io.Writer, drills []drill.Drill) error {
 		fmt.Fprintf(&out, "  %-*s%c %s\n", drillNameCells, d.Name, mark, d.Title)
 	}
 	out.WriteString("\n* can also grade a live peer: pawnterm drill run --against PEER\n")
-	_, err := io.WriteString(w, out.String())
+	_, err := styled(w).WriteString(out.String())
 	return err
 }
 
@@ -53,17 +53,17 @@ func (a *app) newDrillOutput(f *drillFlags, stories bool) *drillOutput {
 }
 
 func (o *drillOutput) write(d drill.Drill, r drill.Result) error {
-	grade, color, tally := "FAIL", ansi.Red, &o.failed
+	grade, style, tally := "FAIL", bad, &o.failed
 	switch {
 	case r.Skipped:
-		grade, color, tally = "skip", ansi.BrightBlack, &o.skipped
+		grade, style, tally = "skip", faint, &o.skipped
 	case r.Pass:
-		grade, color, tally = "pass", ansi.Green, &o.passed
+		grade, style, tally = "pass", good, &o.passed
 	}
 	if *tally++; o.json {
 		return writeJSONLine(o.w, r)
 	}
-	grade = ansi.NewStyle().ForegroundColor(color).Styled(grade)
+	grade = style.Render(grade)
 	text := fmt.Sprintf("%s  %-*s%s\n", grade, drillNameCells, d.Name, protocol.Printable(r.Observed, maxLineCells))
 	if o.stories && !r.Skipped {
 		text = drillStory(d, r, grade)
@@ -78,10 +78,10 @@ func drillStory(d drill.Drill, r drill.Result, grade string) string {
 	const labelCells = 12
 	var out strings.Builder
 	paragraph := func(label, text string) {
-		wrapped := ansi.Wordwrap(protocol.Printable(text, maxLineCells), drillTextCells-labelCells, "")
-		fmt.Fprintf(&out, "  %-*s%s\n", labelCells-2, label, strings.ReplaceAll(wrapped, "\n", "\n"+strings.Repeat(" ", labelCells)))
+		wrapped := lipgloss.Wrap(protocol.Printable(text, maxLineCells), drillTextCells-labelCells, "")
+		fmt.Fprintf(&out, "  %s%s\n", padded(faint.Render(label), labelCells-2), strings.ReplaceAll(wrapped, "\n", "\n"+strings.Repeat(" ", labelCells)))
 	}
-	fmt.Fprintf(&out, "%s  %s: %s\n", grade, ansi.NewStyle().Bold().Styled(d.Name), d.Title)
+	fmt.Fprintf(&out, "%s  %s: %s\n", grade, bold.Render(d.Name), d.Title)
 	paragraph("Trick", d.Trick)
 	for _, line := range r.Story {
 		paragraph(fmt.Sprintf("%6.1f s", line.At.Duration().Seconds()), line.Text)

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 
 	"pawnterm/internal/store"
@@ -117,8 +116,7 @@ func shortID(id protocol.GameID) string { return id.String()[:8] }
 // nameColumn has a fixed width, so that rows can be printed as they are read.
 func nameColumn(name string) string {
 	const cells = 12
-	name = protocol.Printable(name, cells)
-	return name + strings.Repeat(" ", max(0, cells-ansi.StringWidth(name)))
+	return padded(protocol.Printable(name, cells), cells)
 }
 
 func standing(l store.Listed) string {

@@ -3,7 +3,6 @@ package main
 import (
 	"encoding/hex"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -36,8 +35,7 @@ func idCommand(a *app) *cobra.Command {
 			if asJSON {
 				return writeJSONLine(a.stdout, id)
 			}
-			_, err = fmt.Fprint(a.stdout, id.text(time.Now()))
-			return err
+			return writeTable(a.stdout, id.rows(time.Now()), faintLabels)
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print a JSON object")
@@ -67,7 +65,7 @@ func (a *app) identity() (identity, error) {
 	return id, err
 }
 
-func (id identity) text(now time.Time) string {
+func (id identity) rows(now time.Time) [][]string {
 	certificate := "self-issued, for unrated games"
 	switch {
 	case id.Certified && id.Expires < timestamp(now):
@@ -77,11 +75,11 @@ func (id identity) text(now time.Time) string {
 	case id.Arbiter != "":
 		certificate += fmt.Sprintf(" (%s certified another name or key)", id.Arbiter)
 	}
-	var text strings.Builder
-	for _, row := range [][2]string{
+	rows := [][]string{
 		{"name", id.Name}, {"fingerprint", id.Fingerprint}, {"certificate", certificate}, {"home", id.Home}, {"config", id.Config},
-	} {
-		fmt.Fprintf(&text, "%-12s %s\n", row[0], protocol.Printable(row[1], maxLineCells))
 	}
-	return text.String()
+	for _, row := range rows {
+		row[1] = protocol.Printable(row[1], maxLineCells)
+	}
+	return rows
 }

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 
 	"pawnterm/net"
@@ -90,25 +89,11 @@ func writePeerLines(w io.Writer, present []net.Sighting) error {
 }
 
 func writePeerTable(w io.Writer, present []net.Sighting) error {
-	rows := [][4]string{{"NAME", "STATUS", "ADDRESS", "FINGERPRINT"}}
+	rows := [][]string{{"NAME", "STATUS", "ADDRESS", "FINGERPRINT"}}
 	for _, s := range present {
-		rows = append(rows, [4]string{s.Name, peerStatus(s.Presence), strings.Join(s.Addrs, " "), s.Key.Fingerprint()})
+		rows = append(rows, []string{s.Name, peerStatus(s.Presence), strings.Join(s.Addrs, " "), s.Key.Fingerprint()})
 	}
-	var widths [3]int // in cells, where text/tabwriter would count runes
-	for _, row := range rows {
-		for i := range widths {
-			widths[i] = max(widths[i], ansi.StringWidth(row[i]))
-		}
-	}
-	var table strings.Builder
-	for _, row := range rows {
-		for i, width := range widths {
-			table.WriteString(row[i] + strings.Repeat(" ", width+2-ansi.StringWidth(row[i])))
-		}
-		table.WriteString(row[len(widths)] + "\n")
-	}
-	_, err := io.WriteString(w, table.String())
-	return err
+	return writeTable(w, rows, boldHeading)
 }
 
 func peerStatus(p net.Presence) string {

@@ -16,8 +16,6 @@ import (
 
 	"pawnterm/cmd/pawnterm/console"
 	"pawnterm/internal/device/session"
-	"pawnterm/internal/view"
-	"pawnterm/protocol"
 	"pawnterm/ui"
 	"pawnterm/ui/lines"
 )
@@ -119,7 +117,6 @@ func (r run) showScreens(ctx context.Context) error {
 		return err
 	}
 	options.Node, options.Choice = rememberingDevice{r.Session, r.app}, r.plan.choice
-	options.Solo = func(terms protocol.Terms) error { return <-options.Node.Submit(view.ChallengeBot{Terms: terms}) }
 	if err := r.start(); err != nil {
 		return err
 	}

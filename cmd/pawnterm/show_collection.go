@@ -3,6 +3,7 @@ package main
 import (
 	"time"
 
+	"pawnterm/internal/store"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 	"pawnterm/ui"
@@ -11,15 +12,13 @@ import (
 // collection is the store as the screens see it.
 type collection struct{ app *app }
 
-func (c collection) List(offset, limit int) (page ui.Page, err error) {
+func (c collection) List(filter string, offset, limit int) (page ui.Page, err error) {
 	games, err := c.app.storeToRead()
 	if err != nil {
 		return page, err
 	}
-	if page.Total, err = games.Count(); err != nil {
-		return page, err
-	}
-	listed, err := games.Page(offset, limit)
+	listed, total, err := games.Search(store.Filter{Text: filter}, offset, limit)
+	page.Total = total
 	for _, l := range listed {
 		page.Games = append(page.Games, ui.StoredGame{
 			ID: l.Game, Date: l.Added.Local(), Players: l.Names, Time: l.Time,

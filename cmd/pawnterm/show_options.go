@@ -15,7 +15,7 @@ import (
 )
 
 // uiOptions is all that the screens take from the settings and the store.
-// Node and Solo are left to the caller.
+// Node is left to the caller.
 func (a *app) uiOptions() (ui.Options, error) {
 	cfg, err := a.config()
 	if err != nil {
@@ -28,6 +28,7 @@ func (a *app) uiOptions() (ui.Options, error) {
 		Themes:     themesOf(cfg),
 		Pieces:     pieceStyle(cfg.UI.Pieces, os.Getenv("TERM")),
 		AutoQueen:  cfg.UI.AutoQueen,
+		AutoEnter:  cfg.UI.AutoEnter,
 		Muted:      !cfg.UI.Chat,
 		NoBell:     !cfg.UI.Bell,
 		NoMouse:    !cfg.UI.Mouse,

@@ -14,6 +14,7 @@ type UI struct {
 	Theme     string
 	Pieces    PieceStyle
 	AutoQueen bool
+	AutoEnter bool
 	Bell      bool
 	Chat      bool
 	Mouse     bool
@@ -54,6 +55,7 @@ func (u *UI) settings() settings {
 			"auto": PiecesAuto, "art": PiecesArt, "glyphs": PiecesGlyphs, "letters": PiecesLetters,
 		}),
 		"auto_queen": boolean(&u.AutoQueen),
+		"auto_enter": boolean(&u.AutoEnter),
 		"bell":       boolean(&u.Bell),
 		"chat":       boolean(&u.Chat),
 		"mouse":      boolean(&u.Mouse),
