@@ -41,7 +41,7 @@ func (a *app) listAccounts(ctx context.Context, command string, asJSON bool) err
 		return err
 	}
 	defer judge.Close()
-	accounts, err := ratings.Accounts(ctx, l, judge)
+	accounts, err := ratings.Accounts(ctx, l, judge, ledger.Now())
 	if err != nil {
 		return err
 	}

@@ -52,7 +52,7 @@ func arbiterGamesCommand(a *app) *cobra.Command {
 }
 
 func writeCaseRow(out io.Writer, c ledger.Case) error {
-	l := c.Listed()
+	l := c.ListedAt(ledger.Now())
 	counting, _ := ratings.CountingOf(c, ledger.Now())
 	l.Rated = counting == ratings.Counts
 	words := standing(l)
@@ -83,7 +83,7 @@ type caseLine struct {
 }
 
 func writeCaseJSON(out io.Writer, c ledger.Case) error {
-	l, reported := c.Listed(), []string{}
+	l, reported := c.ListedAt(ledger.Now()), []string{}
 	for side, at := range c.Reported {
 		if at != 0 {
 			reported = append(reported, protocol.Side(side).String())

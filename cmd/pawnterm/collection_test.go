@@ -1,7 +1,9 @@
 package main
 
 import (
+	"database/sql"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -16,6 +18,16 @@ func init() {
 	scriptCommands["collection-files"] = writeCollectionFiles
 	scriptCommands["played-here"] = storePlayedGame
 	scriptCommands["enrolled-as"] = enrolAs
+	scriptCommands["sql"] = damageDatabase
+}
+
+// damageDatabase runs a statement on a file of the home.
+func damageDatabase(ts *testscript.TestScript, _ bool, args []string) {
+	file, err := sql.Open("sqlite", filepath.Join(ts.Getenv("PAWNTERM_HOME"), args[0]))
+	ts.Check(err)
+	defer file.Close()
+	_, err = file.Exec(args[1])
+	ts.Check(err)
 }
 
 // writeCollectionFiles writes one game half played, finished, compact and forged, and an online game.

@@ -2,7 +2,6 @@ package store
 
 import (
 	"encoding/hex"
-	"errors"
 	"fmt"
 	"iter"
 	"slices"
@@ -134,8 +133,7 @@ func (s *Store) listed(query string, args ...any) (games []Listed, err error) {
 		return err
 	}
 	if err = s.file.Read(read); err == nil && slices.ContainsFunc(games, func(l Listed) bool { return l.stale }) {
-		// On a disk that has filled up, the earlier summaries have to do.
-		if err = s.refresh(`stale`); err == nil || errors.Is(err, ErrDiskFull) {
+		if err = s.refresh(`stale`); err == nil {
 			err = s.file.Read(read)
 		}
 	}

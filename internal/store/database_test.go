@@ -145,6 +145,7 @@ var nextSchema = followedBy(deviceSchema, `ALTER TABLE progress ADD COLUMN note 
 
 func TestNewerStoreIsRefusedUntouched(t *testing.T) {
 	if dir := os.Getenv(childHome); dir != "" {
+		openIn(t, dir)
 		file, err := db.Open(filepath.Join(dir, FileName), nextSchema)
 		must(t, err)
 		defer file.Close()
@@ -205,6 +206,23 @@ func TestOtherFileIsRefusedUntouched(t *testing.T) {
 	}
 	if !slices.EqualFunc(contents(t, dir), [][]byte{text}, bytes.Equal) {
 		t.Error("the file changed")
+	}
+}
+
+func TestLogOfALostDatabaseIsKept(t *testing.T) {
+	if dir := os.Getenv(childHome); dir != "" {
+		must(t, openIn(t, dir).Commit(wholeGame(gametest.New(gametest.Config{}))))
+		awaitKill()
+		return
+	}
+	dir := t.TempDir()
+	killWhenReady(t, dir, func() {})
+	for _, lose := range []func(string) error{func(path string) error { return os.Truncate(path, 0) }, os.Remove} {
+		must(t, lose(filepath.Join(dir, FileName)))
+		before := contents(t, dir)
+		if _, err := OpenToRead(dir); !errors.Is(err, db.ErrDamaged) || !slices.EqualFunc(before, contents(t, dir), bytes.Equal) {
+			t.Errorf("got %v, or the files changed", err)
+		}
 	}
 }
 

@@ -17,7 +17,7 @@ type Holding struct {
 	imported protocol.Report
 	arbiter  protocol.Issuers // the key that an import trusted, which may never have been pinned
 	revision Revision
-	records  int // by its summary
+	summary  Summary
 }
 
 // Holding reads a game without judging it.
@@ -30,8 +30,9 @@ func (s *Store) Holding(id protocol.GameID) (h Holding, err error) {
 		}
 		var keyID protocol.KeyID
 		var key []byte
-		if _, err := tx.Row(db.Into{&h.revision, &h.records, &keyID, &key, &packed},
-			`SELECT revision, records, coalesce(key_id, 0), arbiter, packed FROM progress LEFT JOIN imports USING (game) WHERE game = ?`, number); err != nil {
+		if _, err := tx.Row(append(h.summary.Columns(), &h.revision, &keyID, &key, &packed),
+			`SELECT `+SummaryColumns+`, revision, coalesce(key_id, 0), arbiter, packed
+			FROM progress LEFT JOIN imports USING (game) JOIN games ON number = game WHERE game = ?`, number); err != nil {
 			return err
 		}
 		if len(key) == len(keys.Public{}) {
@@ -78,8 +79,11 @@ func (h Holding) Verify(pinned protocol.Issuers) (*game.Game, error) {
 	if err := rejection(g); err != nil {
 		return g, err
 	}
-	if held := g.Held(); int(held[0]+held[1]+held[2]) < h.records && !g.State().Forked {
-		return g, fmt.Errorf("%w: some of its %d records are gone", ErrRejected, h.records)
+	// A summary may count an ACK that was yet to be stored, so fewer records alone prove nothing.
+	held, state, was := g.Held(), g.State(), h.summary
+	if int(held[0]+held[1]+held[2]) < was.Records && !state.Forked &&
+		(state.Position.Ply() != was.Plies || state.Status() != was.Status || state.Closed != was.Closed) {
+		return g, fmt.Errorf("%w: some of its %d records are gone", ErrRejected, was.Records)
 	}
 	return g, nil
 }

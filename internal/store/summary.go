@@ -2,6 +2,7 @@ package store
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -127,6 +128,9 @@ func (s *Store) refresh(condition string) error {
 			}
 			return err
 		}))
+	}
+	if errors.Is(err, ErrDiskFull) {
+		return nil // the earlier summaries have to do
 	}
 	return err
 }

@@ -72,6 +72,9 @@ func (c *Client) uploadOne(ctx context.Context, upload store.Upload) error {
 	} else if err != nil {
 		return err
 	}
+	if answer.Error != "" {
+		c.report(fmt.Errorf("the arbiter did not take all of game %s: %s", upload.Game, protocol.Printable(answer.Error, maxErrorCells)))
+	}
 	g, err := game.Replay(report, game.Options{Issuers: c.cfg.Enrolment.Issuers})
 	if err != nil {
 		return err

@@ -42,11 +42,11 @@ func (c *Case) columns() db.Into {
 		&c.SignedOut[protocol.White], &c.SignedOut[protocol.Black])
 }
 
-// Listed is the game as a listing shows it, with the status that it has by now.
-func (c Case) Listed() store.Listed {
+// ListedAt is the game as a listing shows it, with the status that it has by now.
+func (c Case) ListedAt(now clocks.Millis) store.Listed {
 	added := time.UnixMilli(int64(c.Added))
 	listed := store.Listed{Summary: c.Summary, Added: added, Changed: added}
-	listed.Status = listed.StatusAt(time.Now())
+	listed.Status = listed.StatusAt(time.UnixMilli(int64(now)))
 	return listed
 }
 

@@ -128,6 +128,18 @@ func open(how func(string, db.Schema) (*db.File, error), dir string) (*Ledger, e
 // Close waits for calls in progress.
 func (l *Ledger) Close() error { return l.file.Close() }
 
+// Check has SQLite read all of the ledger in a home, if there is one.
+func Check(dir string) error {
+	if _, err := os.Stat(File(dir)); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	l, err := OpenToRead(dir)
+	if err != nil {
+		return err
+	}
+	return errors.Join(l.file.CheckIntegrity(), l.Close())
+}
+
 // Key reads the arbiter's key from beside the ledger. It makes one only if nobody has joined under another.
 func (l *Ledger) Key() (*keys.Private, error) {
 	path := filepath.Join(filepath.Dir(l.file.Path()), "arbiter_key")

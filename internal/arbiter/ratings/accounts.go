@@ -60,12 +60,12 @@ type Incident struct {
 }
 
 // Accounts lists every account, the highest rating first.
-func Accounts(ctx context.Context, l *ledger.Ledger, judge engine.Engine) ([]Account, error) {
-	ratings, _, err := Compute(l, ledger.Now())
+func Accounts(ctx context.Context, l *ledger.Ledger, judge engine.Engine, now clocks.Millis) ([]Account, error) {
+	ratings, _, err := Compute(l, now)
 	if err != nil {
 		return nil, err
 	}
-	incidents, err := incidentsByAccount(ctx, l, judge)
+	incidents, err := incidentsByAccount(ctx, l, judge, now)
 	if err != nil {
 		return nil, err
 	}
@@ -101,12 +101,12 @@ func accountOf(name string, r Record, incidents []Incident) Account {
 	return a
 }
 
-func incidentsByAccount(ctx context.Context, l *ledger.Ledger, judge engine.Engine) (map[string][]Incident, error) {
+func incidentsByAccount(ctx context.Context, l *ledger.Ledger, judge engine.Engine, now clocks.Millis) (map[string][]Incident, error) {
 	// The engine runs after the read: a long one would keep the server's log from being folded.
 	var cases []ledger.Case
 	err := l.Cases(func(c ledger.Case) error {
 		// The first release also took games that were not played under its certificates.
-		if c.Status = c.Listed().Status; c.Certified && (countsAgainst(c, protocol.White) || countsAgainst(c, protocol.Black)) {
+		if c.Status = c.ListedAt(now).Status; c.Certified && (countsAgainst(c, protocol.White) || countsAgainst(c, protocol.Black)) {
 			cases = append(cases, c)
 		}
 		return nil

@@ -13,8 +13,10 @@ import (
 	"pawnterm/internal/arbiter/api"
 	"pawnterm/internal/arbiter/hall"
 	"pawnterm/internal/arbiter/ledger"
+	"pawnterm/internal/arbiter/referee"
 	"pawnterm/internal/config"
 	"pawnterm/internal/testkit/crowd"
+	"pawnterm/internal/testkit/gametest"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 )
@@ -143,4 +145,86 @@ func TestHangingDiskIsAStall(t *testing.T) {
 			t.Errorf("%d ms counted as lost", lost)
 		}
 	})
+}
+
+func TestLateRecordsOutrankAVerdictEverywhere(t *testing.T) {
+	for _, how := range []string{"report", "anchor"} {
+		t.Run(how, func(t *testing.T) {
+			v := newVenue(t)
+			ada, bo := v.player("ada"), v.player("bo")
+			b := v.gameUnder(ada, bo, protocol.Online, func(p *protocol.Profile) { p.PingInterval, p.AwayAfter = 250, 4*clocks.Second })
+			play(b, "e4")
+			v.publish(b, white, ada)
+			heard := v.follow(bo, play(b, "e5"), black)
+			d := v.device(ada, play(b, "Bc4", "Nc6", "Qh5", "Nf6", "Qxf7"))
+			want := func(result string, wins int) {
+				t.Helper()
+				v.eventually("the ledger, the ratings and the page say "+result, func() bool {
+					var page hall.State
+					_, body := v.fetch("state.json")
+					ok(0, json.Unmarshal([]byte(body), &page))
+					return ok(v.ledger.Case(b.Genesis().ID)).Outcome.Result.String() == result && v.record("ada").Wins == wins &&
+						len(page.Results) == 1 && page.Results[0].Result == result && len(page.Standings) == 2 && (page.Standings[0].Name == "ada") == (wins == 1)
+				})
+			}
+			next(t, heard)
+			want("0-1", 0)
+			v.stop()
+			v.serve(v.cfg, v.at.Address)
+			if how == "anchor" {
+				v.publish(b, white, ada)
+				want("1-0", 1)
+			}
+			v.sync(d)
+			want("1-0", 1)
+			g := ok(ok(d.Games.Holding(b.Genesis().ID)).Verify(ada.Enrolment.Issuers))
+			if len(g.Chain(protocol.Arbiter)) == 0 || g.State().Outcome != b.State().Outcome || d.listed(b).Outcome != b.State().Outcome {
+				t.Errorf("the device has %d verdicts, and %v", len(g.Chain(protocol.Arbiter)), g.State().Outcome)
+			}
+		})
+	}
+}
+
+// follow keeps a player present at a game as it stands, and tells when the arbiter first rules.
+func (v *venue) follow(p *crowd.Player, b *gametest.Builder, side protocol.Side) (ruled chan bool) {
+	c, heard := v.listen(p)
+	hello, genesis, chain := anchorOf(b, side), b.Genesis(), b.Chain(side)
+	hello.Public, ruled = true, make(chan bool, 1)
+	c.Send(hello)
+	go func() {
+		for {
+			select {
+			case m := <-heard:
+				if m.Held[protocol.Arbiter] > 0 {
+					c.Close()
+					ruled <- true
+					return
+				}
+				if m.Nonce != nil {
+					checkpoint := ok(protocol.NewCheckpoint(p.Key, genesis.Hash, side, chain[len(chain)-1].Seen, m.Nonce))
+					c.Send(protocol.ToArbiter{Game: genesis.ID, Side: side, Held: m.Held, Public: true, Checkpoints: protocol.HexList{checkpoint.Bytes()}})
+				}
+			case <-v.Context().Done():
+				return
+			}
+		}
+	}()
+	return ruled
+}
+
+func TestStoppingTheArbiterSeesNobodyLeave(t *testing.T) {
+	v := newVenue(t)
+	ada, bo := v.player("ada"), v.player("bo")
+	b := v.game(ada, bo, protocol.Online)
+	for side, p := range []*crowd.Player{ada, bo} {
+		c, heard := v.listen(p)
+		c.Send(anchorOf(b, protocol.Side(side)))
+		next(t, heard)
+	}
+	v.stop()
+	l := ok(ledger.Open(v.cfg.Dir))
+	defer l.Close()
+	if got := ok(l.Saved(b.Genesis().ID)).Attendance; got != [2]referee.Attendance{referee.Present, referee.Present} {
+		t.Errorf("stored as %v", got)
+	}
 }

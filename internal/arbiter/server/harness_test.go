@@ -77,7 +77,13 @@ func (v *venue) player(name string) *crowd.Player {
 
 // game has no records yet. Its builder can't sign for the arbiter, so online games take play, not Move.
 func (v *venue) game(w, b *crowd.Player, mode protocol.Mode) *gametest.Builder {
-	g := crowd.NewGame(w, b, protocol.TimeControl{Initial: 300 * clocks.Second}, true, mode)
+	return v.gameUnder(w, b, mode, func(*protocol.Profile) {})
+}
+
+func (v *venue) gameUnder(w, b *crowd.Player, mode protocol.Mode, change func(*protocol.Profile)) *gametest.Builder {
+	terms := crowd.Terms(protocol.TimeControl{Initial: 300 * clocks.Second}, mode)
+	change(&terms.Profile)
+	g := crowd.NewGame(w, b, terms)
 	return &gametest.Builder{Game: g, Keys: [3]*keys.Private{w.Key, b.Key}}
 }
 

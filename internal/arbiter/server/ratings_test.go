@@ -97,13 +97,30 @@ func TestIncidentsAreCountedWithAnEvaluation(t *testing.T) {
 	disputed := v.game(ada, bo, protocol.Offline).Move(queenDown...).Act(black, protocol.OpDispute, protocol.LateAck.Args(1)...)
 	ok(ada.Remote.Upload(t.Context(), left.Report()))
 	ok(ada.Remote.Upload(t.Context(), disputed.Report()))
-	for _, account := range ok(ratings.Accounts(t.Context(), v.ledger, engine.Builtin(0))) {
+	for _, account := range ok(ratings.Accounts(t.Context(), v.ledger, engine.Builtin(0), ledger.Now())) {
 		if account.Cancellations != 1 || account.Disputes != 1 || account.Games != 0 {
 			t.Errorf("%+v", account)
 		}
 		for _, incident := range account.Incidents {
 			if losing := incident.Centipawns < -500; incident.EndedBy != "bo" || losing != (account.Name == "bo") {
 				t.Errorf("%s: %+v", account.Name, incident)
+			}
+		}
+	}
+}
+
+func TestUnfinishedGameCountsAgainstWhoeverStayedAway(t *testing.T) {
+	v := newVenue(t)
+	ada, bo := v.player("ada"), v.player("bo")
+	b := v.game(ada, bo, protocol.Online)
+	ok(ada.Remote.Anchor(t.Context(), anchorOf(b, white)))
+	v.stop()
+	v.serve(v.cfg, v.at.Address)
+	ok(ada.Remote.Anchor(t.Context(), anchorOf(b, white)))
+	for days, want := range map[int]int{6: 0, 8: 1} {
+		for _, account := range ok(ratings.Accounts(t.Context(), v.ledger, engine.Builtin(0), ledger.Now()+clocks.Millis(days)*24*3600*clocks.Second)) {
+			if absent := map[string]int{"bo": want}; account.Unfinished != absent[account.Name] {
+				t.Errorf("after %d days: %+v", days, account)
 			}
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"pawnterm/clocks"
+	"pawnterm/internal/arbiter/ledger"
 	"pawnterm/internal/store"
 	"pawnterm/keys"
 	"pawnterm/net"
@@ -68,6 +69,9 @@ func Run(ctx context.Context, o Options, report func(Finding)) {
 	}
 	report(checkDisk(o))
 	report(checkDatabase(o.Dir))
+	if err := ledger.Check(o.Dir); err != nil {
+		report(damage("ledger", err))
+	}
 	report(checkMulticast(ctx, o, usable))
 
 	var discovery *net.Discovery
@@ -100,10 +104,15 @@ func Run(ctx context.Context, o Options, report func(Finding)) {
 func checkDatabase(dir string) Finding {
 	games, err := store.Check(dir)
 	if err != nil {
-		cause, next, _ := strings.Cut(err.Error(), "\n")
-		return Finding{Check: "database", Status: Problem, Detail: printable(errors.New(cause)), Next: printable(errors.New(next))}
+		return damage("database", err)
 	}
 	return Finding{Check: "database", Status: OK, Detail: fmt.Sprintf("sound; games verified: %d", games)}
+}
+
+// damage takes an error whose second line is the next step.
+func damage(check string, err error) Finding {
+	cause, next, _ := strings.Cut(err.Error(), "\n")
+	return Finding{Check: check, Status: Problem, Detail: printable(errors.New(cause)), Next: printable(errors.New(next))}
 }
 
 // timed starts a finding that has a duration for its figure.

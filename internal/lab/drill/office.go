@@ -65,7 +65,7 @@ func (o *office) file() protocol.GameID {
 
 // account is a line of `arbiter accounts`.
 func (o *office) account(name string) ratings.Account {
-	accounts, err := ratings.Accounts(context.Background(), o.ledger, engine.Builtin(0))
+	accounts, err := ratings.Accounts(context.Background(), o.ledger, engine.Builtin(0), o.now())
 	o.check(err)
 	return accounts[slices.IndexFunc(accounts, func(a ratings.Account) bool { return a.Name == name })]
 }

@@ -50,7 +50,7 @@ func (m *match) script(seed uint64, plies int, think clocks.Millis) error {
 	white, black := m.seats[protocol.White], m.seats[protocol.Black]
 	rng := rand.New(rand.NewPCG(seed, 0))
 	for range 100 {
-		g := NewGame(white.Player, black.Player, protocol.TimeControl{Initial: 180 * clocks.Second, Increment: 2 * clocks.Second}, true, protocol.Online)
+		g := NewGame(white.Player, black.Player, Terms(protocol.TimeControl{Initial: 180 * clocks.Second, Increment: 2 * clocks.Second}, protocol.Online))
 		b := &gametest.Builder{Game: g, Keys: [3]*keys.Private{white.Key, black.Key}}
 		for tries := 0; g.State().Position.Ply() < plies && tries < 10*plies; tries++ {
 			position := g.State().Position

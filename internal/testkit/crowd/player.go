@@ -36,9 +36,13 @@ func Join(ctx context.Context, at client.Identity, request api.JoinRequest) (*Pl
 	return p, err
 }
 
+// Terms are those of a rated game in which the challenger has White.
+func Terms(tc protocol.TimeControl, mode protocol.Mode) protocol.Terms {
+	return protocol.Terms{Time: tc, Rated: true, Mode: mode, Color: protocol.ColorWhite, Profile: protocol.WhitePawn(tc, true, mode)}
+}
+
 // NewGame signs a genesis for two players.
-func NewGame(white, black *Player, tc protocol.TimeControl, rated bool, mode protocol.Mode) *game.Game {
-	terms := protocol.Terms{Time: tc, Rated: rated, Mode: mode, Color: protocol.ColorWhite, Profile: protocol.WhitePawn(tc, rated, mode)}
+func NewGame(white, black *Player, terms protocol.Terms) *game.Game {
 	nonce := protocol.Nonce([]byte(rand.Text()))
 	challenge := protocol.NewChallenge(white.Key, white.Enrolment.Cert, terms, nonce)
 	accept := protocol.NewAccept(black.Key, black.Enrolment.Cert, challenge, nonce)

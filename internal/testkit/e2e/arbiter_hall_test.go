@@ -61,14 +61,19 @@ type hallLine struct {
 	Ply, Wins, Losses          int
 	Rated, Closed              bool
 	Reported                   []string
-	Rejected, Void             []json.RawMessage
+	Rejected, Void, Receipts   []json.RawMessage
 	Rating                     json.RawMessage
 	AwaitingUpload             bool `json:"awaiting_upload"`
 }
 
-func (m *hallMachine) listing(args ...string) (lines []hallLine) {
+func (m *hallMachine) listing(args ...string) []hallLine {
 	m.Helper()
-	for text := range bytes.Lines(m.output(append(args, "--json")...)) {
+	return m.listingOf(append(args, "--json")...)
+}
+
+func (m *hallMachine) listingOf(args ...string) (lines []hallLine) {
+	m.Helper()
+	for text := range bytes.Lines(m.output(args...)) {
 		var line hallLine
 		m.must(json.Unmarshal(text, &line))
 		lines = append(lines, line)

@@ -5,6 +5,7 @@ package e2e
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -62,5 +63,36 @@ func TestArbiterAccountsFromTheCommandLine(t *testing.T) {
 	spare.output("join", address, "--code", string(arbiter.output("arbiter", "code", "ada")))
 	if table := string(arbiter.output("arbiter", "accounts")); !strings.Contains(table, "1500?") || !strings.Contains(table, "1, 2 revoked") {
 		t.Errorf("the accounts:\n%s", table)
+	}
+}
+
+func TestArbiterGetsOnlyItsMembersGames(t *testing.T) {
+	t.Parallel()
+	arbiter, ada, bo := hallServe(hallLocal(t)), hallLocal(t), hallLocal(t)
+	mate := func() {
+		g := hallStart(ada, bo, "")
+		g.move("f3", "e5")
+		g.mate()
+	}
+	mate()
+	arbiter.enrol(ada, "ada")
+	mate() // against a guest
+	solo := ada.command("solo", "--json", "--engine", "builtin", "--move-time", "1ms")
+	solo.Stdin = strings.NewReader("/resign\n")
+	ada.must(solo.Run())
+	if said := string(bo.output("join", arbiter.process.Identity.Address, "--name", "bo")); !strings.Contains(said, "never gets solo games") {
+		t.Errorf("join printed %q", said)
+	}
+	mate()
+	ada.play()
+	ada.eventually("nothing waits", func() bool {
+		games := ada.listing("games")
+		return len(games) == 4 && !slices.ContainsFunc(games, func(g hallLine) bool { return g.AwaitingUpload })
+	})
+	if game := arbiter.onlyGame(); game.Result != "0-1" {
+		t.Errorf("the arbiter has %+v", arbiter.listing("arbiter", "games"))
+	}
+	if report := ada.listingOf("export", "last", "--format", "report")[0]; len(report.Receipts) == 0 {
+		t.Error("the offline game has no receipt")
 	}
 }
