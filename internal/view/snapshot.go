@@ -57,7 +57,7 @@ type Peer struct {
 	Public  bool // its game can be watched
 	Member  bool // it is in the lobby of our arbiter, so an online game is possible now
 	Rating  Rating
-	Score   Score // ours against its key, over all stored games
+	Score   Score
 }
 
 // Rating is a member's rating at our arbiter.
@@ -121,8 +121,8 @@ type Table struct {
 // RatingChange is what one game did to a rating.
 type RatingChange struct{ Before, After Rating }
 
-// Score is the running score against this opponent, the game at the table
-// included once it is done.
+// Score is ours against one opponent over all stored games. It takes in the game
+// at the table a moment after that is done.
 type Score struct {
 	Wins, Draws, Losses int
 }

@@ -5,6 +5,7 @@ import (
 
 	"pawnterm/internal/arbiter/api"
 	"pawnterm/internal/device/player"
+	"pawnterm/internal/store"
 	"pawnterm/internal/view"
 	"pawnterm/keys"
 	"pawnterm/net"
@@ -70,6 +71,9 @@ type ArbiterSaid struct{ Message protocol.FromArbiter }
 // Ratings is those of all the arbiter's members.
 type Ratings map[keys.Public]api.Rating
 
+// Scored is our score against every opponent, as the store has it now.
+type Scored store.Scores
+
 // Rated is what a game of ours did to its players' ratings.
 type Rated api.RatingChange
 
@@ -133,7 +137,12 @@ func (n *Node) searches() (open []*search) {
 }
 
 func (e Ratings) apply(n *Node) error {
-	n.peers.rate(e)
+	n.peers.ratings, n.peers.stale = e, true
+	return nil
+}
+
+func (e Scored) apply(n *Node) error {
+	n.peers.scores, n.peers.stale, n.changed = store.Scores(e), true, true
 	return nil
 }
 

@@ -25,7 +25,6 @@ const (
 type match struct {
 	opponent keys.Public
 	games    int
-	score    view.Score
 	chat     []view.ChatLine
 	lastLine int
 	muted    bool
@@ -37,21 +36,6 @@ func (m *match) meet(opponent keys.Public) {
 		*m = match{opponent: opponent, lastLine: m.lastLine, muted: m.muted, heard: newLimiter(chatBurst, chatEvery)}
 	}
 	m.games++
-}
-
-func (m *match) count(s *seat) {
-	if s.opponent().Device != m.opponent {
-		return
-	}
-	switch s.view.State.Outcome.Result {
-	case protocol.WinFor(s.side):
-		m.score.Wins++
-	case protocol.WinFor(s.side.Other()):
-		m.score.Losses++
-	case protocol.Draw:
-		m.score.Draws++
-	default:
-	}
 }
 
 func (m *match) addLine(mine bool, text string) {

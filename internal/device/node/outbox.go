@@ -85,7 +85,6 @@ func (n *Node) show(s *seat) {
 	if s.view.Done && !s.counted {
 		s.counted = true
 		n.finished++
-		n.match.count(s)
 	}
 	n.audience.gameChanged(s.view.Done)
 }

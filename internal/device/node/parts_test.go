@@ -114,7 +114,7 @@ func TestThePeerListMergesItsSourcesAndReadsTheStoreOnce(t *testing.T) {
 	_ = games.RememberKey("m0000", lobby[0].Key)
 	_ = games.RememberKey("m0001", keys.Public{9, 9})
 	p := peerList{store: games}
-	p.rate(Ratings{lobby[0].Key: {Value: 1600}})
+	p.ratings = Ratings{lobby[0].Key: {Value: 1600}}
 	p.sight(LAN, []net.Sighting{
 		{Instance: "a", Presence: lobby[0].Presence, Addrs: []string{"10.0.0.2:7296"}},
 		{Instance: "b", Presence: net.Presence{Name: "stranger", Key: lobby[0].Key}, Addrs: []string{"10.0.0.3:7296"}},

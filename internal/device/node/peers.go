@@ -16,26 +16,19 @@ type peerList struct {
 	store     Store
 	sightings [2][]net.Sighting // by Source
 	ratings   Ratings
-	history   *history // nil until it is needed, and again after a game
+	scores    store.Scores
+	known     map[string]keys.Public // nil until it is needed, and again after a game
+	knownErr  error
 	listed    []view.Peer
 	hint      string
 	stale     bool
-}
-
-// history is what the store knows of earlier opponents.
-type history struct {
-	known  map[string]keys.Public
-	scores store.Scores
-	err    error
 }
 
 func (p *peerList) sight(source Source, sightings []net.Sighting) {
 	p.sightings[source], p.stale = sightings, true
 }
 
-func (p *peerList) rate(ratings Ratings) { p.ratings, p.stale = ratings, true }
-
-func (p *peerList) forgetHistory() { p.history, p.stale = nil, true }
+func (p *peerList) forgetKeys() { p.known, p.stale = nil, true }
 
 // present merges the sources. A program on the LAN gains its device's addresses at the arbiter.
 func (p *peerList) present() []net.Sighting {
@@ -76,23 +69,21 @@ func (p *peerList) refresh() bool {
 	}
 	p.listed, p.stale = nil, false
 	for _, s := range p.present() {
-		if p.history == nil {
-			known, knownErr := p.store.KnownKeys()
-			scores, _ := p.store.Scores() // a list without scores still serves
-			p.history = &history{known, scores, knownErr}
+		if p.known == nil {
+			p.known, p.knownErr = p.store.KnownKeys()
 		}
 		direct := slices.DeleteFunc(slices.Clone(s.Addrs), IsRelayed)
-		known, found := p.history.known[s.Name]
+		known, found := p.known[s.Name]
 		peer := view.Peer{
 			Identity: view.Identity{Name: printableName(s.Name), Key: s.Key}, ID: s.Handle(), Addrs: direct,
-			Trust: trustOf(s.Key, known, found, p.history.err), Playing: s.Playing, Public: s.Public,
+			Trust: trustOf(s.Key, known, found, p.knownErr), Playing: s.Playing, Public: s.Public,
 			Member: len(direct) < len(s.Addrs),
 		}
 		var account string
 		if peer.Member { // on the LAN anyone can announce a member's name
 			peer.Rating, account = view.Rating(p.ratings[s.Key]), s.Name
 		}
-		peer.Score = view.Score(p.history.scores.Against(s.Key, account))
+		peer.Score = view.Score(p.scores.Against(s.Key, account))
 		p.listed = append(p.listed, peer)
 	}
 	slices.SortFunc(p.listed, func(a, b view.Peer) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID)) })

@@ -209,7 +209,7 @@ func (n *Node) closeTable() error {
 	n.stopWatching()
 	n.table, n.changed = nil, true
 	n.listUnfinished()
-	n.peers.forgetHistory()
+	n.peers.forgetKeys()
 	n.peers.refresh()
 	return nil
 }

@@ -74,6 +74,9 @@ func (s *Session) Start(goal Goal) error {
 	if s.cfg.Player != nil {
 		s.running.Go(func() { s.fail(s.cfg.Player.Run(s.ctx, s.Runner)) })
 	}
+	if !s.cfg.NoLobby {
+		s.running.Go(s.keepScore)
+	}
 	if s.links.pipe != nil {
 		s.running.Go(s.followPipe)
 	}
@@ -82,6 +85,19 @@ func (s *Session) Start(goal Goal) error {
 	}
 	s.running.Go(func() { s.supervise(goal) })
 	return nil
+}
+
+// keepScore reads the whole collection, so it stays off the node's goroutine.
+func (s *Session) keepScore() {
+	finished := -1
+	for snapshot := range s.Latest(s.ctx) {
+		if snapshot.Finished != finished {
+			finished = snapshot.Finished
+			if scores, err := s.cfg.Store.Scores(); err == nil { // a lobby without scores still serves
+				s.Post(node.Scored(scores))
+			}
+		}
+	}
 }
 
 func (s *Session) fail(err error) {

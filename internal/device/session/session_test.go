@@ -8,6 +8,7 @@ import (
 	"pawnterm/internal/device/bot"
 	"pawnterm/internal/device/session"
 	"pawnterm/internal/engine"
+	"pawnterm/internal/store"
 	"pawnterm/internal/view"
 	"pawnterm/protocol"
 )
@@ -60,6 +61,23 @@ func TestASoloGameIsResumedByTheNextSession(t *testing.T) {
 	second.await("the game", atPly(2))
 	second.do(view.Line{Text: "a3"})
 	second.await("the reply", atPly(4))
+}
+
+func TestTheScoreOutlastsTheSession(t *testing.T) {
+	games, err := store.Open(t.TempDir())
+	must(t, err)
+	defer games.Close()
+	cfg := withBot(configOf("ada"))
+	cfg.LAN, cfg.Store = nil, games
+	for lost := range 2 {
+		ada := start(t, cfg, session.Goal{Command: view.ChallengeBot{Terms: longGame()}})
+		ada.await("the score so far", func(s *view.Snapshot) bool { return atPly(0)(s) && s.Table.Score == view.Score{Losses: lost} })
+		ada.do(view.Line{Text: "e4"})
+		ada.await("the reply", atPly(2))
+		ada.do(view.Line{Text: "/resign"})
+		ada.await("the new score", func(s *view.Snapshot) bool { return s.Table.Score == view.Score{Losses: lost + 1} })
+		ada.Close()
+	}
 }
 
 func TestASessionWithoutLinksDialsNothingAndLeavesNothing(t *testing.T) {
