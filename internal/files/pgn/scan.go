@@ -1,6 +1,9 @@
 package pgn
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 type tokenKind uint8
 
@@ -50,10 +53,12 @@ func (s *scanner) next() token {
 	return token{at: s.at, line: s.line}
 }
 
+const latin1Space = 0xa0
+
 // blankSize takes for spaces also no-break ones, and the byte order marks that joined files have in their middle.
 func blankSize(text string) int {
 	switch {
-	case text[0] <= ' ' || text[0] == 0xa0:
+	case text[0] <= ' ' || text[0] == latin1Space:
 		return 1
 	case text[0] < 0xc2:
 		return 0
@@ -85,7 +90,7 @@ func (t *token) scan(rest string) int {
 		t.kind, t.text = word, "*"
 	case c != '}' && c != ']' && c != ',':
 		size := 1
-		for size < len(rest) && !endsWord(rest[size:]) {
+		for size < len(rest) && !endsWord(rest[size-1], rest[size:]) {
 			size++
 		}
 		t.kind, t.text = word, rest[:size]
@@ -94,10 +99,12 @@ func (t *token) scan(rest string) int {
 	return 1
 }
 
-func endsWord(rest string) bool {
+func endsWord(last byte, rest string) bool {
 	switch rest[0] {
 	case '{', '}', '(', ')', '[', ']', ';', '$', '*', ',':
 		return true
+	case latin1Space: // or a part of a character in UTF-8
+		return last < utf8.RuneSelf
 	}
 	return blankSize(rest) > 0
 }
