@@ -19,7 +19,7 @@ func (m *model) helpButton() widget.Button { return widget.On("? f1", "keys", m.
 // showHelp lists the keys that work now. Any key closes it.
 func (m *model) showHelp() {
 	lines := []widget.Line{{}}
-	if m.table != nil && !m.table.Spectating {
+	if m.review == nil && m.table != nil && !m.table.Spectating {
 		lines = slices.Concat(lines, waysToPlay(), lines)
 	}
 	m.dialog = &dialog{width: helpWidth, fleeting: true, Card: widget.Card{

@@ -1,8 +1,6 @@
 package ui
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -10,7 +8,6 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/engine"
 	"pawnterm/internal/testkit/gametest"
 	"pawnterm/internal/view"
 	"pawnterm/protocol"
@@ -128,35 +125,6 @@ func TestALargeCollectionIsPaged(t *testing.T) {
 	r.shows("oldest wins: bo resigned.", "Verified")
 	r.keys("<esc><home>")
 	r.shows("1 of 10001")
-}
-
-func TestOnlyAFinishedGameIsEvaluated(t *testing.T) {
-	r := newRig(t, 120, 40)
-	r.fillCollection()
-	var opened []*materialCounter
-	r.Engine = func(context.Context) (engine.Engine, error) {
-		opened = append(opened, &materialCounter{})
-		return opened[len(opened)-1], nil
-	}
-	r.keys("g")
-	r.keys("<end><enter>")
-	r.shows("The game is unfinished.", "not closed")
-	r.keys("<esc><home><enter>")
-	r.shows("-10.00  counter")
-	if len(opened) != 1 || !opened[0].closed {
-		t.Fatalf("engines opened: %v", opened)
-	}
-}
-
-func TestAReviewOutlivesItsEngine(t *testing.T) {
-	r := newRig(t, 80, 24)
-	r.fillCollection()
-	r.Engine = func(context.Context) (engine.Engine, error) { return nil, errors.New("no such program") }
-	r.keys("g")
-	r.keys("<enter>")
-	r.shows("no evaluation: no such program")
-	r.keys("<home><right>")
-	r.shows("▸e4", "Verified")
 }
 
 func TestTheLobbyShowsTwelveOpponentsWithRatingAndScore(t *testing.T) {

@@ -37,6 +37,7 @@ type model struct {
 	lobby  *lobbyScreen
 	table  *tableScreen // nil unless the node has a game
 	games  *gamesScreen
+	file   *fileScreen
 	review *reviewScreen
 	dialog *dialog
 	toast  toast
@@ -76,6 +77,9 @@ func newModel(ctx context.Context, options Options) *model {
 	}
 	if m.Review != nil {
 		m.openReview(*m.Review)
+	}
+	if m.File != nil {
+		m.openFile(m.File)
 	}
 	return m
 }
@@ -160,10 +164,12 @@ func (m *model) submitThen(command view.Command, then func(error)) {
 
 func (m *model) front() screen {
 	switch {
+	case m.review != nil: // a new game closes it
+		return m.review
 	case m.table != nil:
 		return m.table
-	case m.review != nil:
-		return m.review
+	case m.file != nil:
+		return m.file
 	case m.games != nil:
 		return m.games
 	}

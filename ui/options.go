@@ -3,10 +3,8 @@
 package ui
 
 import (
-	"context"
 	"time"
 
-	"pawnterm/internal/engine"
 	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
@@ -50,17 +48,18 @@ type Choice struct {
 
 // Options is all that the screens are given.
 type Options struct {
-	// Node is nil if only Review is to be shown.
+	// Node is nil if only Review or File is to be shown.
 	Node       view.Device
 	Collection Collection
 	// Review opens that stored game first.
 	Review *protocol.GameID
+	File   *File
 
 	// Choice is what the lobby starts with, and Terms adds the rules profile to one.
 	Choice Choice
 	Terms  func(Choice) (protocol.Terms, error)
-	// Engine, if not nil, opens the engine that evaluates finished games.
-	Engine func(context.Context) (engine.Engine, error)
+	// Analyst, if not nil, makes the engine that reviews a finished game.
+	Analyst func() Analyst
 
 	Themes    []theme.Theme // the first is used; nil is the built-in ones
 	Pieces    theme.PieceStyle

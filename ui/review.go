@@ -1,80 +1,94 @@
 package ui
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 
-	"pawnterm/clocks"
-	"pawnterm/internal/engine"
+	"pawnterm/internal/files/pgn"
+	"pawnterm/internal/review"
 	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/protocol/board"
 	"pawnterm/protocol/game"
+	"pawnterm/ui/theme"
 	"pawnterm/ui/widget"
 )
 
-// reviewScreen steps through a stored game.
-type reviewScreen struct {
-	model        *model
-	game         *view.Game // nil while it is being verified
-	plies        []game.Ply
-	verification widget.Line
-	viewer       viewer
-
-	scores     []engine.Score // by ply, as far as the engine has come
-	engineName string
-	stop       context.CancelFunc
+// reviewed is a game as the review shows it, be it signed or from a PGN file.
+type reviewed struct {
+	steps    []pgn.Step // nil while the signatures are being checked
+	signed   *view.Game // nil for a game from a file
+	names    [2]string
+	bottom   protocol.Side
+	heading  string // the terms or the event
+	ending   widget.Line
+	trust    widget.Line
+	finished bool // a game that may yet go on gets no help
 }
 
-// evaluationTime is what the engine gets for each position.
-const evaluationTime clocks.Millis = 100
+// reviewScreen steps through a game, with an engine's opinion of each move.
+type reviewScreen struct {
+	model *model
+	reviewed
+	viewer      viewer // follows the game, or the line being tried
+	opinion     opinion
+	trial       trial
+	showTimes   bool    // where only one graph fits
+	whitesShare float64 // as the bar last showed it
+	stop        context.CancelFunc
+}
 
-func (m *model) openReview(id protocol.GameID) {
+func (m *model) newReview() (*reviewScreen, context.Context) {
+	m.closeReview()
 	ctx, stop := context.WithCancel(m.ctx)
-	r := &reviewScreen{model: m, stop: stop}
-	m.review = r
+	m.review = &reviewScreen{model: m, stop: stop, whitesShare: 0.5}
+	return m.review, ctx
+}
+
+// openReview reviews a stored game, once its signatures have been checked again.
+func (m *model) openReview(id protocol.GameID) {
+	r, ctx := m.newReview()
 	m.offLoop(func() func() {
 		replayed, side, err := m.Collection.Replay(id)
 		if err != nil {
 			return func() { r.fail(err) }
 		}
-		viewer := new(view.GameOf(replayed, side))
-		viewer.Done = true
-		plies, verdict := viewer.State.Plies(), replayed.Verdict()
-		return func() {
-			r.game, r.plies, r.verification = viewer, plies, verification(viewer, len(verdict.Rejected), len(verdict.Void))
-			r.viewer.Follow(viewer.State.Position)
-			// A game that may yet go on gets no help.
-			if m.Engine != nil && viewer.State.Phase == game.Ended && m.review == r {
-				r.evaluate(ctx, viewer.State.Position.Line())
-			}
-		}
+		verdict := replayed.Verdict()
+		g := reviewedOf(view.GameOf(replayed, side), len(verdict.Rejected), len(verdict.Void))
+		return func() { r.begin(ctx, g) }
 	})
 }
 
-func (r *reviewScreen) fail(err error) {
-	if m := r.model; m.review == r {
-		if m.report(err); m.Node == nil {
-			m.failure = err
-		}
-		r.leave()
+// reviewTable reviews the game that has just ended.
+func (m *model) reviewTable() {
+	r, ctx := m.newReview()
+	r.begin(ctx, reviewedOf(m.table.Game, 0, 0))
+}
+
+func (r *reviewScreen) begin(ctx context.Context, g reviewed) {
+	r.reviewed = g
+	r.viewer.Follow(r.end())
+	r.opinion.Review = review.Of(r.end().Line())
+	if g.finished && r.model.Analyst != nil && ctx.Err() == nil {
+		r.consult(ctx)
 	}
 }
 
-func (m *model) closeReview() {
-	if m.review != nil {
-		m.review.stop()
-		m.review = nil
-	}
-}
+func (r *reviewScreen) end() *board.Position { return r.steps[len(r.steps)-1].Position }
 
-func (r *reviewScreen) leave() {
-	if r.model.Node == nil {
-		r.model.quit()
-		return
+func reviewedOf(v view.Game, rejected, void int) reviewed {
+	v.Done, v.Ticking = true, false
+	g := reviewed{
+		signed: &v, names: [2]string{v.Name(protocol.White), v.Name(protocol.Black)}, bottom: v.Side,
+		heading: describeTerms(v.Genesis.Terms), trust: verification(&v, rejected, void), finished: v.State.Phase == game.Ended,
+		ending: widget.Line{Text: cmp.Or(v.Ending(), "The game is unfinished."), Style: widget.Strong},
+		steps:  []pgn.Step{{Position: board.Start(), Clock: v.Genesis.Terms.Time.Initial, Think: pgn.Unknown}},
 	}
-	r.model.closeReview()
+	for i, ply := range v.State.Plies() {
+		g.steps = append(g.steps, pgn.Step{Position: ply.Position, Clock: max(0, ply.Clocks[i%2]), Think: max(0, ply.Think)})
+	}
+	return g
 }
 
 func verification(v *view.Game, rejected, void int) widget.Line {
@@ -97,69 +111,110 @@ func verification(v *view.Game, rejected, void int) widget.Line {
 	return line
 }
 
-// evaluate runs the engine on a goroutine of its own, which Run waits for so
-// that no engine outlives the program.
-func (r *reviewScreen) evaluate(ctx context.Context, positions []*board.Position) {
-	results := make(chan func(), len(positions)+1)
-	r.model.engines.Go(func() {
-		defer close(results)
-		if err := r.score(ctx, positions, results); err != nil && ctx.Err() == nil {
-			results <- func() { r.model.report(fmt.Errorf("no evaluation: %w", err)) }
+func (r *reviewScreen) fail(err error) {
+	if m := r.model; m.review == r {
+		if m.report(err); m.Node == nil && m.file == nil {
+			m.failure = err
 		}
-	})
-	r.collect(results)
+		r.leave()
+	}
 }
 
-func (r *reviewScreen) score(ctx context.Context, positions []*board.Position, results chan<- func()) (err error) {
-	evaluator, err := r.model.Engine(ctx)
-	if err != nil {
-		return err
+func (m *model) closeReview() {
+	if m.review != nil {
+		m.review.stop()
+		m.review = nil
 	}
-	defer func() { err = errors.Join(err, evaluator.Close()) }()
-	name := evaluator.Name()
-	for _, position := range positions {
-		score, err := evaluator.Evaluate(ctx, position, evaluationTime)
-		if err != nil {
-			return err
-		}
-		results <- func() { r.scores, r.engineName = append(r.scores, score), name }
-	}
-	return nil
 }
 
-func (r *reviewScreen) collect(results <-chan func()) {
-	r.model.offLoop(func() func() {
-		result, more := <-results
-		return func() {
-			if more {
-				result()
-				r.collect(results)
-			}
-		}
-	})
+func (r *reviewScreen) leave() {
+	if r.model.Node == nil && r.model.file == nil {
+		r.model.quit()
+		return
+	}
+	r.model.closeReview()
 }
 
 func (r *reviewScreen) title() string {
-	if r.game == nil {
+	if r.steps == nil {
 		return "Review"
 	}
-	return "Review: " + r.game.Name(protocol.White) + " and " + r.game.Name(protocol.Black)
+	return "Review: " + r.names[protocol.White] + " and " + r.names[protocol.Black]
 }
 
-func (r *reviewScreen) paste(string) {}
+// played is the index in steps of the position shown, unless that is one being tried.
+func (r *reviewScreen) played() (index int, ok bool) {
+	index = r.viewer.shownPly()
+	return index, index < len(r.steps) && r.steps[index].Position == r.shown()
+}
+
+func (r *reviewScreen) shown() *board.Position { return r.viewer.At(r.viewer.shownPly()) }
+
+// jump goes to the next marked move or, for direction 1, the one before. It goes round at either end.
+func (r *reviewScreen) jump(direction int) {
+	r.endTrial()
+	count := len(r.steps)
+	for distance := 1; distance <= count; distance++ {
+		if i := (r.viewer.shownPly() + count + distance*(1-2*direction)) % count; r.opinion.Mark(i) != review.Sound {
+			r.viewer.show(i)
+			return
+		}
+	}
+	if r.opinion.Done() {
+		r.model.tell("No move is marked: neither side went wrong.", widget.Plain)
+	}
+}
+
+func (r *reviewScreen) comment() string {
+	if i, ok := r.played(); ok {
+		return r.steps[i].Comment
+	}
+	return ""
+}
+
+func (r *reviewScreen) showComment() {
+	r.model.dialog = &dialog{width: helpWidth, fleeting: true, Card: widget.Card{
+		Title: "Comment", Tone: theme.Accent, Lines: []widget.Line{{Text: r.comment()}}, Buttons: []widget.Button{widget.On("esc", "close", func() {})},
+	}}
+}
 
 func (r *reviewScreen) buttons() []widget.Button {
 	back := widget.On("esc q", "back", r.leave)
-	if r.game == nil {
+	switch {
+	case r.steps == nil:
 		return []widget.Button{back}
+	case r.trial.on:
+		return append([]widget.Button{r.model.helpButton(), widget.On("esc", "back to the game", r.endTrial)}, r.viewer.buttons(r.signed, true, false)...)
 	}
-	return append([]widget.Button{r.model.helpButton(), back}, r.viewer.buttons(r.game, true, true)...)
+	return append([]widget.Button{
+		r.model.helpButton(), back,
+		widget.OnEach("n p", "mistakes", r.jump).If(r.opinion.analyst != nil),
+		widget.On("b enter", "best line", r.tryBestLine).If(r.opinion.analyst != nil),
+		widget.On("t", "try a move", r.beginTrial),
+		widget.On("g", "graph", func() { r.showTimes = !r.showTimes }).If(r.opinion.analyst != nil && r.timed()),
+		widget.On("c", "read the whole comment", r.showComment).If(r.comment() != "").HelpOnly(),
+	}, r.viewer.buttons(r.signed, true, true)...)
 }
 
-func (r *reviewScreen) press(k widget.Key) { widget.Press(k, r.buttons()) }
+func (r *reviewScreen) press(k widget.Key) {
+	defer r.evaluateShown()
+	if r.trial.prompt.Text() != "" && r.pressWhileTyping(k) || widget.Press(k, r.buttons()) {
+		return
+	}
+	if r.trial.on && k.Name != "space" {
+		r.trial.prompt.Edit(k)
+	}
+}
+
+func (r *reviewScreen) paste(text string) {
+	if r.trial.on {
+		r.trial.prompt.Insert(text)
+	}
+}
 
 func (r *reviewScreen) point(p pointer) {
-	if r.game != nil {
-		r.viewer.browseByMouse(p, r.game)
+	if r.steps != nil && !r.viewer.browseByMouse(p, r.signed) {
+		r.pointAtBoard(p)
 	}
+	r.evaluateShown()
 }

@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"context"
 	"flag"
 	"fmt"
 	"image"
@@ -14,11 +13,9 @@ import (
 	"github.com/charmbracelet/colorprofile"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/engine"
 	"pawnterm/internal/testkit/gametest"
 	"pawnterm/internal/view"
 	"pawnterm/protocol"
-	"pawnterm/protocol/board"
 	"pawnterm/protocol/game"
 	"pawnterm/tools/screenshot/picture"
 	"pawnterm/ui/theme"
@@ -32,18 +29,6 @@ var (
 // The game that Morphy played at the Paris opera in 1858.
 var opera = strings.Fields(`e4 e5 Nf3 d6 d4 Bg4 dxe5 Bxf3 Qxf3 dxe5 Bc4 Nf6 Qb3 Qe7 Nc3 c6 Bg5 b5 Nxb5 cxb5
 	Bxb5+ Nbd7 O-O-O Rd8 Rxd7 Rxd7 Rd1 Qe6 Bxd7+ Nxd7 Qb8+ Nxb8 Rd8#`)
-
-// materialCounter is an engine that answers at once.
-type materialCounter struct {
-	engine.Engine
-	closed bool
-}
-
-func (*materialCounter) Name() string   { return "counter" }
-func (c *materialCounter) Close() error { c.closed = true; return nil }
-func (*materialCounter) Evaluate(_ context.Context, p *board.Position, _ clocks.Millis) (engine.Score, error) {
-	return engine.Score{Centipawns: engine.Centipawns(100 * p.Lead(protocol.White))}, nil
-}
 
 func (r *rig) fillLobby() {
 	r.state.Unfinished = []view.Unfinished{{Opponent: "dee", Side: protocol.Black, Time: blitz, Plies: 23}}
@@ -74,7 +59,7 @@ func (r *rig) fillCollection() {
 		thoughtful.Move(move)
 	}
 	r.stored = []*gametest.Builder{thoughtful.Close(), gametest.Random(gametest.Config{Seed: 1, White: "李明"}, 11), gametest.New(gametest.Config{Seed: 2}).Move("d4")}
-	r.Engine = func(context.Context) (engine.Engine, error) { return &materialCounter{}, nil }
+	r.Analyst = func() Analyst { return &materialCounter{} }
 }
 
 func (r *rig) suspend() {

@@ -140,6 +140,9 @@ func (t *tableScreen) resultCard() *widget.Card {
 	if !t.Spectating {
 		t.offerRematch(card)
 	}
+	if t.State.Phase == game.Ended && t.viewer.Plies() > 0 {
+		card.Buttons = append([]widget.Button{widget.On("enter", "review", t.model.reviewTable)}, card.Buttons...)
+	}
 	return card
 }
 

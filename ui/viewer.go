@@ -47,7 +47,7 @@ func (v *viewer) buttons(game *view.Game, arrows, letters bool) []widget.Button 
 	return []widget.Button{
 		widget.OnEach("left right", "step", by(1)).If(arrows),
 		widget.On(flipKeys, "flip", v.flip),
-		widget.On("tab", "protocol", func() { v.panelOpen = !v.panelOpen }),
+		widget.On("tab", "protocol", func() { v.panelOpen = !v.panelOpen }).If(game != nil),
 		v.panel.Button(game).If(v.panelOpen),
 		widget.OnEach("up down", "step a whole move", by(2)).If(arrows).HelpOnly(),
 		widget.OnEach("pgup pgdown [ ]", "step through the moves", by(1)).HelpOnly(),

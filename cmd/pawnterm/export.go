@@ -40,7 +40,7 @@ func exportCommand(a *app) *cobra.Command {
 	cmd.Flags().BoolVar(&all, "all", false, "export every game, oldest first")
 	cmd.Flags().StringVar(&format, "format", "pgn", "the `FORMAT`: pgn, report or compact")
 	cmd.Flags().BoolVar(&annotate, "annotate", false, "add an engine's marks, better lines and evaluations to the PGN")
-	analysts := a.addReviewFlags(cmd)
+	newAnalyst := a.addReviewFlags(cmd)
 	cmd.RunE = func(_ *cobra.Command, names []string) (err error) {
 		var e exporter
 		if e.encode, err = a.exportFormat(format); err != nil {
@@ -50,11 +50,10 @@ func exportCommand(a *app) *cobra.Command {
 			return usageError(cmd, errors.New("--annotate needs --format pgn"))
 		}
 		if annotate {
-			newAnalyst, err := analysts()
+			analyst, err := newAnalyst()
 			if err != nil {
 				return err
 			}
-			analyst := newAnalyst()
 			defer analyst.Close()
 			if err := analyst.Start(cmd.Context()); err != nil {
 				return badInput(err)

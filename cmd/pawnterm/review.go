@@ -7,30 +7,43 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pawnterm/internal/config"
 	"pawnterm/internal/engine"
 	"pawnterm/internal/files/pgn"
 	"pawnterm/internal/review"
 	"pawnterm/protocol/game"
 )
 
-// analysts returns what makes an analyst with the engine of the settings.
-func (a *app) analysts(options []engine.Option) (func() *review.Analyst, error) {
-	cfg, err := a.config()
-	return func() *review.Analyst {
-		return review.NewAnalyst(cfg.Engine, options, filepath.Join(a.home().Dir, "reviews"))
-	}, err
+func (a *app) analyst(cfg *config.Config, options []engine.Option) *review.Analyst {
+	return review.NewAnalyst(cfg.Engine, options, filepath.Join(a.home().Dir, "reviews"))
 }
 
-// addReviewFlags returns analysts for the flags that it adds.
-func (a *app) addReviewFlags(cmd *cobra.Command) func() (func() *review.Analyst, error) {
-	addSettingFlags(cmd.Flags(), "engine")
+// addEngineOptionFlag returns what reads the flag, once the command line has been parsed.
+func addEngineOptionFlag(cmd *cobra.Command) func() ([]engine.Option, error) {
 	texts := cmd.Flags().StringArray("engine-option", nil, "set the UCI engine's option `NAME=VALUE`; may be repeated")
-	return func() (func() *review.Analyst, error) {
+	return func() ([]engine.Option, error) {
 		options, err := engine.ParseOptions(*texts)
 		if err != nil {
 			return nil, usageError(cmd, err)
 		}
-		return a.analysts(options)
+		return options, nil
+	}
+}
+
+// addReviewFlags returns what makes the analyst that they ask for.
+func (a *app) addReviewFlags(cmd *cobra.Command) func() (*review.Analyst, error) {
+	addSettingFlags(cmd.Flags(), "engine")
+	engineOptions := addEngineOptionFlag(cmd)
+	return func() (*review.Analyst, error) {
+		options, err := engineOptions()
+		if err != nil {
+			return nil, err
+		}
+		cfg, err := a.config()
+		if err != nil {
+			return nil, err
+		}
+		return a.analyst(cfg, options), nil
 	}
 }
 

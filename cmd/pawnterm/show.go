@@ -2,10 +2,14 @@ package main
 
 import (
 	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"pawnterm/cmd/pawnterm/console"
+	"pawnterm/protocol"
 	"pawnterm/ui"
 	"pawnterm/ui/term"
 )
@@ -21,21 +25,23 @@ func showCommand(a *app) *cobra.Command {
 		Args:    cobra.ExactArgs(1),
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print a line of JSON for each game, without a terminal")
-	a.addReviewFlags(cmd)
-	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		if asJSON && namesFile(args[0]) {
-			return a.printFileGames(args[0])
+	newAnalyst := a.addReviewFlags(cmd)
+	cmd.RunE = func(_ *cobra.Command, args []string) (err error) {
+		var stored *protocol.GameID
+		var file *ui.File
+		switch name := args[0]; {
+		case namesFile(name) && asJSON:
+			return a.printFileGames(name)
+		case namesFile(name):
+			file, err = a.fileToShow(name)
+		default:
+			stored, err = a.findGame(name)
 		}
-		games, err := a.storeToRead()
-		if err != nil {
-			return err
-		}
-		listed, err := games.Find(args[0])
 		if err != nil {
 			return err
 		}
 		if asJSON {
-			return a.printStoredGame(listed.Game)
+			return a.printStoredGame(*stored)
 		}
 		if err := console.Check(); err != nil {
 			return withHint(err, "For text, add --json, or use `pawnterm export GAME --format pgn`.")
@@ -44,10 +50,39 @@ func showCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		options.Review = &listed.Game
+		// Each review gets an analyst of its own, so a wrong flag is named first.
+		if _, err := newAnalyst(); err != nil {
+			return err
+		}
+		options.Review, options.File = stored, file
+		options.Analyst = func() ui.Analyst {
+			analyst, _ := newAnalyst()
+			return analyst
+		}
 		return showScreens(cmd.Context(), options)
 	}
 	return cmd
+}
+
+func (a *app) findGame(name string) (*protocol.GameID, error) {
+	games, err := a.storeToRead()
+	if err != nil {
+		return nil, err
+	}
+	listed, err := games.Find(name)
+	return &listed.Game, err
+}
+
+func (a *app) fileToShow(path string) (*ui.File, error) {
+	games, err := a.readPGN(path)
+	if err != nil {
+		return nil, err
+	}
+	file := &ui.File{Name: filepath.Base(path), Games: slices.Collect(games)}
+	if only := file.Games[0]; len(file.Games) == 1 && only.Err != nil && only.Plies == 0 {
+		return nil, badInput(fmt.Errorf("%s, %w", path, only.Err))
+	}
+	return file, nil
 }
 
 func showScreens(ctx context.Context, options ui.Options) error {

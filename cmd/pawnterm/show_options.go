@@ -1,14 +1,12 @@
 package main
 
 import (
-	"context"
 	"image/color"
 	"maps"
 	"os"
 	"slices"
 
 	"pawnterm/internal/config"
-	"pawnterm/internal/engine"
 	"pawnterm/protocol"
 	"pawnterm/ui"
 	"pawnterm/ui/theme"
@@ -33,9 +31,7 @@ func (a *app) uiOptions() (ui.Options, error) {
 		NoBell:     !cfg.UI.Bell,
 		NoMouse:    !cfg.UI.Mouse,
 	}
-	if cfg.Engine != "" {
-		options.Engine = func(ctx context.Context) (engine.Engine, error) { return engine.Open(ctx, cfg.Engine) }
-	}
+	options.Analyst = func() ui.Analyst { return a.analyst(cfg, nil) }
 	return options, nil
 }
 

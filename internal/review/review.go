@@ -72,14 +72,19 @@ func (m Mark) Glyph() string { return [...]string{"", "?!", "?", "??"}[m] }
 // Mover is who made move i.
 func (r Review) Mover(i int) protocol.Side { return r.Positions[i].Turn().Other() }
 
+// WasBest reports whether move i was the engine's own choice.
+func (r Review) WasBest(i int) bool {
+	played, _ := r.Positions[i].LastMove()
+	return i > 0 && r.Analyses[i-1] != nil && len(r.Analyses[i-1].Line) > 0 && r.Analyses[i-1].Line[0] == played
+}
+
 // drop is what move i cost its player. The engine's own choice costs nothing, even if it then saw further.
 func (r Review) drop(i int) (drop Percent, known bool) {
-	played, moved := r.Positions[i].LastMove()
-	if i == 0 || !moved || r.Analyses[i-1] == nil || r.Analyses[i] == nil {
+	if _, moved := r.Positions[i].LastMove(); i == 0 || !moved || r.Analyses[i-1] == nil || r.Analyses[i] == nil {
 		return 0, false
 	}
 	before, after := r.Analyses[i-1], r.Analyses[i]
-	if len(before.Line) > 0 && before.Line[0] == played {
+	if r.WasBest(i) {
 		return 0, true
 	}
 	return max(0, WinPercent(before.Score, r.Mover(i))-WinPercent(after.Score, r.Mover(i))), true

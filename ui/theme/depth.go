@@ -65,7 +65,7 @@ var (
 )
 
 func (b basicColors) palette(lightTerminal bool) (c [roleCount]color.Color) {
-	c[Accent], c[Good], c[Warn], c[Bad] = b.accent, ansi.Green, ansi.Yellow, ansi.Red
+	c[Accent], c[Good], c[Note], c[Warn], c[Bad] = b.accent, ansi.Green, ansi.Cyan, ansi.Yellow, ansi.Red
 	if lightTerminal {
 		c[Accent], c[Warn] = ansi.Blue, ansi.Magenta
 	}

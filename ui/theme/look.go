@@ -87,17 +87,17 @@ func (l *Look) mixText(t Theme, background color.Color) {
 	switch {
 	case background == nil: // mid-tones, which can be read on anything
 		c[Muted], c[Rule], c[Accent] = rgb(0x82858f), rgb(0x70737c), withLuma(t.Accent, 130)
-		c[Good], c[Warn], c[Bad] = rgb(0x18a028), rgb(0xc07c14), rgb(0xe04c44)
+		c[Good], c[Note], c[Warn], c[Bad] = rgb(0x18a028), rgb(0x3890d0), rgb(0xc07c14), rgb(0xe04c44)
 		c[Surface], c[OnSurface] = rgb(0x3a3c44), rgb(0xe4e4e8)
 	case l.Light:
 		paper := toRGBA(background)
 		c[Muted], c[Rule], c[Accent] = mix(paper, black, 58), mix(paper, black, 24), withLuma(t.Accent, 100)
-		c[Good], c[Warn], c[Bad] = rgb(0x1c7c3c), rgb(0xa05c00), rgb(0xc02820)
+		c[Good], c[Note], c[Warn], c[Bad] = rgb(0x1c7c3c), rgb(0x1868b0), rgb(0xa05c00), rgb(0xc02820)
 		c[Surface], c[OnSurface] = mix(paper, black, 9), mix(paper, black, 78)
 	default:
 		paper := toRGBA(background)
 		c[Muted], c[Rule], c[Accent] = mix(paper, white, 52), mix(paper, white, 22), withLuma(t.Accent, max(150, luma(t.Accent)))
-		c[Good], c[Warn], c[Bad] = rgb(0x74c882), rgb(0xf0b040), rgb(0xff7468)
+		c[Good], c[Note], c[Warn], c[Bad] = rgb(0x74c882), rgb(0x64b8f0), rgb(0xf0b040), rgb(0xff7468)
 		c[Surface], c[OnSurface] = mix(paper, white, 10), mix(paper, white, 80)
 	}
 }

@@ -11,6 +11,7 @@ const (
 	Accent
 	Digits // of the running clock
 	Good
+	Note // of a small fault
 	Warn
 	Bad
 	Surface // a panel's background

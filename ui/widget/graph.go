@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"pawnterm/clocks"
+	"pawnterm/protocol"
 	"pawnterm/ui/canvas"
 	"pawnterm/ui/theme"
 )
@@ -19,11 +20,13 @@ func (g Graph) span(column, columns int) (first, last int) {
 	return first, max(first, (column+1)*g.Plies/columns)
 }
 
+var balanceStyle = canvas.Style{Fg: theme.Pieces(false).Shade, Bg: theme.Pieces(true).Line}
+
 // DrawBalance fills each column with White's share from below and Black's from above.
 func (g Graph) DrawBalance(a canvas.Area, share func(ply int) (float64, bool), hits *Hits) {
 	for x := range a.Width() {
 		first, last := g.span(x, a.Width())
-		style := canvas.Style{Fg: theme.Pieces(false).Shade, Bg: theme.Pieces(true).Line}
+		style := balanceStyle
 		if first <= g.Shown && g.Shown <= last {
 			last, style.Fg = g.Shown, theme.AccentFill
 		}
@@ -33,6 +36,29 @@ func (g Graph) DrawBalance(a canvas.Area, share func(ply int) (float64, bool), h
 		}
 		hits.Add(column, Hit{Kind: PlyHit, Index: last})
 	}
+}
+
+// DrawMarks puts a dot under each column with a marked move, in the style of the highest mark. Mark 0 is none.
+func (g Graph) DrawMarks(a canvas.Area, mark func(ply int) int, styles []canvas.Style) {
+	for x := range a.Width() {
+		first, last := g.span(x, a.Width())
+		highest := 0
+		for ply := first; ply <= last; ply++ {
+			highest = max(highest, mark(ply))
+		}
+		if before, _ := g.span(x-1, a.Width()); highest > 0 && (x == 0 || before != first) {
+			a.Text(x, 0, a.Look().Dot, styles[highest])
+		}
+	}
+}
+
+// DrawShares parts a column between White and Black, each at its own end of the board.
+func DrawShares(a canvas.Area, whites float64, bottom protocol.Side) {
+	style := balanceStyle
+	if bottom == protocol.Black {
+		whites, style.Fg, style.Bg = 1-whites, style.Bg, style.Fg
+	}
+	drawBar(a, whites, style)
 }
 
 // DrawTimes draws the longest think of each column, on a square-root scale.

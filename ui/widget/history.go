@@ -1,6 +1,7 @@
 package widget
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +16,7 @@ import (
 // it the same however long the game is. Its zero value is ready.
 type History struct {
 	steps []step // by ply, the start included
+	first int    // the plies before the first position, which a set-up has
 }
 
 type step struct {
@@ -29,8 +31,8 @@ func (h *History) Follow(position *board.Position) {
 	var fresh []*board.Position
 	kept := 0
 	for p := position; p != nil; p = p.Parent() {
-		if p.Ply() < len(h.steps) && h.steps[p.Ply()].position == p {
-			kept = p.Ply() + 1
+		if i := p.Ply() - h.first; i >= 0 && i < len(h.steps) && h.steps[i].position == p {
+			kept = i + 1
 			break
 		}
 		fresh = append(fresh, p)
@@ -38,7 +40,9 @@ func (h *History) Follow(position *board.Position) {
 	h.steps = h.steps[:kept]
 	for _, p := range slices.Backward(fresh) {
 		next := step{position: p}
-		if move, ok := p.LastMove(); ok {
+		if move, _ := p.LastMove(); p.Parent() == nil {
+			h.first = p.Ply()
+		} else {
 			next.taken = h.steps[len(h.steps)-1].taken
 			next.taken[p.Parent().Turn()][p.Parent().Victim(move)]++
 		}
@@ -55,7 +59,7 @@ func (h *History) At(ply int) *board.Position { return h.steps[ply].position }
 // SAN is the move that led to At(ply).
 func (h *History) SAN(ply int) string {
 	s := &h.steps[ply]
-	if move, ok := s.position.LastMove(); ok && s.san == "" {
+	if move, _ := s.position.LastMove(); ply > 0 && s.san == "" {
 		s.san = s.position.Parent().SAN(move)
 	}
 	return s.san
@@ -63,8 +67,8 @@ func (h *History) SAN(ply int) string {
 
 // Numbered is the move with its number, as in "12... Nf6".
 func (h *History) Numbered(ply int) string {
-	dots := [2]string{"... ", ". "}[ply%2]
-	return strconv.Itoa((ply+1)/2) + dots + h.SAN(ply)
+	dots := [2]string{"... ", ". "}[(h.first+ply)%2]
+	return strconv.Itoa((h.first+ply+1)/2) + dots + h.SAN(ply)
 }
 
 // Opening names the opening of At(ply), or is "".
@@ -91,9 +95,15 @@ func (h *History) drawTaken(a canvas.Area, ply int, side protocol.Side) {
 	}
 }
 
+// MoveNote is what a list of moves says about one.
+type MoveNote struct {
+	Glyph, Remark string // right after the move, and at the edge if there is room
+	Style         canvas.Style
+}
+
 // DrawMoves lists the moves around the shown one, under the opening's name.
-// notes, if not nil, gives a remark for each ply.
-func (h *History) DrawMoves(a canvas.Area, title string, shown int, notes func(ply int) string, hits *Hits) {
+// notes, if not nil, gives one for each ply.
+func (h *History) DrawMoves(a canvas.Area, title string, shown int, notes func(ply int) MoveNote, hits *Hits) {
 	if a.Height() < 3 {
 		return
 	}
@@ -104,25 +114,29 @@ func (h *History) DrawMoves(a canvas.Area, title string, shown int, notes func(p
 		list.Text(0, 0, opening, Muted)
 		_, list = list.CutTop(1)
 	}
-	rows, shownRow := (h.Plies()+1)/2, (shown-1)/2
+	skipped, numbers := h.first%2, h.first/2 // a set-up may start with Black's move, at any number
+	rows, shownRow := (skipped+h.Plies()+1)/2, (skipped+shown-1)/2
 	first := max(0, min(shownRow-list.Height()/2, rows-list.Height()))
-	numberWidth := max(2, len(strconv.Itoa(rows))) + 1
+	numberWidth := max(2, len(strconv.Itoa(numbers+rows))) + 1
 	column := min((list.Width()-numberWidth)/2, 16)
-	for ply := 2*first + 1; ply <= min(h.Plies(), 2*(first+list.Height())); ply++ {
-		y, black := (ply-1)/2-first, (ply-1)%2
-		if black == 0 {
-			list.Sub(0, y, numberWidth, 1).TextRight(0, strconv.Itoa((ply+1)/2)+".", Muted)
+	for ply := max(1, 2*first+1-skipped); ply <= min(h.Plies(), 2*(first+list.Height())-skipped); ply++ {
+		row, black := (skipped+ply-1)/2, (skipped+ply-1)%2
+		if black == 0 || ply == 1 {
+			list.Sub(0, row-first, numberWidth, 1).TextRight(0, strconv.Itoa(numbers+row+1)+".", Muted)
 		}
-		cell, style := list.Sub(numberWidth+black*column, y, column, 1), Plain
+		var note MoveNote
+		if notes != nil {
+			note = notes(ply)
+		}
+		cell := list.Sub(numberWidth+black*column, row-first, column, 1)
 		if ply == shown {
-			style = Accent
+			note.Style = canvas.Style{Fg: cmp.Or(note.Style.Fg, Accent.Fg), Bold: true}
 		}
 		if ply == shown && (shown < h.Plies() || notes != nil) {
 			cell.Text(0, 0, a.Look().Pointer, Accent)
 		}
-		end := cell.Text(1, 0, h.SAN(ply), style)
-		if notes != nil && end+1+len(notes(ply)) < column {
-			cell.TextRight(0, notes(ply)+" ", Muted)
+		if end := cell.Text(1, 0, h.SAN(ply)+note.Glyph, note.Style); note.Remark != "" && end+1+len(note.Remark) < column {
+			cell.TextRight(0, note.Remark+" ", Muted)
 		}
 		hits.Add(cell, Hit{Kind: PlyHit, Index: ply})
 	}

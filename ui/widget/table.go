@@ -24,6 +24,8 @@ type Scene struct {
 	Bottom protocol.Side
 	Ply    int // of the position shown
 	Spots  Spots
+	// OwnSidebar leaves all the room beside the board to the caller, the players' too.
+	OwnSidebar bool
 }
 
 // Table draws a board with its players and their clocks. Its zero value is ready.
@@ -65,6 +67,9 @@ const (
 // SmallestTable is the least room in which a table shows a board.
 var SmallestTable = image.Pt(smallestTableColumns, 9+stackedRows)
 
+// HasSidebar reports whether the players are beside the board.
+func (l Layout) HasSidebar() bool { return l.Scale > 0 && !l.stacked }
+
 // FitTable chooses the layout with the larger board.
 func FitTable(width, height int) Layout {
 	beside, stacked := FitScale(width-sidebarGap-leastSidebar, height), FitScale(width, height-stackedRows)
@@ -91,8 +96,8 @@ func (t *Table) Draw(a canvas.Area, scene *Scene) (Geometry, canvas.Area) {
 	size := layout.board
 	if layout.stacked {
 		_, column := a.CutLeft(labelColumns)
-		t.drawSeatRow(column.Row(0), scene, scene.Bottom.Other())
-		t.drawSeatRow(column.Row(size.Y+1), scene, scene.Bottom)
+		t.DrawSeatRow(column.Row(0), scene, scene.Bottom.Other())
+		t.DrawSeatRow(column.Row(size.Y+1), scene, scene.Bottom)
 		_, notes := column.CutTop(size.Y + stackedRows)
 		return t.board.Draw(a.Sub(0, 1, size.X, size.Y), &scene.Spots, scene.Bottom), notes
 	}
@@ -108,6 +113,9 @@ func (t *Table) Draw(a canvas.Area, scene *Scene) (Geometry, canvas.Area) {
 }
 
 func (t *Table) drawSidebar(a canvas.Area, scene *Scene) canvas.Area {
+	if scene.OwnSidebar {
+		return a
+	}
 	font, columns, digits := fitFont(a.Width()-2, a.Height(), scene.Seats[protocol.White].Clock, scene.Seats[protocol.Black].Clock)
 	rows := 2
 	switch {
@@ -179,8 +187,11 @@ func (t *Table) drawSeat(a canvas.Area, scene *Scene, side protocol.Side, font a
 	t.drawTaken(taken, scene.Ply, side)
 }
 
-func (t *Table) drawSeatRow(a canvas.Area, scene *Scene, side protocol.Side) {
-	a, _ = a.CutLeft(scene.Seats[side].Clock.drawChip(a) - 1)
+// DrawSeatRow writes a player on one row. A clock with less than no time is left out.
+func (t *Table) DrawSeatRow(a canvas.Area, scene *Scene, side protocol.Side) {
+	if clock := scene.Seats[side].Clock; clock.Left >= 0 {
+		a, _ = a.CutLeft(clock.drawChip(a) - 1)
+	}
 	_, taken := a.CutLeft(drawName(a, scene.Seats[side], side) + 2)
 	t.drawTaken(taken, scene.Ply, side)
 }
