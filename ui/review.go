@@ -191,8 +191,8 @@ func (r *reviewScreen) buttons() []widget.Button {
 		widget.OnEach("n p", "mistakes", r.jump).If(r.opinion.analyst != nil),
 		widget.On("b enter", "best line", r.tryBestLine).If(r.opinion.analyst != nil),
 		widget.On("t", "try a move", r.beginTrial),
+		widget.On("c", "comment", r.showComment).If(r.comment() != ""),
 		widget.On("g", "graph", func() { r.showTimes = !r.showTimes }).If(r.opinion.analyst != nil && r.timed()),
-		widget.On("c", "read the whole comment", r.showComment).If(r.comment() != "").HelpOnly(),
 	}, r.viewer.buttons(r.signed, true, true)...)
 }
 

@@ -34,8 +34,9 @@ func (r *reviewScreen) draw(a canvas.Area) {
 		side = r.drawSeats(r.drawBar(side, scene.Bottom), &scene)
 	}
 	side, advised := r.drawAdvice(side)
-	r.drawMoves(r.drawGraphs(r.drawComment(side)))
-	r.drawFooter(parts.footer, advised)
+	side, commented := r.drawComment(r.drawGraphs(side))
+	r.drawMoves(side)
+	r.drawFooter(parts.footer, advised, commented)
 }
 
 // clock is a side's time at the position shown, or pgn.Unknown.
@@ -162,11 +163,11 @@ func (r *reviewScreen) drawAdvice(a canvas.Area) (rest canvas.Area, drawn bool) 
 }
 
 // drawComment takes the bottom of a for what the file says about the move, and returns the rest.
-func (r *reviewScreen) drawComment(a canvas.Area) canvas.Area {
+func (r *reviewScreen) drawComment(a canvas.Area) (rest canvas.Area, drawn bool) {
 	lines := canvas.Wrap(r.comment(), a.Width()-4)
-	rows := min(len(lines), a.Height()-leastMoveRows-2, max(3, a.Height()/5))
-	if rows <= 0 {
-		return a
+	rows := min(len(lines), a.Height()-leastMoveRows-2, max(3, a.Height()/3))
+	if rows < min(len(lines), 2) || rows == 0 {
+		return a, false
 	}
 	rest, box := a.CutBottom(rows + 2)
 	title := "Comment"
@@ -175,7 +176,7 @@ func (r *reviewScreen) drawComment(a canvas.Area) canvas.Area {
 	}
 	box.Box(title, theme.Rule).Paragraph(0, r.comment(), widget.Plain)
 	r.model.hits.Add(box, widget.Hit{Kind: widget.KeyHit, Key: "c"})
-	return rest
+	return rest, true
 }
 
 // drawGraphs takes what the moves can spare from the bottom of a, and returns the rest.
@@ -244,7 +245,7 @@ func (r *reviewScreen) drawMoves(a canvas.Area) {
 }
 
 // drawFooter always says whether the game is signed, unless a message needs the room.
-func (r *reviewScreen) drawFooter(a canvas.Area, advised bool) {
+func (r *reviewScreen) drawFooter(a canvas.Area, advised, commented bool) {
 	m, first := r.model, a.Row(0)
 	said := r.ending
 	switch i, played := r.played(); {
@@ -262,6 +263,8 @@ func (r *reviewScreen) drawFooter(a canvas.Area, advised bool) {
 		said = widget.Line{}
 	case !advised && played && r.opinion.Advice(i) != "":
 		said = r.advice()
+	case !commented && r.comment() != "":
+		said = widget.Line{Text: r.comment()}
 	}
 	if m.message().text == "" {
 		first, _ = first.CutLeft(first.TextRight(0, r.trust.Text, r.trust.Style) - 2)

@@ -22,6 +22,7 @@ const pipeHelloTimeout = time.Minute
 
 type playFlags struct {
 	outputMode
+	engine                *engineFlags
 	accept, resume, rated bool
 	mode, pipe, log       string
 }
@@ -39,18 +40,20 @@ func playCommand(a *app) *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			peer := cmp.Or(args...)
 			f.stdioTaken = f.pipe == "-"
-			useEngine := cmd.Flags().Changed("engine") // an engine in the settings only reviews games
 			switch {
 			case f.pipe != "" && peer != "":
 				return usageError(cmd, errors.New("--pipe leads to the opponent, so it takes no PEER"))
-			case f.stdioTaken && !useEngine:
+			case f.engine.adjusted() && !f.engine.named():
+				return usageError(cmd, errors.New("--level and --engine-option need --engine; to play against an engine, use `pawnterm solo`"))
+			case f.stdioTaken && !f.engine.named():
 				return usageError(cmd, errors.New("--pipe - takes stdin, so the moves must come from --engine"))
 			}
-			return a.runSession(cmd, f.outputMode, func(ctx context.Context, p *plan) error { return f.adjust(ctx, a, p, peer, useEngine) })
+			return a.runSession(cmd, f.outputMode, func(ctx context.Context, p *plan) error { return f.adjust(ctx, a, p, peer) })
 		},
 	}
 	flags := f.addFlags(cmd)
-	addSettingFlags(flags, "time", "color", "public", "engine", "move-time")
+	addSettingFlags(flags, "time", "color", "public")
+	f.engine = addEngineFlags(cmd)
 	flags.BoolVar(&f.accept, "accept", false, "accept a challenge under the usual rules without asking")
 	flags.BoolVar(&f.resume, "resume", false, "go on with the newest unfinished game; PEER, if given, is the opponent's address now")
 	flags.StringVar(&f.mode, "mode", "offline", "the arbiter's part: `MODE` is offline, hybrid or online")
@@ -60,7 +63,7 @@ func playCommand(a *app) *cobra.Command {
 	return cmd
 }
 
-func (f *playFlags) adjust(ctx context.Context, a *app, p *plan, peer string, useEngine bool) (err error) {
+func (f *playFlags) adjust(ctx context.Context, a *app, p *plan, peer string) (err error) {
 	if p.choice.Mode, err = protocol.ParseMode(f.mode); err != nil {
 		return badInput(fmt.Errorf("--mode: %w", err))
 	}
@@ -84,11 +87,11 @@ func (f *playFlags) adjust(ctx context.Context, a *app, p *plan, peer string, us
 	} else if peer != "" || dialsPipe {
 		p.goal.Command = view.ChallengePeer{Peer: peer, Terms: terms}
 	}
-	if useEngine {
+	if f.engine.named() {
 		if !f.hasScreen() {
 			runInBackground()
 		}
-		p.Player, err = a.openEngine(ctx)
+		p.Player, err = a.openEngine(ctx, f.engine)
 	}
 	return err
 }

@@ -2,7 +2,10 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"time"
+
+	"github.com/spf13/cobra"
 
 	"pawnterm/clocks"
 	"pawnterm/internal/arbiter/client"
@@ -54,13 +57,44 @@ func (a *app) terms(c ui.Choice) (protocol.Terms, error) {
 	return terms, badInput(err)
 }
 
-// openEngine starts the engine of the settings, until the command returns.
-func (a *app) openEngine(ctx context.Context) (*bot.Bot, error) {
+// engineFlags say which engine plays, and how.
+type engineFlags struct {
+	cmd     *cobra.Command
+	level   string
+	options func() ([]engine.Option, error)
+}
+
+func addEngineFlags(cmd *cobra.Command) *engineFlags {
+	f := &engineFlags{cmd: cmd, options: addEngineOptionFlag(cmd)}
+	addSettingFlags(cmd.Flags(), "engine", "move-time")
+	cmd.Flags().StringVar(&f.level, "level", "", "the engine's strength `N`, from 1, which a beginner beats, to 8")
+	return f
+}
+
+// named reports whether --engine was given. An engine in the settings only reviews games.
+func (f *engineFlags) named() bool { return f.cmd.Flags().Changed("engine") }
+
+func (f *engineFlags) adjusted() bool {
+	return f.cmd.Flags().Changed("level") || f.cmd.Flags().Changed("engine-option")
+}
+
+// openEngine starts the engine that the flags ask for, until the command returns.
+func (a *app) openEngine(ctx context.Context, f *engineFlags) (*bot.Bot, error) {
 	cfg, err := a.config()
 	if err != nil {
 		return nil, err
 	}
-	chosen, err := engine.Open(ctx, cfg.Engine)
+	setup := engine.Setup{Command: engine.BuiltinCommand}
+	if f.named() {
+		setup.Command = cfg.Engine
+	}
+	if setup.Level, err = engine.ParseLevel(f.level); err != nil && f.cmd.Flags().Changed("level") {
+		return nil, badInput(fmt.Errorf("--level: %w", err))
+	}
+	if setup.Options, err = f.options(); err != nil {
+		return nil, err
+	}
+	chosen, err := setup.Open(ctx)
 	if err != nil {
 		return nil, err
 	}

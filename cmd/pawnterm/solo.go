@@ -12,11 +12,12 @@ import (
 func soloCommand(a *app) *cobra.Command {
 	var f outputMode
 	var resume bool
+	var engines *engineFlags
 	cmd := &cobra.Command{
 		Use:     "solo",
 		Short:   "Play the built-in opponent or a UCI engine",
 		Long:    "Play the built-in opponent, or the UCI engine that --engine starts. The game is signed and stored like any other, and needs no network.",
-		Example: "  pawnterm solo\n  pawnterm solo --engine stockfish --move-time 100ms --color black",
+		Example: "  pawnterm solo --level 3\n  pawnterm solo --engine stockfish --move-time 100ms --color black",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return a.runSession(cmd, f, func(ctx context.Context, p *plan) error {
@@ -24,8 +25,8 @@ func soloCommand(a *app) *cobra.Command {
 				if err != nil {
 					return err
 				}
-				if cmd.Flags().Changed("engine") {
-					if p.Opponent, err = a.openEngine(ctx); err != nil {
+				if engines.named() || engines.adjusted() {
+					if p.Opponent, err = a.openEngine(ctx, engines); err != nil {
 						return err
 					}
 				}
@@ -41,7 +42,8 @@ func soloCommand(a *app) *cobra.Command {
 		},
 	}
 	flags := f.addFlags(cmd)
-	addSettingFlags(flags, "time", "color", "engine", "move-time")
+	addSettingFlags(flags, "time", "color")
+	engines = addEngineFlags(cmd)
 	flags.BoolVar(&resume, "resume", false, "go on with the newest unfinished solo game")
 	return cmd
 }

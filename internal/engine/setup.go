@@ -39,6 +39,13 @@ func (l Level) appendTo(name string) string {
 	return name + " " + l.String()
 }
 
+// LevelIn is the level that an engine's name ends in, or 0.
+func LevelIn(name string) Level {
+	_, number, _ := strings.Cut(name, " level ")
+	level, _ := ParseLevel(number)
+	return level
+}
+
 // within spreads the levels evenly over an option's range.
 func (l Level) within(o offer) string {
 	return strconv.Itoa(o.least + (o.most-o.least)*int(l-1)/int(MaxLevel-1))

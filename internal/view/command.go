@@ -84,7 +84,13 @@ type Line struct {
 type Quit struct{}
 
 // ChallengeBot starts a game against the session's own opponent.
-type ChallengeBot struct{ Terms protocol.Terms }
+type ChallengeBot struct {
+	Terms protocol.Terms
+	Level BotLevel
+}
+
+// BotLevel is the built-in opponent's strength, from 1 to engine.MaxLevel. 0 leaves it as the session began.
+type BotLevel uint8
 
 // SetName changes the name that we play under. It fails during a game.
 type SetName struct{ Name string }

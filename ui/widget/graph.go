@@ -47,7 +47,7 @@ func (g Graph) DrawMarks(a canvas.Area, mark func(ply int) int, styles []canvas.
 			highest = max(highest, mark(ply))
 		}
 		if before, _ := g.span(x-1, a.Width()); highest > 0 && (x == 0 || before != first) {
-			a.Text(x, 0, a.Look().Dot, styles[highest])
+			a.Text(x, 0, a.Look().Bullet, styles[highest])
 		}
 	}
 }

@@ -22,7 +22,7 @@ func (e Asked) apply(n *Node) error {
 	case view.ChallengePeer:
 		return n.challenge(n.newSearch(c.Peer, n.cfg.Pipe), c.Terms)
 	case view.ChallengeBot:
-		return n.challengeBot(c.Terms)
+		return n.challengeBot(c)
 	case view.AcceptChallenge:
 		return n.challenges.agree(c.ID)
 	case view.DeclineChallenge:
@@ -72,14 +72,14 @@ func (n *Node) challenge(peer search, terms protocol.Terms) error {
 	return n.challenges.offer(peer, terms)
 }
 
-func (n *Node) challengeBot(terms protocol.Terms) error {
+func (n *Node) challengeBot(c view.ChallengeBot) error {
 	if n.cfg.Bot == nil {
 		return errors.New("this session has no built-in opponent")
 	}
 	if err := n.mustBeFree(); err != nil { // before the bot gives up the game that it has
 		return err
 	}
-	return n.challenge(n.newSearch("", n.cfg.Bot.Start()), terms)
+	return n.challenge(n.newSearch("", n.cfg.Bot.Start(c.Level)), c.Terms)
 }
 
 func (n *Node) setName(name string) error {

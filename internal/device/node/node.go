@@ -51,7 +51,7 @@ type Config struct {
 type Bot interface {
 	Key() keys.Public
 	// Start opens a link to it.
-	Start() net.Link
+	Start(view.BotLevel) net.Link
 	// Resume seats it again opposite userSide, whose memo that is. It opens the link itself.
 	Resume(g *game.Game, userSide protocol.Side, memo player.Memo) error
 }

@@ -10,6 +10,7 @@ import (
 
 	"pawnterm/internal/device/node"
 	"pawnterm/internal/device/player"
+	"pawnterm/internal/engine"
 	"pawnterm/internal/store"
 	"pawnterm/internal/view"
 	"pawnterm/keys"
@@ -23,6 +24,7 @@ import (
 type opponent struct {
 	session *Session
 	key     *keys.Private
+	engine  engine.Engine      // of the device that runs now
 	stop    context.CancelFunc // the device that runs now
 }
 
@@ -38,7 +40,10 @@ func opponentKey(users *keys.Private) *keys.Private {
 
 func (o *opponent) Key() keys.Public { return o.key.Public() }
 
-func (o *opponent) Start() net.Link { return o.start(node.NewRunner(), &node.MemoryStore{}) }
+func (o *opponent) Start(level view.BotLevel) net.Link {
+	o.engine = engine.AtLevel(o.session.cfg.Opponent.Engine, engine.Level(level))
+	return o.start(node.NewRunner(), &node.MemoryStore{})
+}
 
 func (o *opponent) start(runner *node.Runner, games *node.MemoryStore) net.Link {
 	s := o.session
@@ -47,7 +52,7 @@ func (o *opponent) start(runner *node.Runner, games *node.MemoryStore) net.Link 
 	o.stop = stop
 	cfg := node.Config{Key: o.key, Cert: protocol.SelfIssue(o.key, o.name(), protocol.UnixSecondsOf(time.Now())), Random: rand.Reader, SlowLink: s.cfg.Device.SlowLink}
 	host := *s.cfg.Opponent
-	host.Host = true
+	host.Host, host.Engine = true, o.engine
 	link, _ := net.Pair(s.cfg.Device.Key.Public(), o.Key(), s.Runner, runner)
 	s.running.Go(func() {
 		runner.Run(ctx, cfg, games, node.Network{})
@@ -59,7 +64,7 @@ func (o *opponent) start(runner *node.Runner, games *node.MemoryStore) net.Link 
 
 // name cuts the engine's own to what a certificate holds.
 func (o *opponent) name() string {
-	name := protocol.Printable(o.session.cfg.Opponent.Engine.Name(), view.NameCells)
+	name := protocol.Printable(o.engine.Name(), view.NameCells)
 	return cmp.Or(strings.TrimSpace(strings.ToValidUTF8(name[:min(len(name), protocol.MaxName)], "")), "engine")
 }
 
@@ -78,10 +83,14 @@ func (o *opponent) Resume(g *game.Game, userSide protocol.Side, users player.Mem
 	}
 	runner, was := node.NewRunner(), g.Genesis().Players[side].User
 	resumed := runner.Submit(view.ResumeGame{Game: id, Side: side})
+	if o.engine = s.cfg.Opponent.Engine; engine.LevelIn(o.engine.Name()) == 0 {
+		o.engine = engine.AtLevel(o.engine, engine.LevelIn(was))
+	}
+	name := o.name()
 	o.start(runner, games)
 	s.running.Go(func() {
-		if was != o.name() {
-			s.Post(node.Notify{Text: o.name() + " now plays for " + was + ". `pawnterm solo --resume --engine CMD` chooses the engine."})
+		if was != name {
+			s.Post(node.Notify{Text: name + " now plays for " + was + ". `pawnterm solo --resume --engine CMD` chooses the engine."})
 		}
 		s.fail(<-resumed)
 	})
