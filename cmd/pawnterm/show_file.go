@@ -18,7 +18,7 @@ func namesFile(arg string) bool {
 		return false
 	}
 	_, err := os.Stat(arg)
-	return err == nil || arg == "-" || strings.ContainsAny(arg, `./\`)
+	return err == nil || arg == "-" || strings.HasSuffix(strings.ToLower(arg), ".pgn")
 }
 
 // readPGN returns at least one game, which may be bad.

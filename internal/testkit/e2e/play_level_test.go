@@ -1,6 +1,11 @@
+//go:build unix
+
 package e2e
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestSoloKeepsItsLevelWhenResumed(t *testing.T) {
 	t.Parallel()
@@ -14,4 +19,7 @@ func TestSoloKeepsItsLevelWhenResumed(t *testing.T) {
 	p.send("Ng1")
 	p.resignAt(4)
 	p.wantExit(0)
+	if strings.Contains(p.transcript(), "now plays for") {
+		t.Errorf("another opponent took over:\n%s", p.transcript())
+	}
 }
