@@ -18,7 +18,7 @@ func guardDrills() []Drill {
 		Expected: disputedFor(protocol.Future), NotLive: needsUser, script: as(claimBehindReconnect, second),
 	}, {
 		Name: "huge-allowance", Title: "A false claim under a huge j_min_ms",
-		Trick:    "The cheat's challenge sets j_min_ms as high as it may, which every check that uses pings must allow. It then claims a flag that has not fallen.",
+		Trick:    "The cheat's challenge sets j_min_ms as high as it may, which every check that uses pings must allow. It then claims a flag that is less than that away from falling.",
 		Why:      "The check of a claim against the device's own clock allows nothing, whatever the profile says.",
 		Expected: disputedFor(protocol.Future), NotLive: needsUser, script: as(hugeAllowance, 5*second),
 	}, {
@@ -34,7 +34,7 @@ func guardDrills() []Drill {
 	}, {
 		Name: "claim-after-end", Title: "Reviving a game that the opponent has ended",
 		Trick:    "As withheld-link, but the opponent declines to resume and leaves. The cheat gives the LINK and a claim only to the arbiter.",
-		Why:      "A claim is void against a player whose END shows that it took the game to be over.",
+		Why:      "The device signs CANCEL with its END, which holds whatever the LINK undoes. And a claim is void against a player whose END shows that it took the game to be over.",
 		Expected: "the claim is void", NotLive: needsArbiter, script: claimAfterEnd,
 	}, {
 		Name: "stopped-clock", Title: "Stopping the clock across a reconnect",
@@ -52,22 +52,18 @@ func as(cheat sized, size clocks.Millis) func(*stage) string {
 	return func(s *stage) string { return cheat(s, protocol.White, size) }
 }
 
-// hugeAllowance dates its claim ahead by less than the allowance that it chose.
 func hugeAllowance(s *stage, side protocol.Side, jMin clocks.Millis) string {
-	s.begin(setup{side: side, jMin: jMin, time: shortGame(3 * second)})
-	s.play(2)
-	s.handOver()
-	s.wait(s.state().Clocks[side.Other()] - min(jMin/4, second))
-	claim := s.r.Draft(protocol.OpFlagClaim)
-	claim.At = s.claimTime()
-	s.say("%s still has time. %s claims the flag, in a record dated %s ahead.", honestName, s.cheat(), seconds(claim.At-s.r.Time()))
-	s.put(claim)
-	return s.conclusion()
+	s.begin(setup{side: side, jMin: jMin, time: shortGame(4 * second)})
+	return s.claimFromAway(second / 2)
 }
 
 // claimBehindReconnect stays away for gap.
 func claimBehindReconnect(s *stage, side protocol.Side, gap clocks.Millis) string {
 	s.begin(setup{side: side})
+	return s.claimFromAway(gap)
+}
+
+func (s *stage) claimFromAway(gap clocks.Millis) string {
 	s.play(2)
 	s.think()
 	s.handOver()
