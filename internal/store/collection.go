@@ -53,7 +53,7 @@ const (
 )
 
 func (l *Listed) columns() db.Into {
-	return append(l.Summary.Columns(), &l.Opening, db.UnixTime{Time: &l.Added}, db.UnixTime{Time: &l.Changed}, &l.Imported, &l.stale,
+	return append(l.Columns(), &l.Opening, db.UnixTime{Time: &l.Added}, db.UnixTime{Time: &l.Changed}, &l.Imported, &l.stale,
 		&l.Played[protocol.White], &l.Played[protocol.Black], &l.Resumable, &l.due)
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"pawnterm/internal/arbiter/api"
 	"pawnterm/internal/store"
+	"pawnterm/internal/store/db"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 )
@@ -52,8 +53,12 @@ func (c *Client) uploadGames(ctx context.Context) {
 func (c *Client) uploadAll(ctx context.Context) error {
 	uploads, err := c.cfg.Games.AwaitingUpload(c.cfg.Enrolment)
 	for _, upload := range uploads {
-		if err := c.uploadOne(ctx, upload); err != nil {
-			return err
+		failure := c.uploadOne(ctx, upload)
+		// A game that is damaged, here or there, must not hold up the later ones.
+		if refusal, ok := errors.AsType[*api.Refusal](failure); ok && refusal.Status == http.StatusInternalServerError || errors.Is(failure, db.ErrDamaged) {
+			err = failure
+		} else if failure != nil {
+			return failure
 		}
 	}
 	return err

@@ -36,7 +36,7 @@ const selectCases = `SELECT ` + store.SummaryColumns + `, fen, ended_by, open_cl
 
 func (c *Case) columns() db.Into {
 	white, black := &c.Devices[protocol.White], &c.Devices[protocol.Black]
-	return append(c.Summary.Columns(), &c.FEN, &c.EndedBy, &c.OpenClaim, &c.Certified, &c.Public,
+	return append(c.Columns(), &c.FEN, &c.EndedBy, &c.OpenClaim, &c.Certified, &c.Public,
 		&c.Attendance[protocol.White], &c.Attendance[protocol.Black], &c.Added, &c.Decided, &c.Reported[protocol.White], &c.Reported[protocol.Black],
 		db.Fixed(white.Key[:]), &white.Account, &white.Revoked, db.Fixed(black.Key[:]), &black.Account, &black.Revoked,
 		&c.SignedOut[protocol.White], &c.SignedOut[protocol.Black])

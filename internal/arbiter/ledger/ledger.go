@@ -169,7 +169,7 @@ func (l *Ledger) judgeStale() error {
 	}
 	key, err := l.Key()
 	if err != nil {
-		return nil //nolint:nilerr // only the server needs the key, and it reports this
+		return nil // only the server needs the key, and it reports this
 	}
 	for batch := range slices.Chunk(stale, 256) {
 		filings := slices.Collect(gamefile.Map(slices.Values(batch), func(c Case) *Filing {

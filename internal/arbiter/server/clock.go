@@ -13,7 +13,7 @@ const (
 	stallAfter clocks.Millis = 300
 )
 
-// clock is the server's clock. It also counts the time that the server has
+// clock tells the time of games. It also counts the time that the server has
 // lost: stopped, starved of the processor, or waiting for its disk. Every
 // reading looks for a gap, so nothing acts on the time before that is counted.
 type clock struct {

@@ -94,7 +94,8 @@ func (g *liveGame) apply(now clocks.Millis, event referee.Event) referee.Output 
 		filing.Reported[upload.Side] = true
 	}
 	g.file(filing, out.Send)
-	if changed := g.filed.status != before.status || g.filed.outcome != before.outcome; g.filed.status != game.Pending && (filing.Ruling != nil || uploaded) {
+	if g.filed.status != game.Pending && (filing.Ruling != nil || uploaded) {
+		changed := g.filed.status != before.status || g.filed.outcome != before.outcome
 		d := decision{genesis: g.referee.Game().Genesis(), status: g.filed.status, outcome: g.filed.outcome, changed: changed, public: g.referee.Public()}
 		g.registry.committer.submit(job{then: func() { g.registry.decided(d) }})
 	}
@@ -159,7 +160,7 @@ func (g *liveGame) wake() {
 	}
 }
 
-// receive takes a live message. A session that is new to the seat replaces the old one.
+// receive takes a live message. A session that is new to its side replaces the old one.
 func (g *liveGame) receive(s *session, m protocol.ToArbiter) {
 	if g.sessions[m.Side] != s {
 		g.sessions[m.Side], m.Genesis = s, g.referee.Game().Genesis().Bytes
@@ -171,8 +172,8 @@ func (g *liveGame) receive(s *session, m protocol.ToArbiter) {
 func (g *liveGame) disconnect(s *session, silent clocks.Millis) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	for side, loaded := range g.sessions {
-		if loaded == s && !g.gone {
+	for side, current := range g.sessions {
+		if current == s && !g.gone {
 			g.sessions[side] = nil
 			g.step(referee.Disconnected{Side: protocol.Side(side), Silent: silent})
 		}

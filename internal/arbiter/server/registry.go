@@ -46,7 +46,7 @@ func anchorAccess(device ledger.Device, m protocol.ToArbiter) access {
 func uploadAccess(device ledger.Device, report protocol.Report) (access, error) {
 	genesis, err := protocol.ParseGenesis(report.Genesis)
 	if err != nil {
-		return access{}, refuse(http.StatusBadRequest, "the genesis: %a", err)
+		return access{}, refuse(http.StatusBadRequest, "the genesis: %v", err)
 	}
 	a := access{device: device, id: genesis.ID, genesis: genesis.Bytes}
 	if genesis.Players[protocol.White].Device != device.Key {
@@ -151,7 +151,7 @@ func (r *registry) begin(g *liveGame, a access) error {
 	genesis, err := protocol.ParseGenesis(a.genesis)
 	switch {
 	case err != nil:
-		return refuse(http.StatusBadRequest, "the genesis: %a", err)
+		return refuse(http.StatusBadRequest, "the genesis: %v", err)
 	case genesis.ID != a.id:
 		return refuse(http.StatusBadRequest, "the genesis is that of game %s", genesis.ID)
 	case genesis.Players[a.side].Device != a.device.Key:
