@@ -32,7 +32,6 @@ func configOf(name string) session.Config {
 	}
 }
 
-// longGame has a pause budget that no loaded machine uses up.
 func longGame() protocol.Terms {
 	terms := protocol.Terms{Time: protocol.TimeControl{Initial: 3600 * clocks.Second}, Mode: protocol.Offline, Color: protocol.ColorWhite}
 	terms.Profile = protocol.WhitePawn(terms.Time, false, terms.Mode)

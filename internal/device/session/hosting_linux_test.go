@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"pawnterm/clocks"
 	"pawnterm/internal/device/session"
 	"pawnterm/internal/store"
 	"pawnterm/internal/testkit/ptytest"
@@ -44,6 +45,7 @@ func host(t *testing.T, number int) guest {
 	must(t, err)
 	t.Cleanup(func() { must(t, games.Close()) })
 	cfg.Store, cfg.Device.AutoAccept = games, true
+	cfg.Device.SlowLink = 60 * clocks.Second // a loaded machine is a slow link
 	g := guest{user: start(t, cfg, session.Goal{}), depth: number % len(depths)}
 	env := depths[g.depth].env
 	g.terminal, err = ptytest.Open(ptytest.Options{Width: 80 + number, Height: 24 + number%7, Env: env})
@@ -90,15 +92,11 @@ func hostGames(t *testing.T, count int) {
 	for number := range 2 * count {
 		guests = append(guests, host(t, number))
 	}
-	// Under the race detector, two cores can't keep the clocks of more games honest at one time.
-	turns := make(chan struct{}, 5)
 	var playing sync.WaitGroup
 	for i := range count {
 		white, black := guests[2*i], guests[2*i+1]
 		addr := black.addr()
 		playing.Go(func() {
-			turns <- struct{}{}
-			defer func() { <-turns }()
 			err := <-white.Submit(view.ChallengePeer{Peer: addr, Terms: longGame()})
 			if err == nil {
 				err = playFoolsMate(white, black)
