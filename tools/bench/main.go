@@ -23,6 +23,7 @@ type group struct {
 
 var groups = []group{
 	{"move", (*bench).move},
+	{"steps", (*bench).steps},
 	{"loss", (*bench).loss},
 	{"ply300", (*bench).longGame},
 	{"large", (*bench).largeScreen},

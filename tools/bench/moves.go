@@ -17,6 +17,10 @@ import (
 // pause it presses key, and returns the time to the read that completed what
 // the watched terminal should show. Until well after that it only sleeps.
 func timeKey(typed *ptytest.Terminal, key string, watched *ptytest.Terminal, shows func(ptytest.Screen) bool) (time.Duration, error) {
+	return timeKeyAt(new(time.Time), typed, key, watched, shows)
+}
+
+func timeKeyAt(pressed *time.Time, typed *ptytest.Terminal, key string, watched *ptytest.Terminal, shows func(ptytest.Screen) bool) (time.Duration, error) {
 	const (
 		leastPause = 8 * time.Millisecond
 		twoTicks   = time.Second / 60 // of the baseline, so that a press falls anywhere in a tick
@@ -25,21 +29,22 @@ func timeKey(typed *ptytest.Terminal, key string, watched *ptytest.Terminal, sho
 	time.Sleep(leastPause + rand.N(twoTicks))
 	typed.Hold()
 	watched.Hold()
-	pressed := time.Now()
+	*pressed = time.Now()
 	typed.Type(key)
 	time.Sleep(hush)
 	shown, err := watched.Await("the answer to a key", func(s ptytest.Screen) bool { return !s.MidFrame() && shows(s) })
-	if err == nil && shown.Before(pressed) {
+	if err == nil && shown.Before(*pressed) {
 		err = fmt.Errorf("the screen was as awaited before the key was pressed:\n%s", watched.Text())
 	}
-	return shown.Sub(pressed), err
+	return shown.Sub(*pressed), err
 }
 
 // table is a game between two TUIs that follows a script.
 type table struct {
 	*ptytest.Match
-	addr   string // Black's
-	script []board.Move
+	addr    string // Black's
+	script  []board.Move
+	pressed time.Time // the last timed Enter
 }
 
 func (b *bench) newTable(options ptytest.Options, plies int, control string, flags ...string) (*table, error) {
@@ -90,7 +95,7 @@ func (t *table) timeMove() (time.Duration, error) {
 		return 0, err
 	}
 	onBoard, beside := t.Boards[other].ShowsPosition(after), ptytest.Shows(" "+t.Position.SAN(move))
-	took, err := timeKey(mover, ptytest.Enter, t.Terminals[other], func(s ptytest.Screen) bool {
+	took, err := timeKeyAt(&t.pressed, mover, ptytest.Enter, t.Terminals[other], func(s ptytest.Screen) bool {
 		// The title is the last thing in a frame.
 		return strings.HasPrefix(s.Title(), "Your turn") && onBoard(s) && beside(s)
 	})

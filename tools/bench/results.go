@@ -14,8 +14,8 @@ import (
 	"time"
 )
 
-// results are the rows of the two tables.
-type results struct{ goals, others [][]string }
+// results are the rows of the tables.
+type results struct{ goals, parts, others [][]string }
 
 func (r *results) goal(what, goal string, met bool, format string, figures ...any) {
 	verdict := "met"
@@ -41,6 +41,7 @@ func (b *bench) tables() string {
 	}
 	fmt.Fprintf(w, "%s, %d cores, %s, %s.\n", processor(), runtime.NumCPU(), runtime.Version(), network)
 	printTable(w, []string{"What", "Goal", "Measured", ""}, b.goals)
+	printTable(w, []string{"Step of a move", "Median"}, b.parts)
 	printTable(w, []string{"Command or screen", "Median"}, b.others)
 	return w.String()
 }
