@@ -59,7 +59,11 @@ func (m *model) askToQuit() {
 		m.quit()
 		return
 	}
-	m.confirm("Quit during the game?", m.table.LeavingCosts(), widget.On(yesKeys, "leave and quit", m.quit),
+	verb := "leave and quit"
+	if m.table.CanPutAside {
+		verb = "quit"
+	}
+	m.confirm("Quit during the game?", m.table.LeavingCosts(), widget.On(yesKeys, verb, m.quit),
 		widget.On("r ctrl+r", "resign and quit", func() {
 			m.submitThen(view.Act{Action: view.Resign}, func(err error) {
 				if m.report(err); err == nil {

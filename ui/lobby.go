@@ -62,7 +62,7 @@ func (l *lobbyScreen) opponents() (rows []opponent, selected int) {
 	for i := range m.snapshot.Peers {
 		rows = append(rows, l.peerRow(&m.snapshot.Peers[i]))
 	}
-	rows = append(rows, opponent{id: "bot", name: "Computer", state: widget.Line{Text: "ready", Style: widget.Good}, verb: "play", do: l.playBot})
+	rows = append(rows, opponent{id: "bot", name: "Computer", state: widget.Line{Text: fmt.Sprint("level ", l.level()), Style: widget.Good}, verb: "play", do: l.playBot})
 	if l.filtering() {
 		wanted := protocol.FoldName(strings.TrimSpace(l.question.Text()))
 		rows = slices.DeleteFunc(rows, func(row opponent) bool { return !strings.Contains(protocol.FoldName(row.name), wanted) })
@@ -105,7 +105,7 @@ func (l *lobbyScreen) challenge(target string, peer *view.Peer) {
 func (l *lobbyScreen) playBot() {
 	terms, err := l.model.Terms(Choice{Time: l.choice.Time, Color: l.choice.Color})
 	if l.model.report(err); err == nil {
-		l.model.submit(view.ChallengeBot{Terms: terms})
+		l.model.submit(view.ChallengeBot{Terms: terms, Level: l.model.Level})
 	}
 }
 

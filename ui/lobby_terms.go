@@ -3,6 +3,7 @@ package ui
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"pawnterm/clocks"
 	"pawnterm/internal/view"
@@ -97,5 +98,10 @@ func (l *lobbyScreen) settings(peer *view.Peer) []setting {
 			cycling("m", "Mode", []string{"offline", "hybrid", "online"}, int(l.choiceFor(peer).Mode), func(i int) { choice.Mode, l.modeChosen = protocol.Mode(i), true }),
 			toggle("r", "Stakes", "casual", "rated", choice.Rated, func(on bool) { choice.Rated = on }))
 	}
-	return append(settings, toggle("p", "Public", "no", "yes", snapshot.Public, func(on bool) { l.model.submit(view.SetPublic{On: on}) }))
+	return append(settings,
+		toggle("p", "Public", "no", "yes", snapshot.Public, func(on bool) { l.model.submit(view.SetPublic{On: on}) }),
+		cycling("l", "Level", strings.Split("12345678", ""), int(l.level())-1, func(i int) { l.model.Level = view.BotLevel(i + 1) }))
 }
+
+// level is the computer's. With none chosen, it plays as at the fourth.
+func (l *lobbyScreen) level() view.BotLevel { return cmp.Or(l.model.Level, 4) }

@@ -211,3 +211,12 @@ func TestSlashFiltersTheGames(t *testing.T) {
 	r.keys("<esc>")
 	r.shows("1 of 3")
 }
+
+func TestTheComputersLevelIsChosenInTheLobby(t *testing.T) {
+	r := newRig(t, 80, 24)
+	r.keys("ll<enter>")
+	r.shows("level 6")
+	r.clickOn(" 7  8")
+	r.keys("s")
+	r.submitted(view.ChallengeBot{Terms: termsOf(Choice{Time: blitz}), Level: 6}, view.ChallengeBot{Terms: termsOf(Choice{Time: blitz}), Level: 7})
+}

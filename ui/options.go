@@ -57,6 +57,7 @@ type Options struct {
 
 	// Choice is what the lobby starts with, and Terms adds the rules profile to one.
 	Choice Choice
+	Level  view.BotLevel // the computer's
 	Terms  func(Choice) (protocol.Terms, error)
 	// Analyst, if not nil, makes the engine that reviews a finished game.
 	Analyst func() Analyst

@@ -65,6 +65,7 @@ func (r *rig) fillCollection() {
 func (r *rig) suspend() {
 	r.change(func(t *view.Table) {
 		t.State.Phase, t.State.PauseLeft, t.Ticking, t.Link.GiveUpAt = game.Suspended, 0, false, r.clock+27_000
+		t.Asked, t.Link.Unpaid = true, 6200
 	})
 }
 
@@ -116,6 +117,11 @@ var screens = map[string]func(*rig){
 	"unsigned": func(r *rig) { r.sit(protocol.White, gametest.Config{}, opera...).keys("<esc>") },
 	"reconnecting": func(r *rig) {
 		r.midGame().change(func(t *view.Table) { t.Link.Responsive, t.Link.GiveUpAt = false, r.clock+30_000 })
+		r.wait(3000)
+	},
+	"lost-arbiter": func(r *rig) {
+		r.sit(protocol.White, gametest.Config{Mode: protocol.Online}, opera[:18]...)
+		r.change(func(t *view.Table) { t.Link.Arbitration, t.Link.VerdictAt = view.ArbiterLost, r.clock+25_000 })
 		r.wait(3000)
 	},
 	"trouble": func(r *rig) {

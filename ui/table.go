@@ -113,9 +113,10 @@ func (t *tableScreen) press(k widget.Key) {
 	if t.AsksToResume() && k.Name == "y" && !strings.HasPrefix(t.prompt.Text(), "/") {
 		t.prompt.Set("") // half a move must not swallow the answer
 	}
-	t.justPlayed = t.justPlayed && strings.ContainsAny(k.Msg.Text, "+#!?")
+	t.justPlayed = t.justPlayed && (strings.ContainsAny(k.Msg.Text, "+#!?") || k.Name == "enter")
 	switch card := t.card(t.model.now()); {
-	case t.justPlayed: // the rest of that move
+	case t.justPlayed: // the rest of that move, or an Enter from habit
+		t.justPlayed = k.Name != "enter"
 	case t.hand.promoting && (widget.Press(k, t.pickerButtons()) || k.Msg.Text != ""):
 	case t.prompt.Text() != "" && t.pressWhileTyping(k):
 	case card != nil && widget.Press(k, card.Buttons), widget.Press(k, t.buttons()):

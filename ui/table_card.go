@@ -29,14 +29,13 @@ func (t *tableScreen) card(now clocks.Millis) *widget.Card {
 	case t.Solo && len(t.model.snapshot.Incoming) > 0:
 		return t.challengeCard(&t.model.snapshot.Incoming[0])
 	case t.model.snapshot.Trouble != "": // which is why nothing is confirmed, and has a card of its own
-	case t.link.down && t.Genesis.Terms.Mode == protocol.Online:
-		return &widget.Card{Title: "Reconnecting", Tone: theme.Warn, Lines: append(t.countdown(now),
-			widget.Line{Text: "The arbiter can't be reached. You can still move."})}
+	case t.Link.Arbitration > view.WitnessLost:
+		return t.arbiterCard(now)
 	case t.link.down:
-		return &widget.Card{Title: "Reconnecting", Tone: theme.Warn, Lines: append(t.countdown(now),
+		return &widget.Card{Title: "Reconnecting", Tone: theme.Warn, Lines: append(t.giveUpLines(now),
 			widget.Line{Text: "The link is down. You can still move."})}
 	case t.Link.GiveUpAt != 0 && t.link.downAt == 0:
-		return &widget.Card{Title: "Waiting", Tone: theme.Warn, Lines: append(t.countdown(now),
+		return &widget.Card{Title: "Waiting", Tone: theme.Warn, Lines: append(t.giveUpLines(now),
 			widget.Line{Text: "The other device is not confirming what we sent."})}
 	case state.DrawOffer.Stands:
 		return t.pendingCard(state.DrawOffer, "offered a draw.")
@@ -48,6 +47,18 @@ func (t *tableScreen) card(now clocks.Millis) *widget.Card {
 
 func (t *tableScreen) asks(offer game.Offer) bool {
 	return offer.Stands && offer.By != t.Side && !t.Spectating
+}
+
+// arbiterCard stays for as long as an online game's arbiter is lost, or waits.
+func (t *tableScreen) arbiterCard(now clocks.Millis) *widget.Card {
+	text := t.Link.Arbitration.Describe(t.opponent(), t.tickDown(t.Link.VerdictAt-now))
+	return &widget.Card{Title: "Arbiter", Tone: theme.Warn, Lines: append([]widget.Line{{Text: text}}, t.giveUpLines(now)...)}
+}
+
+// tickDown asks for a frame when the seconds that are left change.
+func (t *tableScreen) tickDown(left clocks.Millis) clocks.Millis {
+	t.model.wakeAfter((left-1)%clocks.Second + 1)
+	return max(0, left)
 }
 
 // challengeCard asks with keys that no move has in it. A challenge that needs reading opens its dialog first.
@@ -80,8 +91,8 @@ func (t *tableScreen) pendingCard(offer game.Offer, what string) *widget.Card {
 	return &widget.Card{Tone: theme.Muted, Lines: []widget.Line{{Text: who + " " + what}}}
 }
 
-// countdown says when this device will stop waiting, if it will.
-func (t *tableScreen) countdown(now clocks.Millis) []widget.Line {
+// giveUpLines says when this device will stop waiting, if it will.
+func (t *tableScreen) giveUpLines(now clocks.Millis) []widget.Line {
 	if t.Link.GiveUpAt == 0 {
 		return nil
 	}
@@ -91,10 +102,7 @@ func (t *tableScreen) countdown(now clocks.Millis) []widget.Line {
 			what = "Your flag falls"
 		}
 	}
-	if left > 0 {
-		t.model.wakeAfter((left-1)%clocks.Second + 1)
-	}
-	return []widget.Line{{Text: fmt.Sprintf("%s in %d s.", what, (left+clocks.Second-1)/clocks.Second), Style: widget.Warn}}
+	return []widget.Line{{Text: fmt.Sprintf("%s in %d s.", what, (t.tickDown(left)+clocks.Second-1)/clocks.Second), Style: widget.Warn}}
 }
 
 func (t *tableScreen) suspensionCard(now clocks.Millis) *widget.Card {
@@ -102,14 +110,11 @@ func (t *tableScreen) suspensionCard(now clocks.Millis) *widget.Card {
 	switch {
 	case t.Spectating:
 	case t.AsksToResume():
-		if t.State.EndedBy.Seq == 0 { // else the longer text says what a yes would let stand
-			card.Lines = []widget.Line{{Text: "An outage used up the pause budget. Play on?"}}
-		}
-		card.Buttons = []widget.Button{widget.On(safeYesKeys, "resume", t.acting(view.Resume)), widget.On("ctrl+n", "end it", t.acting(view.Decline))}
+		card.Buttons = []widget.Button{widget.On(yesKeys, "play on", t.acting(view.Resume)), widget.On("ctrl+n", "end it", t.acting(view.Decline))}
 	case t.State.Resumed[t.Side]:
 		card.Lines = []widget.Line{{Text: "Waiting for " + t.opponent() + " to resume."}}
 	}
-	card.Lines = append(card.Lines, t.countdown(now)...)
+	card.Lines = append(card.Lines, t.giveUpLines(now)...)
 	return card
 }
 

@@ -23,6 +23,7 @@ func (t *tableScreen) draw(a canvas.Area) {
 	parts := t.viewer.arrange(a)
 	side := t.viewer.drawTable(parts, &scene, &t.Game, hits)
 
+	_, column := parts.table.CutLeft(side.Rect.Min.X - parts.table.Rect.Min.X)
 	place := func(card *widget.Card) bool {
 		if card.Height(side) > side.Height() {
 			return false
@@ -40,6 +41,12 @@ func (t *tableScreen) draw(a canvas.Area) {
 	t.troubleFits = trouble == "" || place(&widget.Card{Title: "Not saved", Tone: theme.Bad, Lines: []widget.Line{{Text: trouble}}})
 	side = t.drawChat(t.drawHeadline(side))
 	t.viewer.DrawMoves(side, describeTerms(t.Genesis.Terms), scene.Ply, nil, hits)
+	// While no clock runs, a long card may cover them.
+	if card != nil && t.State.Phase != game.Running && side.Height() > 0 && column.Width() < parts.table.Width()/2 && card.Height(column) <= column.Height() {
+		column.Clear(theme.Default)
+		card.DrawOver(column, column.Width(), hits)
+		card = nil
+	}
 	t.drawFooter(parts.footer, card)
 }
 

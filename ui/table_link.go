@@ -32,7 +32,7 @@ func (g *linkGauge) follow(t *view.Table, now clocks.Millis) {
 	}
 	up := t.Link.Responsive
 	if t.Genesis.Terms.Mode == protocol.Online { // moves go through the arbiter
-		up = t.Link.Arbiter
+		up = t.Link.Arbiter || t.Link.Arbitration == view.ArbiterLostButCarried
 	}
 	switch {
 	case up || t.Spectating || t.Done:
@@ -54,11 +54,11 @@ func (t *tableScreen) linkFacts() []string {
 	case mode != protocol.Online && t.link.measured:
 		facts[0] = "ping " + widget.RoundTrip(t.link.roundTrip)
 	}
-	if left := t.State.PauseLeft; mode != protocol.Online && left < t.Genesis.Terms.Profile.PauseBudget {
-		facts = append(facts, widget.Seconds(left)+" left for lag")
-	}
-	if mode == protocol.Hybrid && !t.Link.Arbiter {
+	if t.Link.Arbitration != view.ArbiterFine && t.Link.Arbitration != view.ArbiterAwaitsOpponent {
 		facts = append(facts, "no arbiter")
+	}
+	if mode != protocol.Online && t.Link.Unpaid >= clocks.Second/2 { // an account that is as good as full is no news
+		facts = append(facts, fmt.Sprintf("%d s left for lag", max(0, t.Link.LagLeft)/clocks.Second))
 	}
 	if t.Spectators > 0 {
 		facts = append(facts, fmt.Sprintf("%d watching", t.Spectators))

@@ -14,6 +14,7 @@ import (
 	"pawnterm/internal/testkit/gametest"
 	"pawnterm/internal/view"
 	"pawnterm/protocol"
+	"pawnterm/protocol/game"
 )
 
 func TestEndingAGameAsksOnce(t *testing.T) {
@@ -90,10 +91,10 @@ func TestADeclinedOfferIsAnnounced(t *testing.T) {
 func TestASuspensionTakesOneKeyAndNoMoveCancelsIt(t *testing.T) {
 	r := newRig(t, 80, 24).midGame()
 	r.suspend()
-	r.keys("nf3<esc>")
+	r.keys("nf3<esc><enter>")
 	r.submitted()
 	r.wait(2000)
-	r.shows("canceled in 25 s")
+	r.shows("6.2 s", "cheat.", "canceled in 25 s")
 	r.keys("nfy")
 	r.submitted(view.Act{Action: view.Resume})
 }
@@ -342,4 +343,31 @@ func TestTheClocksStayWhereAResignationStoppedThem(t *testing.T) {
 	r.wait(5000)
 	r.sync()
 	r.shows("4:16")
+}
+
+func TestTheFooterNamesTheLagAccountOnceItIsDrawnDown(t *testing.T) {
+	r := newRig(t, 80, 24).midGame()
+	r.change(func(t *view.Table) { t.Link.LagLeft, t.Link.Unpaid = 4900, 100 })
+	r.hides("lag")
+	r.change(func(t *view.Table) { t.Link.LagLeft, t.Link.Unpaid = 3200, 1800 })
+	r.shows("ping 2 ms  3 s left for lag")
+}
+
+func TestALostArbiterIsCountedDown(t *testing.T) {
+	r := newRig(t, 80, 24)
+	screens["lost-arbiter"](r)
+	r.shows("22 s", "no arbiter")
+	r.change(func(t *view.Table) { t.Link.Arbitration, t.Link.VerdictAt = view.ArbiterLostButCarried, 0 })
+	r.wait(1000)
+	r.shows("You depend", "no arbiter")
+	r.hides("econnecting")
+}
+
+func TestALongQuestionIsShownWhole(t *testing.T) {
+	r := newRig(t, 80, 24).sit(protocol.White, gametest.Config{Black: strings.Repeat("b", 32)}, opera[:18]...)
+	r.suspend()
+	r.change(func(t *view.Table) { t.State.EndedBy.Seq, t.Ticking = 9, false; t.State.Phase = game.Suspended })
+	r.shows("cheat.", "stands.", "y play on")
+	r.change(func(t *view.Table) { t.Done, t.Explanation = true, strings.Repeat("because ", 40)+"END" })
+	r.shows("END", "Esc lobby")
 }

@@ -85,6 +85,9 @@ func timing(v *view.Game) []fact {
 	}
 	facts = append(facts, fact{"J", fmt.Sprintf("%d ms", s.J), Strong}, budget,
 		fact{"floors", fmt.Sprintf("%+d %+d ms", s.Floors[protocol.White], s.Floors[protocol.Black]), Strong})
+	if v.Link.Measured {
+		facts = append(facts, fact{"lag account", fmt.Sprintf("%d ms", v.Link.LagLeft), Strong})
+	}
 	if s.Settling {
 		facts = append(facts, fact{"link", "settling", Warn})
 	}
