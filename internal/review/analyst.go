@@ -4,14 +4,21 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"time"
 
 	"pawnterm/clocks"
 	"pawnterm/internal/engine"
 	"pawnterm/protocol/board"
 )
 
-// thinking is what the engine gets for each position, so that 40 moves take about 4 s.
-const thinking clocks.Millis = 45
+// budget is how long a review takes, the engine's start included: 4 s for 40 moves, and less for a short game.
+func budget(positions int) time.Duration {
+	n := time.Duration(positions)
+	return max(n*50*time.Millisecond, min(n*150*time.Millisecond, 3*time.Second))
+}
+
+// leastThinking is what a position gets even when the budget is spent.
+const leastThinking clocks.Millis = 20
 
 // Analyst reviews games. It starts its engine when that is first needed, and is safe for concurrent use.
 type Analyst struct {
@@ -75,14 +82,14 @@ func (a *Analyst) Review(ctx context.Context, positions []*board.Position, progr
 	}
 	a.reviewing.Lock()
 	defer a.reviewing.Unlock()
-	r := Of(positions)
+	r, deadline := Of(positions), time.Now().Add(budget(len(positions)))
 	e, err := a.open(ctx)
 	if err != nil {
 		return r, err
 	}
 	r.Engine = e.Name()
 	for i, p := range slices.Backward(positions) {
-		analysis, err := e.Analyse(ctx, p, thinking)
+		analysis, err := e.Analyse(ctx, p, max(leastThinking, clocks.MillisOf(time.Until(deadline)/time.Duration(i+1))))
 		if err != nil {
 			return r, err
 		}

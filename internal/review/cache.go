@@ -30,7 +30,7 @@ type savedReview struct {
 
 func (c cache) path(positions []*board.Position) string {
 	hash := sha256.New()
-	fmt.Fprintln(hash, c.setup.Command, c.setup.Options, thinking, positions[0].FEN())
+	fmt.Fprintln(hash, c.setup.Command, c.setup.Options, positions[0].FEN())
 	for _, p := range positions {
 		m, _ := p.LastMove()
 		fmt.Fprintln(hash, m)

@@ -151,7 +151,7 @@ func startsGame(t token) bool {
 
 // startsNextGame also parts games that have nothing but tags.
 func (p *parser) startsNextGame(t, last token) bool {
-	return p.inMoves || t.line > last.line+1 && slices.ContainsFunc(p.game.tags, func(have tag) bool { return have.name == t.name })
+	return p.inMoves || (t.line > last.line+1 || t.name == "Event") && slices.ContainsFunc(p.game.tags, func(have tag) bool { return have.name == t.name })
 }
 
 func (p *parser) fail(at token, err error) {
