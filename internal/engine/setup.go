@@ -36,13 +36,13 @@ func (l Level) appendTo(name string) string {
 	if l == 0 {
 		return name
 	}
-	return name + " " + l.String()
+	return name + " (" + l.String() + ")"
 }
 
 // LevelIn is the level that an engine's name ends in, or 0.
 func LevelIn(name string) Level {
-	_, number, _ := strings.Cut(name, " level ")
-	level, _ := ParseLevel(number)
+	_, number, _ := strings.Cut(name, " (level ")
+	level, _ := ParseLevel(strings.TrimSuffix(number, ")"))
 	return level
 }
 

@@ -121,17 +121,18 @@ func (e *uci) Analyse(ctx context.Context, p *board.Position, limit clocks.Milli
 		return Analysis{Score: score}, nil
 	}
 	limit = Request{MoveTime: limit}.limit(1)
-	lines := map[string][]string{} // the newest line for each first move
+	var words []string
 	// A busy machine may need longer than the limit for the first score, so stop comes late.
 	best, err := e.search(ctx, p, goFor(limit), limit+clocks.Second, func(fields []string) {
 		s, ok := parseScore(fields, p.Turn())
 		// A search that is cut short ends on a bound, with only the start of its line.
 		bound := slices.Contains(fields, "lowerbound") || slices.Contains(fields, "upperbound")
-		if ok && !(bound && found) {
-			score, found = s, true
+		if !ok || bound && found {
+			return
 		}
-		if at := slices.Index(fields, "pv") + 1; ok && at > 0 && at < len(fields) && !bound {
-			lines[fields[at]] = fields[at:]
+		score, found, words = s, true, nil
+		if at := slices.Index(fields, "pv"); at >= 0 {
+			words = fields[at+1:]
 		}
 	})
 	if err == nil && !found {
@@ -140,8 +141,8 @@ func (e *uci) Analyse(ctx context.Context, p *board.Position, limit clocks.Milli
 	if err != nil {
 		return Analysis{}, err
 	}
-	if words, ok := lines[best.UCI()]; ok {
-		return Analysis{score, ParseLine(words, p)}, nil
+	if line := ParseLine(words, p); len(line) > 0 {
+		return Analysis{score, line}, nil
 	}
 	return Analysis{score, []board.Move{best}}, nil
 }

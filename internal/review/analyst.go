@@ -11,10 +11,10 @@ import (
 	"pawnterm/protocol/board"
 )
 
-// budget is how long a review takes, the engine's start included: 4 s for 40 moves, and less for a short game.
+// budget is how long a review takes, the engine's start included: under 4 s for 40 moves, and less for a short game.
 func budget(positions int) time.Duration {
 	n := time.Duration(positions)
-	return max(n*50*time.Millisecond, min(n*150*time.Millisecond, 3*time.Second))
+	return max(n*45*time.Millisecond, min(n*150*time.Millisecond, 3*time.Second))
 }
 
 // leastThinking is what a position gets even when the budget is spent.

@@ -46,10 +46,11 @@ func summary(games []*Game) string {
 func TestRead(t *testing.T) {
 	const next = "\n\n[Event \"\"]\n1. d4 {ok} *"
 	for text, want := range map[string]string{
-		"":                    "",
-		"1.e4 e5 2.Nf3 1-0":   "e4 e5 Nf3 1-0",
-		"1.\xa0e4 f5 2. Qh5†": "e4 f5 Qh5+ *",
-		"e4 e5":               "e4 e5 *",
+		"":                                 "",
+		"1.e4 e5 2.Nf3 1-0":                "e4 e5 Nf3 1-0",
+		"1.\xa0e4 f5 2. Qh5†":              "e4 f5 Qh5+ *",
+		"[Event \"a\"]\n[Event \"b\"]\ne4": "* | e4 *",
+		"e4 e5":                            "e4 e5 *",
 		"1 e4 1 ... e5 2. g1f3 Nb8-c6 3.♗b5 a6*":   "e4 e5 Nf3 Nc6 Bb5 a6 *",
 		"1. e4!? $14 e5 $2 2. Sf3+- N +/= ½-½":     "e4!? e5? Nf3 1/2-1/2",
 		"1. e4 -- 2. d4 Z0 3. <> e5 0-1 1. d4 *":   "e4 -- d4 -- -- e5 0-1 | d4 *",

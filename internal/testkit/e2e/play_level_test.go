@@ -11,7 +11,7 @@ func TestSoloKeepsItsLevelWhenResumed(t *testing.T) {
 	t.Parallel()
 	home := newPlayHome(t, "ada")
 	p := home.solo("--level", "2")
-	p.hear(`"opponent":"builtin level 2"`)
+	p.hear(`"opponent":"builtin (level 2)"`)
 	p.send("Nf3")
 	p.awaitPly(2)
 	p.kill()
