@@ -42,7 +42,7 @@ func (t *tableScreen) draw(a canvas.Area) {
 	side = t.drawChat(t.drawHeadline(side))
 	t.viewer.DrawMoves(side, describeTerms(t.Genesis.Terms), scene.Ply, nil, hits)
 	// While no clock runs, a long card may cover them.
-	if card != nil && t.State.Phase != game.Running && side.Height() > 0 && column.Width() < parts.table.Width()/2 && card.Height(column) <= column.Height() {
+	if card != nil && (t.Done || t.State.Phase != game.Running) && side.Height() > 0 && column.Width() < parts.table.Width()/2 && card.Height(column) <= column.Height() {
 		column.Clear(theme.Default)
 		card.DrawOver(column, column.Width(), hits)
 		card = nil
