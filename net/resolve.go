@@ -123,14 +123,22 @@ func named(present []Sighting, peer string) []Sighting {
 	return where(func(s Sighting) bool { return protocol.FoldName(s.Name) == protocol.FoldName(peer) })
 }
 
-// onlyBearer refuses to choose between devices. Among one device's programs it prefers one that is free.
+// onlyBearer refuses to choose between devices. Among one device's programs it prefers those that are free.
 func onlyBearer(bearers []Sighting) (Target, error) {
 	if slices.ContainsFunc(bearers, func(s Sighting) bool { return s.Key != bearers[0].Key }) {
 		choices := listSome(bearers, func(s Sighting) string { return s.Addrs[0] + " (" + s.Key.Fingerprint() + ")" })
 		return Target{}, fmt.Errorf("several devices call themselves %q; give the address of the one you mean: %s", bearers[0].Name, choices)
 	}
 	chosen := bearers[max(0, slices.IndexFunc(bearers, func(s Sighting) bool { return !s.Playing }))]
-	return Target{Addrs: chosen.Addrs, Name: chosen.Name, Key: &chosen.Key}, nil
+	target := Target{Name: chosen.Name, Key: &chosen.Key}
+	for _, s := range bearers { // one that was killed stays listed for a while
+		if s.Playing == chosen.Playing {
+			target.Addrs = append(target.Addrs, s.Addrs...)
+		}
+	}
+	target.Addrs = slices.Compact(target.Addrs)
+	target.Addrs = target.Addrs[:min(len(target.Addrs), maxAddrs)]
+	return target, nil
 }
 
 func notFoundHint(d *Discovery, players []Sighting) string {

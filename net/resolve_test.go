@@ -48,6 +48,14 @@ func TestMatchNames(t *testing.T) {
 	}
 }
 
+func TestADeviceIsDialedAtEachOfItsFreePrograms(t *testing.T) {
+	killed, busy, restarted := sighted(2, "a", "bo"), sighted(2, "b", "bo"), sighted(2, "c", "bo")
+	busy.Playing, busy.Addrs, restarted.Addrs = true, []string{"10.0.0.2:1"}, []string{"10.0.0.2:2"}
+	if target, _ := Match("bo", []Sighting{killed, busy, restarted}); fmt.Sprint(target.Addrs) != "[10.0.0.2:7296 10.0.0.2:2]" {
+		t.Errorf("got %v", target)
+	}
+}
+
 func TestZones(t *testing.T) {
 	for text, want := range map[string]string{
 		"[fe80::2%lan0]:7300": "[fe80::2%lan0]:7300", "fe80::2%lan0:7300": "[fe80::2%lan0]:7300",

@@ -60,6 +60,15 @@ func (r roster) doubt(name string, now time.Time) {
 	}
 }
 
+// suspectRestart asks the other programs of a newcomer's device at once: it may have replaced one that was killed.
+func (r roster) suspectRestart(newcomer announcement, now time.Time) {
+	for _, m := range r {
+		if m.Key == newcomer.Key {
+			m.askFrom(now)
+		}
+	}
+}
+
 // check drops the dead, and says whom to ask by unicast and whom to doubt.
 func (r roster) check(self string, now time.Time) (ask []*member, doubt []string) {
 	maps.DeleteFunc(r, func(_ string, m *member) bool {

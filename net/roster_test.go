@@ -12,6 +12,7 @@ import (
 	"github.com/miekg/dns"
 	"golang.org/x/time/rate"
 
+	"pawnterm/keys"
 	"pawnterm/protocol"
 )
 
@@ -32,7 +33,7 @@ func (s *segment) receive(t testing.TB, m *dns.Msg, now time.Time) {
 }
 
 func lobby(n int) announcement {
-	return announcement{name: fmt.Sprintf("%04d.%s", n, service), Presence: Presence{Name: "bo", Key: bo.Public(), Port: 1}, checks: true}
+	return announcement{name: fmt.Sprintf("%04d.%s", n, service), Presence: Presence{Name: "bo", Key: keys.FromSeed([32]byte{byte(n), byte(n >> 8)}).Public(), Port: 1}, checks: true}
 }
 
 func TestAnnouncementsAreHostileInput(t *testing.T) {
@@ -91,13 +92,24 @@ func TestOnlyNeighboursAreAskedUntilTheyFallSilent(t *testing.T) {
 	}
 }
 
+func TestAProgramThatWasRestartedIsSoonListedOnce(t *testing.T) {
+	s, restarted := deafSegment(), lobby(1)
+	restarted.name = lobby(0).name
+	s.receive(t, lobby(1).message(recordTTL), epoch)
+	s.receive(t, restarted.message(recordTTL), epoch)
+	if s.roster.check("", epoch.Add(dropAfter)); len(s.roster) != 1 || s.roster[restarted.name] == nil {
+		t.Errorf("got %v", s.roster.present())
+	}
+}
+
 func FuzzAnnouncement(f *testing.F) {
 	seed, err := lobby(1).message(recordTTL).Pack()
 	must(f, err)
 	f.Add(seed)
+	self := lobby(2)
 	f.Fuzz(func(t *testing.T, wire []byte) {
 		s := deafSegment()
-		s.self = lobby(2)
+		s.self = self
 		p := packet{from: netip.MustParseAddrPort("10.0.0.9:5353"), lane: s.lanes[0]}
 		if p.Unpack(wire) != nil {
 			return

@@ -93,6 +93,7 @@ func (s *segment) meet(name string, said mention, p packet, now time.Time) {
 	}
 	a.ips = s.dialable(a.ips)
 	if !known {
+		s.roster.suspectRestart(a, now)
 		m = &member{heard: now}
 		s.roster[name] = m
 	}

@@ -48,7 +48,7 @@ func askAloud(ctx context.Context, l *lane) {
 	if runtime.GOOS == "windows" { // where zeroconf can send only by the default route
 		_ = send(l.shared, question(dns.TypePTR, dns.ClassINET, service), l.group)
 	} else if entries, err := browseAloud(ctx, service, l); err == nil {
-		for range entries { //nolint:revive // draining is how the browser gets to close its socket
+		for range entries { // draining is how the browser gets to close its socket
 		}
 	}
 }
