@@ -28,10 +28,12 @@ func watchAbsences(w *World) *absences {
 func (a *absences) poll() {
 	w := a.world
 	w.After(absencePoll, a.poll)
-	direct := func(h *Host) bool { return h.Running() && h.busyUntil < w.now+time.Second && w.Arbiter.reachable(h) }
+	awake := func(h *Host) bool { return h.Running() && h.busyUntil < w.now+time.Second }
+	direct := func(h *Host) bool { return awake(h) && w.Arbiter.reachable(h) }
 	for i, h := range w.Hosts[:2] {
 		opponent := w.Hosts[1-i]
-		away := !direct(h) && (!direct(opponent) || !h.reaches(opponent) || h.Table() == nil || !h.Table().Link.Responsive)
+		carried := awake(h) && direct(opponent) && h.reaches(opponent) && h.Table() != nil && h.Table().Link.Responsive
+		away := !direct(h) && !carried
 		if away && !a.away[h] {
 			a.leftInSight[h] = w.Arbiter.up() || a.wasUp
 		}

@@ -173,6 +173,8 @@ func (t *trial) play() error {
 	begun := func() bool {
 		if open, _ := ada.Disk.Unfinished(); len(open) > 0 {
 			t.game = open[0].Seat.Game
+		} else if table := ada.Table(); table != nil && table.Done { // a full disk took it all in one write
+			t.game = table.Genesis.ID
 		}
 		return t.game != protocol.GameID{}
 	}
