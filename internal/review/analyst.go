@@ -13,8 +13,8 @@ import (
 
 // budget is how long a review takes, the engine's start included: under 4 s for 40 moves, and less for a short game.
 func budget(positions int) time.Duration {
-	n := time.Duration(positions)
-	return max(n*45*time.Millisecond, min(n*150*time.Millisecond, 3*time.Second))
+	n := clocks.Millis(positions)
+	return max(45*n, min(150*n, 3*clocks.Second)).Duration()
 }
 
 // leastThinking is what a position gets even when the budget is spent.
