@@ -112,15 +112,18 @@ func (g *gamesScreen) open() {
 	}
 }
 
-func (g *gamesScreen) point(p pointer) {
+func (g *gamesScreen) point(p pointer) { pointAtList(p, g.selected, g.choose, g.open) }
+
+// pointAtList lets the wheel choose a row, and a click open one.
+func pointAtList(p pointer, selected int, choose func(int), open func()) {
 	switch {
 	case p.gesture == scrolledUp:
-		g.choose(g.selected - 1)
+		choose(selected - 1)
 	case p.gesture == scrolledDown:
-		g.choose(g.selected + 1)
+		choose(selected + 1)
 	case p.gesture == pressed && p.hit.Kind == widget.RowHit:
-		g.choose(p.hit.Index)
-		g.open()
+		choose(p.hit.Index)
+		open()
 	}
 }
 

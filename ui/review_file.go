@@ -86,17 +86,7 @@ func (f *fileScreen) buttons() []widget.Button {
 
 func (f *fileScreen) press(k widget.Key) { widget.Press(k, f.buttons()) }
 
-func (f *fileScreen) point(p pointer) {
-	switch {
-	case p.gesture == scrolledUp:
-		f.choose(f.selected - 1)
-	case p.gesture == scrolledDown:
-		f.choose(f.selected + 1)
-	case p.gesture == pressed && p.hit.Kind == widget.RowHit:
-		f.choose(p.hit.Index)
-		f.open()
-	}
-}
+func (f *fileScreen) point(p pointer) { pointAtList(p, f.selected, f.choose, f.open) }
 
 func (f *fileScreen) draw(a canvas.Area) {
 	const width, chrome, leastRows = 120, 5, 12
