@@ -10,6 +10,7 @@ import (
 	"pawnterm/internal/config"
 	"pawnterm/internal/device/node"
 	"pawnterm/internal/device/session"
+	"pawnterm/internal/engine"
 	"pawnterm/internal/view"
 	"pawnterm/protocol"
 )
@@ -27,6 +28,7 @@ func (a *app) runLobby(cmd *cobra.Command, _ []string) error {
 		if mode, err := protocol.ParseMode(last.Mode); err == nil && p.Arbiter != nil {
 			p.choice.Mode, p.choice.Rated = mode, last.Rated
 		}
+		p.level = view.BotLevel(min(last.Level, uint8(engine.MaxLevel)))
 		return nil
 	})
 }
@@ -47,7 +49,10 @@ func (d rememberingDevice) Submit(command view.Command) <-chan error {
 			l.Name = config.Chosen{Value: strings.TrimSpace(c.Name), InsteadOf: settings.Name}
 		}
 	case view.ChallengeBot:
-		change = func(l *config.Lobby) { l.SetClockAndColor(c.Terms, settings) }
+		change = func(l *config.Lobby) {
+			l.SetClockAndColor(c.Terms, settings)
+			l.Level = uint8(c.Level)
+		}
 	case view.ChallengePeer:
 		change = func(l *config.Lobby) {
 			l.SetClockAndColor(c.Terms, settings)

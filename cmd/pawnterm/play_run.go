@@ -16,6 +16,7 @@ import (
 
 	"pawnterm/cmd/pawnterm/console"
 	"pawnterm/internal/device/session"
+	"pawnterm/internal/view"
 	"pawnterm/ui"
 	"pawnterm/ui/lines"
 )
@@ -66,7 +67,8 @@ type plan struct {
 	session.Config
 	goal          session.Goal
 	choice        ui.Choice // what the lobby starts with
-	resumeCommand string    // goes on with a game that is left open
+	level         view.BotLevel
+	resumeCommand string // goes on with a game that is left open
 }
 
 // run is a session in front of its user.
@@ -116,7 +118,7 @@ func (r run) showScreens(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	options.Node, options.Choice = rememberingDevice{r.Session, r.app}, r.plan.choice
+	options.Node, options.Choice, options.Level = rememberingDevice{r.Session, r.app}, r.plan.choice, r.plan.level
 	if err := r.start(); err != nil {
 		return err
 	}

@@ -16,6 +16,7 @@ type Lobby struct {
 	Color Chosen `json:"color,omitzero"`
 	Mode  string `json:"mode,omitempty"`
 	Rated bool   `json:"rated,omitempty"`
+	Level uint8  `json:"level,omitempty"` // the built-in opponent's
 }
 
 // Chosen is a value that stands in for a setting, until that setting is changed.

@@ -26,7 +26,7 @@ func opponentOf(t *testing.T, w *sim.World, h *sim.Host) string {
 }
 
 func TestAPeerIsFoundAsItWasMeant(t *testing.T) {
-	for typed, want := range map[string]string{"10.0.0.2:7296": "bo", "ZOE\u0308": "Zoë", " bo ": "bo"} {
+	for typed, want := range map[string]string{"10.0.0.2:7296": "bo", "ZOE\u0308": "Zoë", "BO": "bo"} {
 		w := sim.NewWorld(1)
 		ada, bo, impostor, zoe := w.AddHost("ada"), w.AddHost("bo"), w.AddHost("10.0.0.2:7296"), w.AddHost("Zoë")
 		bo.Addrs, impostor.Addrs = []string{"10.0.0.2:7296"}, []string{"10.0.0.3:7296"}

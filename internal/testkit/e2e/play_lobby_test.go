@@ -1,0 +1,49 @@
+//go:build unix
+
+package e2e
+
+import (
+	"strings"
+	"testing"
+
+	"pawnterm/internal/config"
+	"pawnterm/internal/testkit/ptytest"
+)
+
+func (m *hallMachine) openScreen(args ...string) *ptytest.Session {
+	cmd := m.command(args...)
+	cmd.Stderr = nil
+	return ptytest.Run(m.T, cmd, ptytest.Options{})
+}
+
+func TestLobbyRemembersTheNameAndTheLastTerms(t *testing.T) {
+	t.Parallel()
+	ada := hallLocal(t)
+	first := ada.openScreen("--time", "7+4")
+	first.WaitFor("Computer")
+	first.Type("n\x15Zoë\r")
+	first.WaitFor("Zoë at")
+	first.Type("s")
+	first.WaitFor("7+4", "builtin")
+	first.Wait("the saved terms", func(ptytest.Screen) bool {
+		return config.FindHome(ada.home).LoadLobby().Time.Value == "7+4"
+	})
+	first.Close()
+
+	ada.openScreen().WaitFor("Zoë at", "7+4")
+	flagged := ada.openScreen("--time", "8+1", "--name", "ada")
+	if flagged.WaitFor("ada at", "8+1"); strings.Contains(flagged.Text(), "7+4") {
+		t.Errorf("the flag did not win:\n%s", flagged.Text())
+	}
+}
+
+func TestPlayWithNoPeerKeepsItsMode(t *testing.T) {
+	t.Parallel()
+	arbiter, ada, bo := hallServe(hallLocal(t)), hallLocal(t), hallLocal(t)
+	ada.output("join", arbiter.process.Identity.Address, "--name", "ada")
+	bo.output("join", arbiter.process.Identity.Address, "--name", "bo")
+	challenger, challenged := ada.openScreen("play", "--mode", "hybrid", "--public"), bo.openScreen("play")
+	challenger.WaitFor("1500")
+	challenger.Type("/bo\r")
+	challenged.WaitFor("ada challenges you", "hybrid")
+}
