@@ -13,12 +13,9 @@ func (v *Game) Ending() string {
 	if s.Phase == game.Running {
 		return ""
 	}
-	winner, loser := v.Name(protocol.White), v.Name(protocol.Black)
-	if s.Outcome.Result == protocol.BlackWins {
-		winner, loser = loser, winner
-	}
+	words := OutcomeInWords(s.Outcome, v.Name(protocol.White), v.Name(protocol.Black))
 	if s.Outcome.Result == protocol.WhiteWins || s.Outcome.Result == protocol.BlackWins {
-		return winInWords(s.Outcome.Termination, winner, loser)
+		return words
 	}
 	if s.Forked {
 		return "Disputed, with no result: both players signed two versions of the game."
@@ -26,7 +23,19 @@ func (v *Game) Ending() string {
 	if s.Phase == game.Suspended && !s.EndStands[protocol.White] && !s.EndStands[protocol.Black] {
 		return v.suspension()
 	}
-	return noWinnerInWords(s.Outcome.Termination)
+	return words
+}
+
+// OutcomeInWords says in one sentence who won, if anybody did, and how.
+func OutcomeInWords(o protocol.Outcome, white, black string) string {
+	switch o.Result {
+	case protocol.WhiteWins:
+		return winInWords(o.Termination, white, black)
+	case protocol.BlackWins:
+		return winInWords(o.Termination, black, white)
+	default:
+		return noWinnerInWords(o.Termination)
+	}
 }
 
 func (v *Game) suspension() string {

@@ -3,109 +3,107 @@
 package hall
 
 import (
-	"embed"
 	"encoding/json"
 	"errors"
-	"net/http"
+	"maps"
+	"slices"
 	"sync"
-	"time"
+	"sync/atomic"
 
+	"golang.org/x/time/rate"
+
+	"pawnterm/clocks"
 	"pawnterm/protocol"
 )
-
-// refresh is how long one State serves every browser that asks.
-const refresh = 200 * time.Millisecond
-
-// policy allows nothing inline and nothing from elsewhere, and makes the
-// browser refuse any string that a script would insert as markup.
-const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
-	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
-
-//go:embed assets
-var assets embed.FS
 
 // ErrNoGame is a Source's answer for a private game and an unknown one alike.
 var ErrNoGame = errors.New("no such public game")
 
-// Source is what the page shows.
+// Source is what the page asks for. Live boards are handed to it, by Show.
 type Source interface {
-	State() (State, error)
+	Now() clocks.Millis
+	Overview() (Overview, error)
+	Board(protocol.GameID) (Board, error)
 	PGN(protocol.GameID) ([]byte, error)
 	Report(protocol.GameID) ([]byte, error)
 }
 
-// Handler serves the page.
-func Handler(source Source) http.Handler {
-	mux := http.NewServeMux()
-	for path, file := range map[string]string{"{$}": "index.html", "hall.css": "hall.css", "hall.js": "hall.js", "icon.svg": "icon.svg"} {
-		mux.HandleFunc("GET /"+path, func(w http.ResponseWriter, r *http.Request) {
-			http.ServeFileFS(w, r, assets, "assets/"+file)
-		})
-	}
-	mux.Handle("GET /state.json", &stateCache{source: source})
-	mux.Handle("GET /games/{id}/pgn", download(source.PGN, "application/x-chess-pgn", ".pgn"))
-	mux.Handle("GET /games/{id}/report", download(source.Report, "application/json", ".report.json"))
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Content-Security-Policy", policy)
-		w.Header().Set("X-Content-Type-Options", "nosniff")
-		w.Header().Set("Referrer-Policy", "no-referrer")
-		w.Header().Set("Cache-Control", "no-store")
-		mux.ServeHTTP(w, r)
-	})
+// Hall holds the live boards, and the browsers that watch them.
+type Hall struct {
+	source   Source
+	state    cache[[]byte]
+	overview cache[sections]
+	// sections is the newest overview. Viewers read it here, so as never to wait for the disk.
+	sections atomic.Pointer[sections]
+	arrivals *rate.Limiter
+
+	mu      sync.Mutex
+	boards  map[protocol.GameID]Board
+	viewers map[*viewer]bool
 }
 
-func download(fetch func(protocol.GameID) ([]byte, error), contentType, suffix string) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		var id protocol.GameID
-		if err := id.UnmarshalText([]byte(r.PathValue("id"))); err != nil {
-			http.Error(w, ErrNoGame.Error(), http.StatusNotFound)
-			return
-		}
-		switch body, err := fetch(id); {
-		case errors.Is(err, ErrNoGame):
-			http.Error(w, ErrNoGame.Error(), http.StatusNotFound)
-		case err != nil:
-			http.Error(w, "the arbiter could not read that game", http.StatusInternalServerError)
-		default:
-			w.Header().Set("Content-Type", contentType)
-			w.Header().Set("Content-Disposition", `attachment; filename="`+id.String()+suffix+`"`)
-			_, _ = w.Write(body) // a browser that left needs no answer
-		}
+// New makes a hall with no boards.
+func New(source Source) *Hall {
+	h := &Hall{
+		source: source, arrivals: rate.NewLimiter(arrivalsPerSecond, arrivalsPerSecond/10),
+		boards: map[protocol.GameID]Board{}, viewers: map[*viewer]bool{},
+	}
+	h.state.fill, h.overview.fill = h.encodeState, h.encodeOverview
+	return h
+}
+
+// Show adds or updates a board. It never waits for a browser.
+func (h *Hall) Show(b Board) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	before, known := h.boards[b.ID]
+	if b != before {
+		h.boards[b.ID] = b
+		h.tellViewers(b.ID, !known || listingOf(b) != listingOf(before))
 	}
 }
 
-// stateCache makes a full hall cost the arbiter no more than one projector.
-type stateCache struct {
-	source Source
-
-	mu   sync.Mutex
-	body []byte
-	made time.Time
+// Hide takes a board away, if it is there.
+func (h *Hall) Hide(id protocol.GameID) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if _, known := h.boards[id]; known {
+		delete(h.boards, id)
+		h.tellViewers(id, true)
+	}
 }
 
-func (c *stateCache) ServeHTTP(w http.ResponseWriter, _ *http.Request) {
-	body, err := c.current()
-	if err != nil {
-		http.Error(w, "the arbiter could not read its games", http.StatusInternalServerError)
-		return
+func (h *Hall) tellViewers(id protocol.GameID, relisted bool) {
+	for v := range h.viewers {
+		v.note(id, relisted)
 	}
-	w.Header().Set("Content-Type", "application/json")
-	_, _ = w.Write(body) // a browser that left needs no answer
 }
 
-func (c *stateCache) current() ([]byte, error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if time.Since(c.made) < refresh {
-		return c.body, nil
+// board prefers the live board to a replay from the disk.
+func (h *Hall) board(id protocol.GameID) (b Board, err error) {
+	h.mu.Lock()
+	b, live := h.boards[id]
+	h.mu.Unlock()
+	if !live {
+		b, err = h.source.Board(id)
 	}
-	state, err := c.source.State()
+	return b.at(h.source.Now()), err
+}
+
+func (h *Hall) encodeState() ([]byte, error) {
+	overview, err := h.readOverview()
 	if err != nil {
 		return nil, err
 	}
-	if c.body, err = json.Marshal(state); err != nil {
-		return nil, err
+	h.mu.Lock()
+	boards := slices.AppendSeq(make([]Board, 0, len(h.boards)), maps.Values(h.boards))
+	h.mu.Unlock()
+	slices.SortFunc(boards, byStart)
+	state, now := State{Overview: overview, Boards: boards}, h.source.Now()
+	for i, b := range boards {
+		if boards[i] = b.at(now); b.Termination == "" {
+			state.Playing++
+		}
 	}
-	c.made = time.Now()
-	return c.body, nil
+	return json.Marshal(state)
 }

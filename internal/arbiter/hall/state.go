@@ -1,28 +1,50 @@
 package hall
 
 import (
+	"bytes"
+	"cmp"
+
 	"pawnterm/clocks"
+	"pawnterm/internal/arbiter/event"
 	"pawnterm/protocol"
 )
 
-// How much of a large hall the page lists.
+// How much of a long history the page lists.
 const (
-	MaxBoards    = 12
-	MaxStandings = 100
+	MaxStandings = 1000
 	MaxResults   = 50
 )
 
 // State is all that the page shows, as served at /state.json.
 type State struct {
+	Overview
+	// Playing counts the games under way. Boards also has those that just ended.
+	Playing int     `json:"playing"`
+	Boards  []Board `json:"boards"`
+}
+
+// Overview is all but the boards.
+type Overview struct {
+	Venue
+	Event     *event.Overview `json:"event"`
+	Standings []Standing      `json:"standings"`
+	Results   []Game          `json:"results"`
+}
+
+// Venue says where the hall is and how to take part.
+type Venue struct {
 	Title       string `json:"title"`
 	Fingerprint string `json:"fingerprint"`
-	// Join is the address that players give to `pawnterm join`.
+	// Join is the address that players give to `pawnterm join`, and Page the page's own.
 	Join string `json:"join"`
-	// Playing counts the public games under way, also those beyond Boards.
-	Playing   int        `json:"playing"`
-	Boards    []Board    `json:"boards"`
-	Standings []Standing `json:"standings"`
-	Results   []Game     `json:"results"`
+	Page string `json:"page"`
+	// Invite says that joining takes a code. The code itself is never shown.
+	Invite bool `json:"invite"`
+	// SSH is a command and Play a link by which a guest can play, if one can.
+	SSH  string `json:"ssh,omitempty"`
+	Play string `json:"play,omitempty"`
+	// Guests are the names that get a guest's mark wherever they show.
+	Guests []string `json:"guests,omitempty"`
 }
 
 // Game is a public game's heading.
@@ -31,16 +53,20 @@ type Game struct {
 	White string          `json:"white"`
 	Black string          `json:"black"`
 	Time  string          `json:"time"`
-	Rated bool            `json:"rated"`
-	// Result and Termination are empty while the game goes on.
+	// Rated is false for a game that ended with no result, whatever its terms.
+	Rated bool `json:"rated"`
+	// These three are empty while the game goes on. Ending is a sentence.
 	Result      string `json:"result"`
 	Termination string `json:"termination"`
+	Ending      string `json:"ending"`
 }
 
 // Board is a game as it stands.
 type Board struct {
 	Game
-	FEN string `json:"fen"`
+	// Began orders the boards, and is the same after a restart.
+	Began clocks.Millis `json:"began_ms"`
+	FEN   string        `json:"fen"`
 	// LastMove is in UCI and LastSAN as people write it, with its number.
 	LastMove string `json:"last_move"`
 	LastSAN  string `json:"last_san"`
@@ -48,11 +74,26 @@ type Board struct {
 	// Clocks and Ratings are White's, then Black's. A rating of 0 is none.
 	Clocks  [2]clocks.Millis `json:"clocks_ms"`
 	Ratings [2]int           `json:"ratings"`
-	// Ticking says that the clock of the side to move runs.
-	Ticking bool `json:"ticking"`
+	// Ticking says that the clock of Turn has run since Since, by Source.Now.
+	Ticking bool          `json:"ticking"`
+	Turn    protocol.Side `json:"-"`
+	Since   clocks.Millis `json:"-"`
 }
 
-// Standing is one account's line in the table.
+// at is the board with its clocks as they read now.
+func (b Board) at(now clocks.Millis) Board {
+	if b.Ticking {
+		b.Clocks[b.Turn] -= max(now-b.Since, 0)
+	}
+	b.Clocks = [2]clocks.Millis{max(b.Clocks[0], 0), max(b.Clocks[1], 0)}
+	return b
+}
+
+func byStart(a, b Board) int {
+	return cmp.Or(cmp.Compare(a.Began, b.Began), bytes.Compare(a.ID[:], b.ID[:]))
+}
+
+// Standing is one account's line in the table of ratings.
 type Standing struct {
 	Name        string `json:"name"`
 	Rating      int    `json:"rating"`

@@ -9,6 +9,9 @@ import (
 // minCheckpointInterval keeps a profile from making the arbiter spin.
 const minCheckpointInterval clocks.Millis = 100
 
+// clockSamples is how many of a player's newest records its clock is estimated from.
+const clockSamples = 64
+
 type hybridState struct {
 	nextRound clocks.Millis
 	// ignored is a move that the mover has provably had since ignoredAt, and not acknowledged.
@@ -37,6 +40,25 @@ func (r *Referee) seenBy(side protocol.Side) protocol.Seq {
 		return chain[len(chain)-1].Seen
 	}
 	return 0
+}
+
+// elapsedOnDevice estimates the mover's own reading of its turn. It rests on records
+// and receipts alone, so the arbiter's restart or absence does not change it.
+func (r *Referee) elapsedOnDevice(now clocks.Millis) (clocks.Millis, bool) {
+	state := r.game.State()
+	mover := state.Position.Turn()
+	// zero is when the mover's game clock read 0. Each record's receipt shows that it was no later.
+	zero, stamped := r.game.Stamp(mover, 0)
+	if !stamped || !state.TurnStarted {
+		return 0, false
+	}
+	chain := r.game.Chain(mover)
+	for _, e := range chain[max(len(chain)-clockSamples, 0):] {
+		if stamp, ok := r.game.Stamp(mover, e.Seq); ok {
+			zero = min(zero, stamp-e.At)
+		}
+	}
+	return max(now-zero-state.TurnStart, 0), true
 }
 
 // wakeHybrid asks both players to check in, each through the other if need be.

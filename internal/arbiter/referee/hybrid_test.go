@@ -3,6 +3,7 @@ package referee
 import (
 	"testing"
 
+	"pawnterm/clocks"
 	"pawnterm/protocol"
 )
 
@@ -108,4 +109,25 @@ func TestHybridGameIsCarriedAndNeverFlagged(t *testing.T) {
 	if pushed != len(c.Chain(white)) {
 		t.Errorf("Black was pushed %d of White's %d records", pushed, len(c.Chain(white)))
 	}
+}
+
+func TestOnlookersClockSurvivesAnOutage(t *testing.T) {
+	c := opened(t, protocol.Hybrid, 300*second)
+	want := func(elapsed clocks.Millis) {
+		t.Helper()
+		if got, runs := c.referee.Elapsed(c.now); got != elapsed || !runs {
+			t.Errorf("the turn has lasted %d ms (running: %v), want %d", got, runs, elapsed)
+		}
+	}
+	c.wait(40 * second)
+	c.crash(10 * second)
+	c.connect(white, black)
+	want(50 * second)
+
+	// The arbiter hears of this move only 20 s after it was made.
+	c.sign(white, c.Code("Nf3"))
+	c.sign(black, protocol.OpAck)
+	c.crash(20 * second)
+	c.anchor(white)
+	want(20 * second)
 }

@@ -133,6 +133,9 @@ func (r *Referee) Elapsed(now clocks.Millis) (clocks.Millis, bool) {
 	if state.Phase != game.Running {
 		return 0, false
 	}
+	if r.terms.Mode == protocol.Hybrid {
+		return r.elapsedOnDevice(now)
+	}
 	if state.TurnStamped {
 		since = state.TurnSince
 	}

@@ -32,7 +32,6 @@ type liveGame struct {
 	sessions     [2]*session
 	filed        resultMark
 	stored       bool // false until the first step of a new game
-	loaded       clocks.Millis
 	lastStep     clocks.Millis
 	lost         clocks.Millis // the stalls that the referee has been told of
 	timer        *time.Timer
@@ -50,8 +49,7 @@ type resultMark struct {
 func (g *liveGame) start(r *referee.Referee, filed ledger.Ruling, lost clocks.Millis) {
 	g.referee, g.lost, g.stored = r, lost, filed.Status != ""
 	g.filed = resultMark{filed.Status, filed.Outcome, filed.Records}
-	g.loaded, _ = g.registry.clock.read()
-	g.lastStep = g.loaded
+	g.lastStep, _ = g.registry.clock.read()
 	if err := g.registry.referee.CheckAnchorable(r.Game().Genesis()); err != nil {
 		g.unanchorable = refuse(http.StatusForbidden, "%v", err)
 	}
@@ -99,6 +97,7 @@ func (g *liveGame) apply(now clocks.Millis, event referee.Event) referee.Output 
 		d := decision{genesis: g.referee.Game().Genesis(), status: g.filed.status, outcome: g.filed.outcome, changed: changed, public: g.referee.Public()}
 		g.registry.committer.submit(job{then: func() { g.registry.decided(d) }})
 	}
+	g.show(now)
 	g.wakeAt(out.Deadline, now)
 	if g.release != nil && g.referee.Over() {
 		g.release()

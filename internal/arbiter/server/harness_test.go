@@ -54,7 +54,11 @@ func newVenue(t *testing.T, changes ...func(*Config)) *venue {
 }
 
 func (v *venue) serve(cfg Config, address string) {
-	cfg.API, cfg.Page = ok(stdnet.Listen("tcp", address)), ok(stdnet.Listen("tcp", "127.0.0.1:0"))
+	page := "127.0.0.1:0"
+	if cfg.Page != nil { // a restart
+		page = cfg.Page.Addr().String()
+	}
+	cfg.API, cfg.Page = ok(stdnet.Listen("tcp", address)), ok(stdnet.Listen("tcp", page))
 	cfg.Join = cfg.API.Addr().String()
 	server := ok(Open(cfg))
 	id, key := server.Key()

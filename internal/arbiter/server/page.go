@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
+	"net/http"
 	"slices"
 	"sync"
 	"time"
@@ -14,12 +14,25 @@ import (
 	"pawnterm/internal/arbiter/ledger"
 	"pawnterm/internal/arbiter/ratings"
 	"pawnterm/internal/files/pgn"
-	"pawnterm/internal/store"
+	"pawnterm/net"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 )
 
-const maxNameCells = 40
+// PageAddress is the page's URL for somebody on another machine, or "" if there is no page.
+func (s *Server) PageAddress() string { return s.pageAddress }
+
+func addressOfPage(cfg Config) string {
+	if cfg.Page == nil {
+		return ""
+	}
+	return "http://" + net.Reachable(cfg.Page.Addr().String(), "") + "/"
+}
+
+// page is all that is served on the page's port.
+func (s *Server) page() http.Handler {
+	return s.guard.byAddress(hall.Secure(s.hall.Routes(s.pageAddress)))
+}
 
 // pageSource gives the page the public games, and nothing of the others.
 type pageSource struct {
@@ -28,18 +41,26 @@ type pageSource struct {
 	downloading sync.Mutex
 }
 
-func (p *pageSource) State() (hall.State, error) {
-	rated := p.rater.ratings()
-	state := hall.State{
-		Title: p.cfg.Title, Join: p.cfg.Join, Fingerprint: p.referee.Key.Public().Fingerprint(),
-		Standings: standings(rated), Results: []hall.Game{},
-	}
-	state.Boards, state.Playing = p.boards(rated)
+func (p *pageSource) Now() clocks.Millis {
+	now, _ := p.clock.read()
+	return now
+}
+
+func (p *pageSource) Overview() (hall.Overview, error) {
+	o := hall.Overview{Venue: p.venue(), Standings: standings(p.rater.ratings()), Results: []hall.Game{}}
+	o.Event, _ = p.Event()
 	err := p.archive.PublicResults(hall.MaxResults, func(c ledger.Case) error {
-		state.Results = append(state.Results, heading(c.Summary))
+		o.Results = append(o.Results, heading(c.Summary))
 		return nil
 	})
-	return state, p.logged(err)
+	return o, p.logged(err)
+}
+
+func (p *pageSource) venue() hall.Venue {
+	return hall.Venue{
+		Title: p.cfg.Title, Fingerprint: p.referee.Key.Public().Fingerprint(),
+		Join: p.cfg.Join, Page: p.pageAddress, Invite: p.cfg.Invite != "",
+	}
 }
 
 func (p *pageSource) logged(err error) error {
@@ -47,84 +68,6 @@ func (p *pageSource) logged(err error) error {
 		p.log.Error("the page failed", "err", err)
 	}
 	return err
-}
-
-// publicView is a public game as it stood under its lock.
-type publicView struct {
-	summary store.Summary
-	state   game.State
-	loaded  clocks.Millis
-	elapsed clocks.Millis
-	ticking bool
-}
-
-// boards prefers games under way, then the longest-running, and shows them in
-// the order of their start, so that none changes place on the screen.
-func (p *pageSource) boards(rated ratings.Ratings) (boards []hall.Board, playing int) {
-	now, _ := p.clock.read()
-	var live, ended []*publicView
-	for _, g := range p.registry.all() {
-		switch e := g.publicView(now); {
-		case e == nil:
-		case e.state.Phase != game.Running:
-			ended = append(ended, e)
-		default:
-			live = append(live, e)
-		}
-	}
-	byStart := func(a, b *publicView) int {
-		return cmp.Or(cmp.Compare(a.loaded, b.loaded), bytes.Compare(a.summary.Game[:], b.summary.Game[:]))
-	}
-	slices.SortFunc(live, byStart)
-	slices.SortFunc(ended, func(a, b *publicView) int { return byStart(b, a) })
-	shown := slices.Concat(live, ended)[:min(len(live)+len(ended), hall.MaxBoards)]
-	slices.SortFunc(shown, byStart)
-	boards = []hall.Board{}
-	for _, e := range shown {
-		boards = append(boards, e.board(rated))
-	}
-	return boards, len(live)
-}
-
-// publicView is nil unless the game is public.
-func (g *liveGame) publicView(now clocks.Millis) *publicView {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if g.gone || g.referee == nil || !g.referee.Public() {
-		return nil
-	}
-	e := &publicView{summary: store.Summarize(g.referee.Game()), state: g.referee.Game().State(), loaded: g.loaded}
-	e.elapsed, e.ticking = g.referee.Elapsed(now)
-	return e
-}
-
-func (e *publicView) board(rated ratings.Ratings) hall.Board {
-	position := e.state.Position
-	b := hall.Board{Game: heading(e.summary), FEN: position.FEN(), Check: position.InCheck(), Clocks: e.state.Clocks}
-	if !e.state.TurnFree {
-		b.Clocks[position.Turn()] -= e.elapsed
-		b.Ticking = e.ticking
-	}
-	if ply, ok := e.state.LastPly(); ok {
-		dots := [2]string{protocol.White: "…", protocol.Black: ". "}[position.Turn()]
-		b.LastMove, b.LastSAN = ply.Move.UCI(), fmt.Sprint((position.Ply()+1)/2)+dots+ply.SAN
-	}
-	for side, name := range e.summary.Names {
-		b.Clocks[side], b.Ratings[side] = max(b.Clocks[side], 0), rated[name].Rounded().Value
-	}
-	return b
-}
-
-func heading(s store.Summary) hall.Game {
-	g := hall.Game{
-		ID: s.Game, Time: s.Time.String(), Rated: s.Rated,
-		White: protocol.Printable(s.Names[protocol.White], maxNameCells),
-		Black: protocol.Printable(s.Names[protocol.Black], maxNameCells),
-	}
-	if s.Status != game.Pending {
-		g.Result, g.Termination = s.Outcome.Result.String(), s.Outcome.Termination.String()
-	}
-	return g
 }
 
 func standings(rated ratings.Ratings) []hall.Standing {
@@ -153,6 +96,14 @@ func (p *pageSource) publicGame(id protocol.GameID) (*game.Game, ledger.Case, er
 	defer p.downloading.Unlock()
 	g, err := p.archive.Replay(id, p.referee.Key)
 	return g, filed, p.logged(err)
+}
+
+func (p *pageSource) Board(id protocol.GameID) (hall.Board, error) {
+	g, _, err := p.publicGame(id)
+	if err != nil {
+		return hall.Board{}, err
+	}
+	return boardOf(g, p.rater.ratings()), nil
 }
 
 func (p *pageSource) PGN(id protocol.GameID) ([]byte, error) {

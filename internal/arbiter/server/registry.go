@@ -181,6 +181,9 @@ func (r *registry) remove(g *liveGame) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	delete(r.games, g.id)
+	if !r.closed { // the page keeps its boards through a restart
+		r.hall.Hide(g.id)
+	}
 }
 
 func (r *registry) all() []*liveGame {

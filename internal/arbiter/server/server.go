@@ -44,10 +44,11 @@ type Config struct {
 
 // Server is a running arbiter.
 type Server struct {
-	cfg     Config
-	log     *slog.Logger
-	referee referee.Config
-	lock    *flock.Flock
+	cfg         Config
+	log         *slog.Logger
+	referee     referee.Config
+	lock        *flock.Flock
+	pageAddress string
 	// archive is a second connection, for the long reads that must not stand in a game's way.
 	ledger, archive *ledger.Ledger
 
@@ -59,6 +60,7 @@ type Server struct {
 	relays    *relays
 	guard     *guard
 	rater     *rater
+	hall      *hall.Hall
 	eventNews eventNews
 }
 
@@ -69,6 +71,7 @@ func Open(cfg Config) (_ *Server, err error) {
 		sessions: &sessions{byKey: map[keys.Public][]*session{}}, lobby: newLobby(),
 		relays: &relays{waiting: map[string]*call{}}, guard: newGuard(cfg.Limits), rater: &rater{due: make(chan struct{}, 1)},
 	}
+	s.hall, s.pageAddress = hall.New(&pageSource{Server: s}), addressOfPage(cfg)
 	s.registry = &registry{Server: s, games: map[protocol.GameID]*liveGame{}}
 	if s.ledger, err = ledger.Open(cfg.Dir); err != nil {
 		return nil, err
@@ -120,7 +123,8 @@ func (s *Server) Serve(ctx context.Context) error {
 	servers := []*http.Server{public}
 	go func() { failure <- s.serveAPI(public) }()
 	if s.cfg.Page != nil {
-		page := s.httpServer(ctx, s.guard.byAddress(hall.Handler(&pageSource{Server: s})))
+		background.Go(func() { every(ctx, hall.RefreshInterval, s.hall.Refresh) })
+		page := s.httpServer(ctx, s.page())
 		page.WriteTimeout, servers = requestTimeout, append(servers, page)
 		go func() { failure <- page.Serve(s.guard.listener(s.cfg.Page, s.cfg.Limits.PageConnections)) }()
 	}
