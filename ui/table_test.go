@@ -282,7 +282,7 @@ func longGame(t testing.TB, size image.Point, plies int) *rig {
 	return r
 }
 
-// BenchmarkFrame is one update and its frame, up to the terminal's buffer.
+// BenchmarkFrame is one update and its frame, up to the bytes for the terminal.
 func BenchmarkFrame(b *testing.B) {
 	for _, size := range []image.Point{{80, 24}, {120, 50}, {250, 70}} {
 		for _, plies := range []int{10, 300} {
@@ -291,16 +291,23 @@ func BenchmarkFrame(b *testing.B) {
 			r.game.RandomMoves(1)
 			r.sync()
 			snapshots := [2]*view.Snapshot{before, new(r.state)}
+			var sent []byte
+			paint := func(snapshot *view.Snapshot) {
+				r.post(snapshot)
+				r.send(tea.FocusMsg{})
+				sent = r.frame.AppendChanges(sent[:0])
+			}
 			name := fmt.Sprintf("%dx%d/ply%d/", size.X, size.Y, plies)
 			b.Run(name+"unchanged", func(b *testing.B) {
 				for b.Loop() {
-					r.send(snapshots[1])
+					paint(snapshots[1])
 				}
 			})
 			b.Run(name+"move", func(b *testing.B) {
 				for i := 0; b.Loop(); i++ {
-					r.send(snapshots[i%2])
+					paint(snapshots[i%2])
 				}
+				b.ReportMetric(float64(len(sent)), "bytes/frame")
 			})
 		}
 	}

@@ -38,7 +38,7 @@ type call struct {
 
 // steps times the parts of a move by the system calls of both players.
 func (b *bench) steps() error {
-	if _, err := exec.LookPath("perf"); err != nil || b.lan == nil {
+	if perf, _ := exec.LookPath("perf"); perf == "" || b.lan == nil {
 		b.skipped("The steps of a move", "none", "needs root and `perf`")
 		return nil
 	}
