@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"pawnterm/internal/device/session"
+	"pawnterm/internal/engine"
 	"pawnterm/internal/view"
 )
 
@@ -29,6 +30,9 @@ func soloCommand(a *app) *cobra.Command {
 					if p.Opponent, err = a.openEngine(ctx, engines); err != nil {
 						return err
 					}
+				}
+				if level, err := engine.ParseLevel(engines.level); err == nil && !engines.named() {
+					p.level = view.BotLevel(level)
 				}
 				if p.Opponent.Pace = soloPace; !f.hasScreen() {
 					p.Opponent.Pace = 0
