@@ -6,6 +6,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"pawnterm/ui/term"
 	"pawnterm/ui/widget"
 )
 
@@ -25,6 +26,7 @@ const (
 type pointer struct {
 	gesture gesture
 	cell    image.Point
+	pixel   image.Point // within the cell
 	hit     widget.Hit
 }
 
@@ -61,8 +63,12 @@ func (m *model) handle(msg tea.Msg) {
 			m.front().paste(strings.Join(strings.Fields(msg.Content), " "))
 		}
 	case tea.MouseMsg:
-		if g, ok := gestureOf(msg); ok {
-			m.point(pointer{gesture: g, cell: image.Pt(msg.Mouse().X, msg.Mouse().Y)})
+		located, ok := msg.(term.MouseMsg)
+		if !ok {
+			located.MouseMsg = msg
+		}
+		if g, ok := gestureOf(located.MouseMsg); ok {
+			m.point(pointer{gesture: g, cell: image.Pt(msg.Mouse().X, msg.Mouse().Y), pixel: located.Pixel})
 		}
 	}
 }

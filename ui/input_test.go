@@ -11,7 +11,6 @@ import (
 	"pawnterm/internal/testkit/gametest"
 	"pawnterm/internal/view"
 	"pawnterm/protocol"
-	"pawnterm/protocol/board"
 	"pawnterm/ui/widget"
 )
 
@@ -150,64 +149,6 @@ func TestAutoQueenAndLeavingThePicker(t *testing.T) {
 		r.AutoQueen = true
 		if play(r, "c7", "b8", ""); r.lastMove() != "c7b8q" {
 			t.Errorf("%s played %s", name, r.lastMove())
-		}
-	}
-}
-
-func TestAClickBetweenTwoRanksNeverGuessesAMove(t *testing.T) {
-	r := newRig(t, 80, 24).sit(protocol.White, gametest.Config{})
-	below := func(name string) []tea.Msg { return click(r.cellOf(name).Add(image.Pt(0, 1))) }
-	r.do(below("e2")...) // the pawn can move, and the king cannot
-	r.do(below("e4")...)
-	r.submitted()
-	r.shows("between e4 and e3")
-	r.do(below("e5")...)
-	if r.lastMove() != "e2e4" {
-		t.Fatal(r.lastMove())
-	}
-}
-
-func TestTheGoalDecidesBetweenTwoPiecesPickedUpOnTheirSeam(t *testing.T) {
-	for goal, want := range map[string]string{"f3": "g1f3", "g4": "g2g4"} {
-		r := newRig(t, 80, 24).sit(protocol.White, gametest.Config{})
-		r.do(click(r.cellOf("g2").Add(image.Pt(0, 1)))...)
-		if r.click(goal); r.lastMove() != want {
-			t.Errorf("played %s, want %s", r.lastMove(), want)
-		}
-	}
-}
-
-// Whichever two squares a player aims at, and wherever in them the mouse lands,
-// a move is played only if it is the one meant, and else the player is told.
-func TestNoClickOnASmallBoardPlaysAnotherMove(t *testing.T) {
-	r := newRig(t, 80, 24).midGame()
-	position := r.table.State.Position
-	gesture := func(dragged bool, from, to image.Point) (played []view.Command) {
-		r.table.hand.drop()
-		msgs := append(click(from), click(to)...)
-		if dragged {
-			msgs = []tea.Msg{msgs[0], tea.MouseMotionMsg(mouseAt(to)), msgs[3]}
-		}
-		for _, msg := range msgs {
-			r.handle(msg)
-		}
-		played, r.commands = r.commands, nil
-		return played
-	}
-	for _, move := range position.Legal() {
-		for i := range 18 {
-			from, to := r.cellOf(move.From.String()).Add(image.Pt(0, i%3-1)), r.cellOf(move.To.String()).Add(image.Pt(0, i/3%3-1))
-			played := gesture(i >= 9, from, to)
-			if len(played) > 0 && played[0] != (view.Play{Move: move}) || len(played) == 0 && !r.table.hand.holding && r.toast.text == "" {
-				t.Errorf("%s, way %d: played %v", move.UCI(), i, played)
-			}
-		}
-		for other := range board.Squares {
-			for dy := -1; dy <= 1 && len(r.table.movable([]board.Square{other})) > 0; dy++ {
-				if played := gesture(false, r.cellOf(move.From.String()), r.cellOf(other.String()).Add(image.Pt(0, dy))); len(played) > 0 && move.From != square("e1") {
-					t.Errorf("changing from %s to %s played %v", move.From, other, played)
-				}
-			}
 		}
 	}
 }

@@ -124,6 +124,8 @@ func (m *model) Update(msg tea.Msg) tea.Cmd {
 		msg()
 	case tea.ColorProfileMsg:
 		m.terminal.Depth, m.look = msg.Profile, nil
+	case theme.Graphics:
+		m.terminal.Graphics, m.look = msg, nil
 	case tea.BackgroundColorMsg:
 		m.terminal.Background, m.look = msg.Color, nil
 	case tea.KeyPressMsg, tea.PasteMsg, tea.MouseMsg:

@@ -27,7 +27,7 @@ func (r *reviewScreen) draw(a canvas.Area) {
 	for side, name := range r.names {
 		scene.Seats[side] = widget.Seat{Name: name, Clock: widget.Clock{Left: r.clock(protocol.Side(side))}}
 	}
-	r.mark(&scene.Spots)
+	r.mark(&scene)
 	parts := r.viewer.arrange(a)
 	side := r.viewer.drawTable(parts, &scene, r.signed, &r.model.hits)
 	if widget.FitTable(parts.table.Width(), parts.table.Height()).HasSidebar() {

@@ -15,7 +15,8 @@ type trial struct {
 	left   int // the ply that was shown when it began
 	prompt widget.Field
 
-	held []board.Square // the piece picked up by mouse, if any
+	held board.Square // the piece picked up
+	drag *widget.Drag
 	in   *board.Position
 }
 
@@ -42,7 +43,7 @@ func (r *reviewScreen) try(ply int, line ...board.Move) {
 	}
 	r.viewer.Follow(p)
 	r.viewer.show(ply + 1)
-	r.trial.held = nil
+	r.trial.in = nil
 	r.trial.prompt.Set("")
 }
 
@@ -85,39 +86,35 @@ func (r *reviewScreen) pressWhileTyping(k widget.Key) bool {
 
 // held is the square of the piece picked up, until another position is shown.
 func (r *reviewScreen) held() (board.Square, bool) {
-	if len(r.trial.held) == 0 || r.trial.in != r.shown() {
-		return 0, false
-	}
-	return r.trial.held[0], true
+	return r.trial.held, r.trial.in == r.shown()
 }
 
 // pointAtBoard moves by two clicks or by a drag. A pawn becomes a queen; any other piece is typed.
 func (r *reviewScreen) pointAtBoard(p pointer) {
-	if p.gesture == dragged {
-		return
-	}
-	position, under := r.shown(), r.viewer.geometry.SquaresAt(p.cell)
+	position, at := r.shown(), widget.Pointer{Cell: p.cell, Pixel: p.pixel}
+	square, onBoard := r.viewer.geometry.SquareAt(at)
 	from, holding := r.held()
-	for _, to := range under {
-		m := position.AsCastling(board.Move{From: from, To: to})
-		if position.Promotes(m) {
-			m.Promotion = board.Queen
-		}
-		if holding && p.gesture != rightClicked && slices.Contains(position.Legal(), m) {
-			r.try(r.viewer.shownPly(), m)
-			return
-		}
+	m := position.AsCastling(board.Move{From: from, To: square})
+	if position.Promotes(m) {
+		m.Promotion = board.Queen
 	}
-	if p.gesture != released {
-		r.trial.in = position
-		r.trial.held = slices.DeleteFunc(under, func(s board.Square) bool { return p.gesture == rightClicked || !position.At(s).Is(position.Turn()) })
+	switch r.trial.drag = nil; {
+	case p.gesture == dragged:
+		r.trial.drag = &widget.Drag{From: from, To: at}
+	case holding && onBoard && p.gesture != rightClicked && slices.Contains(position.Legal(), m):
+		r.try(r.viewer.shownPly(), m)
+	case p.gesture == pressed && onBoard && position.At(square).Is(position.Turn()):
+		r.trial.in, r.trial.held = position, square
+	case p.gesture != released:
+		r.trial.in = nil
 	}
 }
 
 // mark shows the piece picked up with its targets, or else the move that was better.
-func (r *reviewScreen) mark(spots *widget.Spots) {
+func (r *reviewScreen) mark(scene *widget.Scene) {
+	spots := &scene.Spots
 	if from, holding := r.held(); holding {
-		spots[from].Tint = theme.Selected
+		spots[from].Tint, scene.Drag = theme.Selected, r.trial.drag
 		for _, m := range r.shown().Legal() {
 			spots[m.To].Target = spots[m.To].Target || m.From == from
 		}

@@ -88,10 +88,6 @@ var screens = map[string]func(*rig){
 	},
 	"start": func(r *rig) { r.sit(protocol.Black, gametest.Config{}, "e4").keys("n") },
 	"game":  func(r *rig) { r.midGame().click("c3") },
-	"seam": func(r *rig) {
-		r.midGame().click("b3")
-		r.do(click(r.cellOf("a4").Add(image.Pt(0, 1)))...)
-	},
 	"offer": func(r *rig) {
 		r.sit(protocol.White, gametest.Config{}, opera[:21]...).game.Act(protocol.Black, protocol.OpDrawOffer)
 		r.change(func(t *view.Table) {

@@ -53,7 +53,7 @@ func (t *tableScreen) draw(a canvas.Area) {
 func (t *tableScreen) scene(now clocks.Millis) widget.Scene {
 	scene := t.viewer.Scene(&t.Game, now)
 	if t.playing() {
-		t.mark(&scene.Spots)
+		t.mark(&scene)
 	}
 	t.viewer.rewind(&scene)
 	for side := 0; t.stopped != nil && side < len(t.stopped); side++ {

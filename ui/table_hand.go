@@ -14,11 +14,10 @@ import (
 type hand struct {
 	holding bool
 	from    board.Square
-	either  []board.Square // two pieces picked up on their seam, from among them
-	doubted []board.Square // two squares that a click fell between
 
 	dragging  bool
 	over      board.Square // where the dragged piece is
+	lifted    *widget.Drag // nil until the mouse moves
 	regrasped bool         // the press was on the piece already held, so letting go there puts it down
 
 	cursor      board.Square
@@ -55,16 +54,10 @@ func (t *tableScreen) targets(from board.Square) []board.Square {
 	return targets
 }
 
-// moveTo is the move of the held piece to a square, if there is one.
+// moveTo is the move of the held piece to a square, if there is one. A king put on its rook castles.
 func (t *tableScreen) moveTo(to board.Square) (board.Move, bool) {
-	move, possible := t.moveBetween(t.hand.from, to)
-	return move, possible && t.hand.holding
-}
-
-// moveBetween castles also when the king is put on its rook.
-func (t *tableScreen) moveBetween(from, to board.Square) (board.Move, bool) {
-	move := t.State.Position.AsCastling(board.Move{From: from, To: to})
-	return move, slices.Contains(t.targets(from), move.To)
+	move := t.State.Position.AsCastling(board.Move{From: t.hand.from, To: to})
+	return move, t.hand.holding && slices.Contains(t.targets(move.From), move.To)
 }
 
 // touch is a click on a square, or Enter with the cursor on it.
@@ -74,7 +67,7 @@ func (t *tableScreen) touch(square board.Square) {
 	case possible:
 		t.play(move)
 	case t.State.Position.At(square).Is(t.Side):
-		t.hand.holding, t.hand.from, t.hand.either = true, square, nil
+		t.hand.holding, t.hand.from = true, square
 	case t.hand.holding:
 		t.refuse(move)
 	case t.HasPremove:
@@ -128,7 +121,7 @@ func (t *tableScreen) steer(arrow int) {
 	column, row := widget.PlaceOf(bottom, t.hand.cursor)
 	column, row = column+[...]int{-1, 1, 0, 0}[arrow], row+[...]int{0, 0, -1, 1}[arrow]
 	t.hand.cursor, t.hand.cursorShown = widget.SquareFor(bottom, min(max(column, 0), 7), min(max(row, 0), 7)), true
-	t.viewer.back, t.hand.doubted = 0, nil
+	t.viewer.back = 0
 }
 
 func (t *tableScreen) pressAtCursor() {
@@ -144,7 +137,8 @@ func (t *tableScreen) pressAtCursor() {
 }
 
 // mark adds the premove, the typed move's candidates and the hand to the newest position.
-func (t *tableScreen) mark(spots *widget.Spots) {
+func (t *tableScreen) mark(scene *widget.Scene) {
+	spots := &scene.Spots
 	if t.HasPremove {
 		spots[t.Premove.From].Tint, spots[t.Premove.To].Tint = theme.Premove, theme.Premove
 	}
@@ -162,17 +156,16 @@ func (t *tableScreen) mark(spots *widget.Spots) {
 		}
 		return
 	case h.holding:
-		for _, from := range append([]board.Square{h.from}, h.either...) {
-			spots[from].Tint = theme.Selected
-			for _, target := range t.targets(from) {
-				spots[target].Target = true
-			}
+		spots[h.from].Tint = theme.Selected
+		for _, target := range t.targets(h.from) {
+			spots[target].Target = true
 		}
 	}
-	for _, square := range h.doubted {
-		spots[square].Cursor = true
-	}
-	if h.dragging && h.over != h.from {
+	switch {
+	case !h.dragging || t.viewer.back > 0:
+	case t.viewer.geometry.IsPicture():
+		scene.Drag = h.lifted
+	case h.over != h.from:
 		spots[h.over].Piece, spots[h.from].Piece = spots[h.from].Piece, board.Piece{}
 		spots[h.over].Cursor = true
 	}

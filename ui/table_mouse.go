@@ -1,17 +1,17 @@
 package ui
 
 import (
-	"slices"
-
 	"pawnterm/internal/view"
 	"pawnterm/protocol/board"
+	"pawnterm/ui/widget"
 )
 
 func (t *tableScreen) point(p pointer) {
 	if t.viewer.browseByMouse(p, &t.Game) || !t.playing() {
 		return
 	}
-	under := t.viewer.geometry.SquaresAt(p.cell)
+	at := widget.Pointer{Cell: p.cell, Pixel: p.pixel}
+	square, onBoard := t.viewer.geometry.SquareAt(at)
 	switch {
 	case p.gesture == rightClicked:
 		t.hand.drop()
@@ -20,57 +20,35 @@ func (t *tableScreen) point(p pointer) {
 		}
 	case p.gesture == pressed && t.viewer.back > 0:
 		t.viewer.back = 0
+	case !onBoard && (p.gesture == pressed || p.gesture == released && t.hand.dragging):
+		t.hand.drop()
 	case p.gesture == pressed && t.hand.promoting:
-		t.pickByMouse(under)
+		t.pickByMouse(square)
 	case p.gesture == pressed:
-		t.grasp(under)
+		t.grasp(square)
 	case !t.hand.dragging:
-	case p.gesture == dragged && len(under) > 0:
-		t.hand.over, _ = t.meant(under)
+	case p.gesture == dragged:
+		if t.hand.lifted = (&widget.Drag{From: t.hand.from, To: at}); onBoard {
+			t.hand.over = square
+		}
 	case p.gesture == released:
-		t.letGo(under)
+		t.letGo(square)
 	}
 }
 
-func (t *tableScreen) grasp(under []board.Square) {
-	t.hand.dragging, t.hand.cursorShown, t.hand.doubted = false, false, nil
-	if len(under) == 0 {
-		t.hand.drop()
-		return
-	}
-	if !t.settlePiece(under) {
-		return
-	}
-	square, sure := t.meant(under)
-	if !sure {
-		t.askWhich(under)
-		t.hand.dragging, t.hand.over, t.hand.regrasped = slices.Contains(under, t.hand.from), t.hand.from, false
-		return
-	}
+func (t *tableScreen) grasp(square board.Square) {
 	regrasped := t.hand.holding && t.hand.from == square
+	t.hand.dragging, t.hand.cursorShown = false, false
 	t.touch(square)
 	t.hand.cursor = square
 	if t.hand.holding {
-		t.hand.dragging, t.hand.over, t.hand.regrasped = true, square, regrasped
-		if movable := t.movable(under); len(movable) > 1 {
-			t.hand.either = movable
-		}
+		t.hand.dragging, t.hand.over, t.hand.lifted, t.hand.regrasped = true, square, nil, regrasped
 	}
 }
 
-func (t *tableScreen) letGo(under []board.Square) {
-	if len(under) == 0 {
-		t.hand.drop()
-		return
-	}
-	if !t.settlePiece(under) {
-		return
-	}
-	square, sure := t.meant(under)
+func (t *tableScreen) letGo(square board.Square) {
 	t.hand.dragging = false
 	switch move, possible := t.moveTo(square); {
-	case !sure:
-		t.askWhich(under)
 	case possible:
 		t.hand.cursor = square
 		t.play(move)
@@ -81,19 +59,12 @@ func (t *tableScreen) letGo(under []board.Square) {
 	}
 }
 
-func (t *tableScreen) pickByMouse(under []board.Square) {
-	var choices []int
-	for i := range promotions {
-		if slices.Contains(under, t.hand.pickerSquare(i)) {
-			choices = append(choices, i)
+func (t *tableScreen) pickByMouse(square board.Square) {
+	for choice := range promotions {
+		if square == t.hand.pickerSquare(choice) {
+			t.promote(choice)
+			return
 		}
 	}
-	switch len(choices) {
-	case 0:
-		t.hand.drop()
-	case 1:
-		t.promote(choices[0])
-	default:
-		t.askWhich(under)
-	}
+	t.hand.drop()
 }

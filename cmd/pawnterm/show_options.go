@@ -41,8 +41,10 @@ func pieceStyle(chosen config.PieceStyle, terminal string) theme.PieceStyle {
 		return theme.LetterPieces
 	case chosen == config.PiecesGlyphs:
 		return theme.GlyphPieces
+	case chosen == config.PiecesArt:
+		return theme.ArtPieces
 	}
-	return theme.ArtPieces
+	return theme.PicturePieces
 }
 
 // themesOf lists every theme, starting with the chosen one. A table changes the

@@ -34,7 +34,7 @@ func TestEachPartOfACustomThemeChangesSomethingElse(t *testing.T) {
 
 func TestTheLinuxConsoleGetsLettersUnlessToldOtherwise(t *testing.T) {
 	if pieceStyle(config.PiecesAuto, "linux") != theme.LetterPieces || pieceStyle(config.PiecesArt, "linux") != theme.ArtPieces ||
-		pieceStyle(config.PiecesAuto, "xterm") != theme.ArtPieces {
+		pieceStyle(config.PiecesAuto, "xterm") != theme.PicturePieces {
 		t.Fatal("wrong style")
 	}
 }

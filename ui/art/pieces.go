@@ -16,8 +16,19 @@ import (
 //go:embed pieces.txt
 var pieces string
 
-// MinRows is the height, in cells, of the smallest square that has art.
+// MinRows is the height, in cells, of the smallest square that Piece draws for.
 const MinRows = 3
+
+// TinyRows is the height of a square that has too few pixels for a drawing, but room for Tiny.
+const TinyRows = 2
+
+// Tiny is a row of piece number index (pawn 0 to king 5), in five block characters.
+func Tiny(index, row int) string {
+	return [TinyRows][6]string{
+		{"  ▄  ", "▗▄▇▖ ", " ▗▆▖ ", " ▆▃▆ ", "▗▖▆▗▖", " ▄▇▄ "},
+		{" ▝▀▘ ", " ▗▟▙ ", " ▄█▄ ", " ▟█▙ ", "▝███▘", "▐▙█▟▌"},
+	}[row][index]
+}
 
 // Tone is what a pixel of a drawing shows.
 type Tone uint8

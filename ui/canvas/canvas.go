@@ -8,6 +8,7 @@ import (
 
 	uv "github.com/charmbracelet/ultraviolet"
 
+	"pawnterm/ui/graphics"
 	"pawnterm/ui/theme"
 )
 
@@ -44,6 +45,9 @@ type Canvas struct {
 	clusters      []string // glyphs of several runes
 	caret         image.Point
 	pen           pen
+
+	pictures, visible []graphics.Placed // as drawn, and without the parts that text covers
+	screen            graphics.Screen
 }
 
 // New is a blank canvas, for a screen that may show anything.
@@ -66,6 +70,7 @@ func (c *Canvas) Begin(look *theme.Look) Area {
 	const maxClusters = 1024 // bounds what a chatty opponent can make the canvas remember
 	if look != c.look || len(c.clusters) > maxClusters {
 		c.look, c.clusters, c.pen.changes = look, nil, nil
+		c.screen.Overwritten()
 		for i, cell := range c.shown {
 			if cell != blank {
 				c.shown[i] = Cell{}
@@ -75,7 +80,7 @@ func (c *Canvas) Begin(look *theme.Look) Area {
 	for y := range c.height {
 		copy(c.row(y), c.blankRow)
 	}
-	c.caret = nowhere
+	c.caret, c.pictures = nowhere, c.pictures[:0]
 	return Area{canvas: c, Rect: image.Rect(0, 0, c.width, c.height)}
 }
 
@@ -97,7 +102,7 @@ func (c *Canvas) Cells() *uv.Buffer {
 		if cell.glyph < 0 {
 			text = c.clusters[^cell.glyph]
 		}
-		if cell != blank && cell.width > 0 {
+		if cell != blank && cell != pictured && cell.width > 0 {
 			cells.SetCell(i%c.width, i/c.width, &uv.Cell{Content: text, Width: int(cell.width), Style: c.resolve(cell.Style)})
 		}
 	}

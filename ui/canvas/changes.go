@@ -31,11 +31,14 @@ func (c *Canvas) AppendChanges(out []byte) []byte {
 		c.pen.style, c.pen.changes = Style{}, map[[2]Style]string{}
 	}
 	if c.shown == nil {
-		out = append(out, ansi.HideCursor+ansi.EraseEntireScreen...)
+		out = append(c.screen.AppendClear(out), ansi.HideCursor+ansi.EraseEntireScreen...)
 		c.shown, c.pen.at = slices.Repeat(c.blankRow, c.height), nowhere
 	}
 	for y := range c.height {
 		out = c.appendRow(out, y)
+	}
+	if c.look != nil {
+		out = c.appendPictures(out)
 	}
 	large := len(out)-start > largeFrame
 	if large {
@@ -51,8 +54,12 @@ func (c *Canvas) appendRow(out []byte, y int) []byte {
 	next, shown := c.row(y), c.shown[y*c.width:(y+1)*c.width]
 	x := firstChange(next, shown, 0)
 	if x < len(next) && len(c.clusters) > 0 && (slices.ContainsFunc(next, c.widthVaries) || slices.ContainsFunc(shown, c.widthVaries)) {
-		x = 0
-		clear(shown) // the glyph may have spilled over its neighbours
+		for i := range shown { // the glyph may have spilled over its neighbours
+			if shown[i] != pictured {
+				shown[i] = Cell{}
+			}
+		}
+		x = firstChange(next, shown, 0)
 	}
 	for ; x < len(next); x = firstChange(next, shown, x+1) {
 		if shown[x] = next[x]; next[x].width > 0 {
@@ -80,6 +87,9 @@ func firstChange(next, shown []Cell, x int) int {
 }
 
 func (c *Canvas) appendCell(out []byte, at image.Point, cell Cell) []byte {
+	if cell == pictured {
+		cell = blank
+	}
 	if cell.glyph == ' ' && !c.look.Mono { // only its background shows
 		cell.Fg, cell.Bold = c.pen.style.Fg, c.pen.style.Bold
 	}

@@ -100,7 +100,12 @@ func (m *model) nextTick() tea.Cmd {
 
 // Update handles one event.
 func (m *model) Update(msg tea.Msg) tea.Cmd {
+	if mouse, ok := msg.(term.MouseMsg); ok {
+		msg = mouse.MouseMsg
+	}
 	switch msg := msg.(type) {
+	case theme.Graphics:
+		m.terminal.Graphics, m.look = msg, nil
 	case tickMsg:
 		if m.ticking = false; m.playing() {
 			m.show.play(tickLength * clocks.Millis(speeds[m.speed]) / 100)

@@ -14,7 +14,8 @@ import (
 // All its methods are called on Run's goroutine.
 //
 // Before the first Draw, Update gets a tea.ColorProfileMsg and a
-// tea.WindowSizeMsg. A tea.BackgroundColorMsg follows if the terminal answers.
+// tea.WindowSizeMsg. A tea.BackgroundColorMsg follows if the terminal answers,
+// and a theme.Graphics if it shows pictures. The mouse arrives as a MouseMsg.
 // Ctrl+Z and Ctrl+L never reach the model; Ctrl+C does.
 type Model interface {
 	Init() tea.Cmd

@@ -8,6 +8,8 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/time/rate"
+
+	"pawnterm/ui/graphics"
 )
 
 const (
@@ -15,9 +17,12 @@ const (
 
 	enterScreen = pushTitle + ansi.SetModeAltScreenSaveCursor + ansi.HideCursor + ansi.ResetModeAutoWrap + ansi.SetModeBracketedPaste
 	enterMouse  = ansi.SetModeMouseButtonEvent + ansi.SetModeMouseExtSgr
+	// endPicture closes a picture that a crash cut short, which would swallow all that follows.
+	endPicture = "\x1b\\"
 	// LeaveScreen undoes all that Run tells a terminal. It empties the title
 	// first, for terminals that keep no stack of titles.
-	LeaveScreen = ansi.ResetModeSynchronizedOutput + ansi.ResetModeMouseButtonEvent + ansi.ResetModeMouseExtSgr + ansi.ResetModeBracketedPaste +
+	LeaveScreen = endPicture + ansi.ResetModeSynchronizedOutput + ansi.ResetModeMouseButtonEvent + ansi.ResetModeMouseExtSgrPixel + ansi.ResetModeMouseExtSgr +
+		ansi.ResetModeFocusEvent + ansi.ResetModeBracketedPaste + graphics.KittyClear +
 		ansi.SetModeAutoWrap + ansi.ResetStyle + ansi.ResetModeAltScreenSaveCursor + ansi.ShowCursor + "\x1b]2;\a" + popTitle
 
 	// A terminal that does not read for this long is left as it is.

@@ -81,11 +81,14 @@ func (p *probe) Update(msg tea.Msg) tea.Cmd {
 		p.shade = fmt.Sprint("dark=", msg.IsDark())
 	case tea.PasteMsg:
 		p.last = "pasted " + msg.Content
-	case tea.MouseMotionMsg:
-		p.last = fmt.Sprint("dragged to ", msg.X, msg.Y)
-	case tea.MouseClickMsg:
-		p.staleClicks += p.clicks - p.drawnClicks
-		p.clicks++
+	case term.MouseMsg:
+		switch msg := msg.MouseMsg.(type) {
+		case tea.MouseMotionMsg:
+			p.last = fmt.Sprint("dragged to ", msg.X, msg.Y)
+		case tea.MouseClickMsg:
+			p.staleClicks += p.clicks - p.drawnClicks
+			p.clicks++
+		}
 	case tea.KeyPressMsg:
 		return p.press(msg.String())
 	}

@@ -1,6 +1,7 @@
 package term
 
 import (
+	"image"
 	"os"
 
 	xterm "github.com/charmbracelet/x/term"
@@ -29,3 +30,6 @@ func makeRaw(input, output *os.File) (restore func(), err error) {
 	}
 	return restore, nil
 }
+
+// windowPixels is unknown to a console.
+func windowPixels(*os.File) image.Point { return image.Point{} }

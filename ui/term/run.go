@@ -19,14 +19,17 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"pawnterm/ui/canvas"
+	"pawnterm/ui/theme"
 )
 
 const (
 	// A larger window is used in part.
 	maxColumns, maxRows = 1000, 500
-	// Every terminal answers the second question, so one answer comes even from those that ignore the first.
-	questions = ansi.RequestBackgroundColor + ansi.RequestPrimaryDeviceAttributes
-	// answerWait is how long after the start a quit waits for the answers.
+	// Every terminal answers this, so one answer comes even from those that ignore the questions before it.
+	lastQuestion = ansi.RequestPrimaryDeviceAttributes
+	// A mouse that is dragged reports every pixel, up to a thousand times a second.
+	dragFrame = time.Second / 60
+	// answerWait is how long after a question a quit waits for the answers.
 	// Unread, they would appear at the shell's prompt.
 	answerWait = 300 * time.Millisecond
 )
@@ -49,7 +52,7 @@ func Run(ctx context.Context, terminal Terminal, model Model) error {
 
 	// One frame a second is the slowest that Bubble Tea's idle ticker can be set to.
 	program := tea.NewProgram(l, tea.WithoutRenderer(), tea.WithFPS(1), tea.WithFilter(l.delayQuit),
-		tea.WithInput(terminal.Input), tea.WithOutput(terminal.Output), tea.WithEnvironment(append([]string{}, terminal.Env...)),
+		tea.WithInput(clampMouse(terminal.Input)), tea.WithOutput(terminal.Output), tea.WithEnvironment(append([]string{}, terminal.Env...)),
 		tea.WithColorProfile(terminal.depth()), tea.WithoutSignalHandler(), tea.WithoutCatchPanics())
 	defer program.Kill() // after a panic, nothing else stops its goroutines
 	l.expiry = time.AfterFunc(time.Hour, func() { program.Send(expiredMsg{}) })
@@ -76,19 +79,41 @@ type loop struct {
 	ended    <-chan struct{}
 	first    tea.Cmd
 
-	frame     *Frame
-	outdated  bool // the model has changed since it was drawn
-	expiry    *time.Timer
-	buffer    []byte
-	answersBy time.Time // zero once they have come
+	frame    *Frame
+	outdated bool // the model has changed since it was drawn
+	expiry   *time.Timer
+	buffer   []byte
+	drawnAt  time.Time
+
+	questions  string    // for the next frame to take along
+	unanswered int       // lastQuestions
+	answersBy  time.Time // zero once they have come
+	survey     survey
+	graphics   theme.Graphics // as the model was told
 }
 
 // start sends the first frame, so that it is painted while Bubble Tea sets up.
 func (l *loop) start() {
 	l.first = tea.Batch(l.model.Init(), l.update(tea.ColorProfileMsg{Profile: l.terminal.depth()}), l.repaint(), l.awaitChange, l.detectDepth)
-	l.answersBy = time.Now().Add(answerWait)
+	l.questions = ansi.RequestBackgroundColor
+	if l.terminal.mayShowPictures() {
+		l.questions += graphicsQuestions
+	}
+	l.flush()
+}
+
+// flush sends the questions, and what has changed.
+func (l *loop) flush() {
 	l.draw()
-	l.output.send(append(l.frame.appendChanges(nil), questions...))
+	l.buffer = l.buffer[:0]
+	if l.questions != "" {
+		l.buffer = append(l.buffer, l.questions+lastQuestion...)
+		l.questions, l.unanswered, l.answersBy = "", l.unanswered+1, time.Now().Add(answerWait)
+	}
+	if l.buffer = l.frame.appendChanges(l.buffer); len(l.buffer) > 0 {
+		l.output.send(l.buffer)
+		l.drawnAt = time.Now()
+	}
 }
 
 func (l *loop) awaitChange() tea.Msg {
@@ -113,7 +138,9 @@ func (l *loop) detectDepth() tea.Msg {
 func (l *loop) delayQuit(_ tea.Model, msg tea.Msg) tea.Msg {
 	switch msg.(type) {
 	case uv.PrimaryDeviceAttributesEvent:
-		l.answersBy = time.Time{}
+		if l.unanswered = max(0, l.unanswered-1); l.unanswered == 0 {
+			l.answersBy = time.Time{}
+		}
 	case tea.QuitMsg:
 		l.model = nil
 	}
@@ -133,17 +160,25 @@ func (l *loop) View() tea.View { return tea.View{} }
 
 func (l *loop) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	cmd := l.handle(msg)
-	if !l.output.busy() { // else the changes add up to one frame
-		l.draw()
-		if l.buffer = l.frame.appendChanges(l.buffer[:0]); len(l.buffer) > 0 {
-			l.output.send(l.buffer)
-		}
+	_, dragged := msg.(tea.MouseMotionMsg)
+	if wait := dragFrame - time.Since(l.drawnAt); dragged && l.graphics.Protocol != theme.NoGraphics && wait > 0 {
+		l.expiry.Reset(wait)
+	} else if !l.output.busy() { // else the changes add up to one frame
+		l.flush()
 	}
 	return l, cmd
 }
 
 func (l *loop) handle(msg tea.Msg) tea.Cmd {
+	if l.survey.note(msg) {
+		if _, last := msg.(uv.PrimaryDeviceAttributesEvent); last {
+			return l.adoptGraphics()
+		}
+		return nil
+	}
 	switch msg := msg.(type) {
+	case tea.FocusMsg:
+		l.frame.ResendPictures()
 	case tea.EnvMsg, tea.ColorProfileMsg, readyMsg:
 		return nil
 	case expiredMsg:
@@ -158,8 +193,11 @@ func (l *loop) handle(msg tea.Msg) tea.Cmd {
 		return l.repaint()
 	case changedMsg:
 		return tea.Batch(l.resume(), l.awaitChange)
-	case tea.MouseClickMsg, tea.MouseReleaseMsg:
-		l.draw()
+	case tea.MouseMsg:
+		if _, dragged := msg.(tea.MouseMotionMsg); !dragged {
+			l.draw()
+		}
+		return l.update(l.survey.locate(msg))
 	case tea.KeyPressMsg:
 		switch key := msg.Keystroke(); {
 		case key == "ctrl+z" && l.terminal.Suspend != nil:
@@ -194,8 +232,15 @@ func (l *loop) size() tea.WindowSizeMsg {
 // has lost cells, though its size is the same.
 func (l *loop) repaint() tea.Cmd {
 	size := l.size()
-	l.frame = NewFrame(size.Width, size.Height)
-	l.frame.Charset = canvas.CharsetOf(l.terminal.Env, runtime.GOOS)
+	frame := NewFrame(size.Width, size.Height)
+	frame.Charset = canvas.CharsetOf(l.terminal.Env, runtime.GOOS)
+	if l.frame != nil {
+		frame.Replace(&l.frame.Canvas)
+	}
+	l.frame = frame
+	if l.survey.followedUp {
+		l.questions = l.followUp(l.graphics.Protocol)
+	}
 	return l.update(size)
 }
 

@@ -1,6 +1,7 @@
 package term
 
 import (
+	"image"
 	"io"
 	"os"
 
@@ -25,13 +26,16 @@ type Terminal struct {
 }
 
 // Size is a window's. Where it is 0, as on a serial line, 80x24 is used.
-type Size struct{ Columns, Rows int }
+type Size struct {
+	Columns, Rows int
+	Pixels        image.Point // 0 if unknown
+}
 
 // OnFiles is the terminal that two files belong to.
 func OnFiles(input, output *os.File, env []string) Terminal {
 	return Terminal{Input: input, Output: output, Env: env, Size: func() Size {
 		columns, rows, _ := xterm.GetSize(output.Fd())
-		return Size{columns, rows}
+		return Size{columns, rows, windowPixels(output)}
 	}}
 }
 

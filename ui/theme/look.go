@@ -12,6 +12,7 @@ type Terminal struct {
 	Depth colorprofile.Profile
 	// Background is nil until the terminal has answered, which it may never do.
 	Background color.Color
+	Graphics   Graphics
 }
 
 // PieceStyle is how pieces are drawn.
@@ -19,17 +20,22 @@ type PieceStyle uint8
 
 // The styles.
 const (
-	ArtPieces    PieceStyle = iota // drawings where the squares are large enough, else glyphs
-	GlyphPieces                    // chess glyphs at every size
-	LetterPieces                   // letters, and no symbol that the Linux console's font lacks
+	ArtPieces     PieceStyle = iota // drawings where the squares are large enough, else glyphs
+	GlyphPieces                     // chess glyphs at every size
+	LetterPieces                    // letters, and no symbol that the Linux console's font lacks
+	PicturePieces                   // pictures where the terminal shows them, else ArtPieces
 )
 
 // Look is a theme made ready for one terminal.
 type Look struct {
 	Symbols
-	Style PieceStyle
-	Mono  bool // there are no colours at all
-	Light bool // the terminal's background is known to be light
+	Style PieceStyle // of what is text, so never PicturePieces
+	Mono  bool       // there are no colours at all
+	Light bool       // the terminal's background is known to be light
+
+	// These are zero unless boards are pictures.
+	Graphics Graphics
+	Picture  PictureColors
 
 	colors [roleCount]color.Color
 }
@@ -37,6 +43,11 @@ type Look struct {
 // NewLook colours every role.
 func NewLook(t Theme, style PieceStyle, on Terminal) *Look {
 	look := &Look{Symbols: symbolsFor(style), Style: style, Mono: on.Depth < colorprofile.ANSI}
+	if style == PicturePieces {
+		if look.Style = ArtPieces; !look.Mono {
+			look.Graphics, look.Picture = on.Graphics, t.pictureColors()
+		}
+	}
 	look.Light = on.Background != nil && luma(toRGBA(on.Background)) > 128
 	switch {
 	case look.Mono:

@@ -1,6 +1,8 @@
 package widget
 
 import (
+	"image"
+
 	"pawnterm/protocol"
 	"pawnterm/protocol/board"
 	"pawnterm/ui/art"
@@ -33,8 +35,16 @@ func SpotsOf(position *board.Position) (spots Spots) {
 	return spots
 }
 
+// Drag is a piece that follows the mouse. Only a picture shows it.
+type Drag struct {
+	From board.Square
+	To   Pointer
+}
+
 // Board draws boards, and keeps the squares it has drawn. Its zero value is ready.
 type Board struct {
+	Drag *Drag // nil unless a piece is being dragged
+
 	tiles map[tile][]canvas.Cell
 	scale Scale
 	look  *theme.Look
@@ -42,33 +52,35 @@ type Board struct {
 
 // Draw puts the largest board that fits in the top left corner of a.
 func (b *Board) Draw(a canvas.Area, spots *Spots, bottom protocol.Side) Geometry {
+	if g, ok := fitPicture(a.Look(), a.Width(), a.Height()); ok {
+		g.origin, g.bottom = a.Rect.Min.Add(image.Pt(pictureMargin, 0)), bottom
+		g.drawPicture(a, spots, b.Drag)
+		return g
+	}
 	scale := FitScale(a.Width(), a.Height())
 	if scale == 0 {
 		return Geometry{}
 	}
 	b.prepare(a.Look(), scale)
-	squares := a.Sub(labelColumns, 0, 8*scale.Columns(), scale.Size().Y-1)
+	squares := a.Sub(labelColumns, 0, 8*scale.Columns(), 8*int(scale))
 	labelRow := squares.Height()
 	if scale.framedIn(a.Width(), a.Height()) {
 		squares, labelRow = drawFrame(a.Sub(labelColumns, 0, squares.Width()+2, squares.Height()+2)), labelRow+2
 	}
-	geometry := Geometry{origin: squares.Rect.Min, scale: scale, bottom: bottom}
 	for row := range 8 {
 		for column := range 8 {
 			square := SquareFor(bottom, column, row)
 			b.drawSquare(squares.Sub(column*scale.Columns(), row*int(scale), scale.Columns(), int(scale)), tile{spots[square], !square.Light()})
 		}
 	}
-	if scale.straddles() {
-		b.drawSeams(squares, spots, bottom)
-	}
+	g := Geometry{origin: squares.Rect.Min, columns: scale.Columns(), halfRows: 2 * int(scale), bottom: bottom}
 	for i := range 8 {
-		square := SquareFor(bottom, i, i)
-		centre := geometry.Centre(square).Sub(a.Rect.Min)
+		square := SquareFor(g.bottom, i, i)
+		centre := g.Centre(square).Sub(a.Rect.Min)
 		a.Put(0, centre.Y, canvas.NewCell('1'+rune(square.Rank()), Muted))
 		a.Put(centre.X, labelRow, canvas.NewCell('a'+rune(square.File()), Muted))
 	}
-	return geometry
+	return g
 }
 
 // drawFrame returns its inside. It parts the outer pieces from a terminal of their own colour.
@@ -102,9 +114,14 @@ func BannerScale(look *theme.Look, width, height int) Scale {
 // DrawBanner draws one rank that shows off the pieces.
 func (b *Board) DrawBanner(a canvas.Area, scale Scale) {
 	b.prepare(a.Look(), scale)
+	g, isPicture := fitPicture(a.Look(), scale.Size().X, 8*int(scale))
 	for i, kind := range [...]board.Kind{board.Rook, board.Knight, board.Pawn, board.Queen, board.King, board.Bishop, board.Pawn, board.Rook} {
 		spot := Spot{Piece: board.Piece{Side: protocol.Side(i / 4), Kind: kind}}
-		b.drawSquare(a.Sub(i*scale.Columns(), 0, scale.Columns(), int(scale)), tile{spot, i%2 == 0})
+		if t := (tile{spot, i%2 == 0}); isPicture {
+			a.Picture(4*(scale.Columns()-g.columns)+i*g.columns, 0, g.tile(0, g.halfRows/2, t.square()))
+		} else {
+			b.drawSquare(a.Sub(i*scale.Columns(), 0, scale.Columns(), int(scale)), t)
+		}
 	}
 }
 
@@ -128,31 +145,9 @@ func (b *Board) drawSquare(a canvas.Area, t tile) {
 	}
 }
 
-// drawSeams draws the rows that two ranks share.
-func (b *Board) drawSeams(a canvas.Area, spots *Spots, bottom protocol.Side) {
-	for column := range 8 {
-		above := theme.Default
-		for row := range 9 {
-			below := theme.Default
-			if row < 8 {
-				square := SquareFor(bottom, column, row)
-				below = tile{spots[square], !square.Light()}.glyphGround()
-			}
-			seam := canvas.Halves(above, below, theme.Default)
-			if a.ASCII() {
-				seam = canvas.NewCell(' ', canvas.Style{Bg: below})
-			} else if b.look.Mono {
-				seam = canvas.Inked(b.look.Inks(above), b.look.Inks(below), Plain)
-			}
-			a.Sub(column*b.scale.Columns(), 2*row, b.scale.Columns(), 1).Fill(seam)
-			above = below
-		}
-	}
-}
-
 func showsArt(look *theme.Look, scale Scale) bool {
 	const outlinedRows = 6 // without colour one side is only outlined, which takes more pixels
-	return look.Style == theme.ArtPieces && scale >= art.MinRows && (!look.Mono || scale >= outlinedRows)
+	return look.Style == theme.ArtPieces && scale >= art.TinyRows && (!look.Mono || scale >= outlinedRows)
 }
 
 // Figure is a piece as one character, in a colour that the caller chooses.

@@ -15,21 +15,11 @@ const labelColumns = 2
 
 // FitScale is the largest board that fits, labels included, or 0 if none does.
 func FitScale(width, height int) Scale {
-	scale := Scale(min((height-1)/8, ((width-labelColumns)/8-1)/2))
-	if scale > 0 && scale.Size().Y > height {
-		scale--
-	}
-	return max(0, scale)
+	return Scale(max(0, min((height-1)/8, ((width-labelColumns)/8-1)/2)))
 }
 
 // Size is the room that the board and its labels take.
-func (s Scale) Size() image.Point {
-	size := image.Pt(labelColumns+8*s.Columns(), 8*int(s)+1)
-	if s.straddles() {
-		size.Y++
-	}
-	return size
-}
+func (s Scale) Size() image.Point { return image.Pt(labelColumns+8*s.Columns(), 8*int(s)+1) }
 
 // framedIn reports whether there is room for a frame too, where one looks well.
 func (s Scale) framedIn(width, height int) bool {
@@ -47,21 +37,28 @@ func (s Scale) sizeIn(width, height int) image.Point {
 // Columns is the width of a square.
 func (s Scale) Columns() int { return 2*int(s) + 1 }
 
-// straddles reports whether ranks are shifted by half a row, so that a square
-// two rows high still has a middle row for its glyph.
-func (s Scale) straddles() bool { return s == 2 }
-
 // Geometry is where the squares were drawn.
 type Geometry struct {
-	origin image.Point // of the top left square, on the screen
-	scale  Scale
-	bottom protocol.Side
+	origin   image.Point // of the top left square, on the screen
+	columns  int         // of a square
+	halfRows int         // of a square; odd only where the mouse tells which half of a row it is in
+	cell     image.Point // in pixels, if the board is a picture
+	bottom   protocol.Side
+}
+
+// Pointer is where the mouse is.
+type Pointer struct {
+	Cell  image.Point
+	Pixel image.Point // within the cell, where the terminal says
 }
 
 // Squares is all of them together. It is empty if there is no board.
 func (g Geometry) Squares() image.Rectangle {
-	return image.Rect(0, 0, 8*g.scale.Columns(), g.scale.Size().Y-1).Add(g.origin)
+	return image.Rect(0, 0, 8*g.columns, 4*g.halfRows).Add(g.origin)
 }
+
+// IsPicture reports whether the board is a picture, and not text.
+func (g Geometry) IsPicture() bool { return g.cell != image.Point{} }
 
 // SquareFor is the square shown in a column and a row, both from 0 to 7, with
 // the given side at the bottom.
@@ -80,26 +77,21 @@ func PlaceOf(bottom protocol.Side, square board.Square) (column, row int) {
 	return square.File(), 7 - square.Rank()
 }
 
-// SquaresAt lists the squares in a cell of the screen: none, one, or two where
-// a cell shows the edges of two ranks.
-func (g Geometry) SquaresAt(cell image.Point) []board.Square {
-	at := cell.Sub(g.origin)
-	if g.scale == 0 || at.X < 0 || at.Y < 0 || at.X >= 8*g.scale.Columns() {
-		return nil
+// SquareAt is the square that is drawn under the mouse, if any is.
+func (g Geometry) SquareAt(p Pointer) (board.Square, bool) {
+	if !p.Cell.In(g.Squares()) {
+		return 0, false
 	}
-	first, last := at.Y/int(g.scale), at.Y/int(g.scale)
-	if g.scale.straddles() && at.Y%2 == 0 {
-		first--
+	at := p.Cell.Sub(g.origin)
+	halfRow := 2 * at.Y
+	if p.Pixel.Y >= g.cell.Y/2 {
+		halfRow++
 	}
-	var squares []board.Square
-	for row := max(0, first); row <= min(7, last); row++ {
-		squares = append(squares, SquareFor(g.bottom, at.X/g.scale.Columns(), row))
-	}
-	return squares
+	return SquareFor(g.bottom, at.X/g.columns, halfRow/g.halfRows), true
 }
 
 // Centre is the middle cell of a square, on the screen.
 func (g Geometry) Centre(square board.Square) image.Point {
 	column, row := PlaceOf(g.bottom, square)
-	return g.origin.Add(image.Pt(column*g.scale.Columns()+int(g.scale), row*int(g.scale)+int(g.scale)/2))
+	return g.origin.Add(image.Pt(column*g.columns+g.columns/2, (row*g.halfRows+g.halfRows/2)/2))
 }

@@ -24,6 +24,7 @@ type Scene struct {
 	Bottom protocol.Side
 	Ply    int // of the position shown
 	Spots  Spots
+	Drag   *Drag // nil unless a piece is being dragged
 	// OwnSidebar leaves all the room beside the board to the caller, the players' too.
 	OwnSidebar bool
 }
@@ -94,19 +95,29 @@ func (t *Table) Draw(a canvas.Area, scene *Scene) (Geometry, canvas.Area) {
 	}
 	a = a.Centre(layout.Size.X, layout.Size.Y)
 	size := layout.board
+	t.board.Drag = scene.Drag
 	if layout.stacked {
 		_, column := a.CutLeft(labelColumns)
+		if picture, ok := fitPicture(a.Look(), size.X, size.Y); ok {
+			size = picture.size()
+			a = a.Centre(size.X, a.Height())
+			column = a.Inset(pictureMargin, 0)
+		}
 		t.DrawSeatRow(column.Row(0), scene, scene.Bottom.Other())
 		t.DrawSeatRow(column.Row(size.Y+1), scene, scene.Bottom)
 		_, notes := column.CutTop(size.Y + stackedRows)
 		return t.board.Draw(a.Sub(0, 1, size.X, size.Y), &scene.Spots, scene.Bottom), notes
+	}
+	picture, isPicture := fitPicture(a.Look(), size.X, a.Height())
+	if isPicture {
+		size = picture.size()
 	}
 	left, _ := a.CutLeft(size.X)
 	_, sidebar := a.CutLeft(size.X + sidebarGap)
 	if sidebar.Width() > leastSidebar+8 {
 		_, sidebar = sidebar.CutLeft(1)
 	}
-	if layout.Scale > 2 {
+	if layout.Scale > 2 && !isPicture {
 		sidebar, _ = sidebar.CutBottom(1) // level with the last rank, not with its labels
 	}
 	return t.board.Draw(left.Centre(size.X, size.Y), &scene.Spots, scene.Bottom), t.drawSidebar(sidebar, scene)

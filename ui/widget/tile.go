@@ -25,6 +25,9 @@ func (t tile) render(look *theme.Look, scale Scale) []canvas.Cell {
 	if !showsArt(look, scale) || scale == art.MinRows && t.Target && !t.occupied() && !t.Cursor { // there the best dot is a glyph
 		return t.renderBehindGlyph(look, scale)
 	}
+	if scale == art.TinyRows {
+		return t.renderTiny()
+	}
 	var sprite art.Sprite
 	if t.occupied() {
 		sprite = art.Piece(int(t.Piece.Kind-board.Pawn), int(scale))
@@ -39,6 +42,33 @@ func (t tile) render(look *theme.Look, scale Scale) []canvas.Cell {
 				cells = append(cells, picture.cell(x, y))
 			}
 		}
+	}
+	return cells
+}
+
+// renderTiny has no pixels to spare for marks, so a capture is a tint and the cursor is two bars.
+func (t tile) renderTiny() (cells []canvas.Cell) {
+	const columns, middle = 2*art.TinyRows + 1, art.TinyRows
+	ground, dot := t.glyphGround(), theme.Square(t.dark, theme.Target)
+	for row := range art.TinyRows {
+		glyphs := slices.Repeat([]rune{' '}, columns)
+		if t.occupied() {
+			glyphs = []rune(art.Tiny(int(t.Piece.Kind-board.Pawn), row))
+		}
+		for x, glyph := range glyphs {
+			style := canvas.Style{Fg: theme.Pieces(t.black()).Body, Bg: ground}
+			switch {
+			case !t.Cursor:
+			case x == 0:
+				glyph, style.Fg = '▌', theme.Cursor
+			case x == columns-1:
+				glyph, style.Fg = '▐', theme.Cursor
+			}
+			cells = append(cells, canvas.NewCell(glyph, style))
+		}
+	}
+	if t.Target && !t.occupied() {
+		cells[middle], cells[columns+middle] = canvas.NewCell('▂', canvas.Style{Fg: dot, Bg: ground}), canvas.NewCell('▆', canvas.Style{Fg: ground, Bg: dot})
 	}
 	return cells
 }

@@ -2,7 +2,6 @@ package widget
 
 import (
 	"image"
-	"slices"
 	"strings"
 	"testing"
 
@@ -38,7 +37,7 @@ func TestLabelsCrossInTheMiddleOfTheirSquares(t *testing.T) {
 				name := square.String()
 				at := image.Pt(labels[name[:1]].X, labels[name[1:]].Y)
 				for _, dx := range []int{-int(scale), 0, int(scale)} {
-					if got := geometry.SquaresAt(at.Add(image.Pt(dx, 0))); !slices.Equal(got, []board.Square{square}) {
+					if got, ok := geometry.SquareAt(Pointer{Cell: at.Add(image.Pt(dx, 0))}); !ok || got != square {
 						t.Fatalf("scale %d: the labels of %s lead to %v", scale, name, got)
 					}
 				}
