@@ -28,6 +28,7 @@ const (
 	maxSightings        = 512 // on one interface
 	maxAddrs            = 16  // of one device
 	maxPacket           = 9000
+	maxChecks           = 4    // by unicast, each time that the roster is checked
 	maxDoubts           = 32   // in one question, which then fits a packet
 	maxRepliesPerSecond = 2000 // by unicast, on one interface
 )

@@ -2,6 +2,7 @@ package net
 
 import (
 	"maps"
+	"math/rand/v2"
 	"net/netip"
 	"slices"
 	"time"
@@ -60,6 +61,15 @@ func (r roster) doubt(name string, now time.Time) {
 	}
 }
 
+// excuse leaves a time in which this program did not run out of everyone's silence.
+func (r roster) excuse(stall time.Duration) {
+	for _, m := range r {
+		if !m.asking.IsZero() {
+			m.asking = m.asking.Add(stall)
+		}
+	}
+}
+
 // suspectRestart asks the other programs of a newcomer's device at once: it may have replaced one that was killed.
 func (r roster) suspectRestart(newcomer announcement, now time.Time) {
 	for _, m := range r {
@@ -76,7 +86,7 @@ func (r roster) check(self string, now time.Time) (ask []*member, doubt []string
 	})
 	names := slices.Sorted(maps.Keys(r))
 	after, _ := slices.BinarySearch(names, self)
-	// Our neighbours reach up to the first live program that checks its own. Each silent one
+	// Our neighbours reach up to the first live program that checks its own. Each silent one before it
 	// widens that, so the loss of a whole network is not found out one name at a time.
 	checkersWanted := 1
 	for _, name := range slices.Concat(names[after:], names[:after]) {
@@ -87,9 +97,12 @@ func (r roster) check(self string, now time.Time) (ask []*member, doubt []string
 		silence := strangerSilence
 		if checkersWanted > 0 {
 			silence = neighbourSilence
-			if m.unansweredFor(overdueAfter, now) {
+			switch {
+			case m.unansweredFor(overdueAfter, now):
 				checkersWanted += 2
-			} else if m.checks {
+			case m.checks && now.Sub(m.heard) < neighbourSilence:
+				checkersWanted = 0
+			case m.checks:
 				checkersWanted--
 			}
 		}
@@ -103,7 +116,9 @@ func (r roster) check(self string, now time.Time) (ask []*member, doubt []string
 			doubt = append(doubt, name)
 		}
 	}
-	return ask, doubt
+	// On a congested network many are slow at once, and asking them all would make it worse.
+	rand.Shuffle(len(ask), func(i, j int) { ask[i], ask[j] = ask[j], ask[i] })
+	return ask[:min(len(ask), maxChecks)], doubt
 }
 
 func (r roster) present() (list []announcement) {

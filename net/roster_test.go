@@ -81,7 +81,7 @@ func TestOnlyNeighboursAreAskedUntilTheyFallSilent(t *testing.T) {
 		s.receive(t, a.message(recordTTL), epoch)
 	}
 	self, now := lobby(50).name+"x", epoch.Add(neighbourSilence)
-	if ask, doubt := s.roster.check(self, now); len(ask) != 2 || ask[0].name != lobby(51).name || len(doubt) != 0 {
+	if ask, doubt := s.roster.check(self, now); len(ask) != 2 || len(doubt) != 0 {
 		t.Fatalf("asked %d and doubted %v", len(ask), doubt)
 	}
 	for ; now.Sub(epoch) < 15*time.Second; now = now.Add(checkEvery) {
@@ -89,6 +89,31 @@ func TestOnlyNeighboursAreAskedUntilTheyFallSilent(t *testing.T) {
 	}
 	if len(s.roster) > 0 {
 		t.Errorf("%d are left 15 s after the network was lost", len(s.roster))
+	}
+}
+
+func TestCongestionDoesNotMakeEveryoneAskEveryone(t *testing.T) {
+	s := deafSegment()
+	for n := range 100 {
+		s.receive(t, lobby(n).message(recordTTL), epoch)
+	}
+	now, slow := epoch.Add(time.Minute), 0
+	for n := range 100 {
+		if m := s.roster[lobby(n).name]; n%3 == 2 {
+			m.hear(now)
+		} else if n < 20 {
+			m.askFrom(now.Add(-overdueAfter))
+			slow++
+		}
+	}
+	ask, _ := s.roster.check("", now)
+	for _, m := range s.roster {
+		if m.unansweredFor(0, now) {
+			slow--
+		}
+	}
+	if len(ask) != maxChecks || slow != 0 {
+		t.Errorf("%d are asked now, and %d more than before in all", len(ask), -slow)
 	}
 }
 

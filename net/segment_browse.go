@@ -30,6 +30,9 @@ func (s *segment) ask(ctx context.Context, now time.Time) {
 func (s *segment) askSoon() { s.askAt = earliest(s.askAt, s.asked.Add(askGap)) }
 
 func (s *segment) check(now time.Time) {
+	if stall := now.Sub(s.checked) - checkEvery; stall > checkEvery {
+		s.roster.excuse(stall)
+	}
 	if now.Round(0).Sub(s.checked.Round(0)) > sleepGap { // by the wall clock, which runs on in sleep
 		for _, m := range s.roster {
 			m.askFrom(now.Add(askingTime))

@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"os"
 	"os/exec"
@@ -26,7 +27,7 @@ func TestDiscoveryOnlooker(t *testing.T) {
 	}
 	var before []string
 	d := net.NewDiscovery(net.DiscoveryConfig{})
-	d.Announce(net.Presence{Name: "onlooker", Key: keys.FromSeed([32]byte{1}).Public(), Port: 1})
+	d.Announce(net.Presence{Name: "onlooker", Key: keys.FromSeed(sha256.Sum256(fmt.Append(nil, os.Getpid()))).Public(), Port: 1})
 	d.Browse(context.Background(), func(list []net.Sighting) {
 		var now []string
 		for _, s := range list {
