@@ -65,6 +65,8 @@ type Overview struct {
 	Standings []Standing `json:"standings"`
 	// Games are the event's games that have begun and have no result yet.
 	Games []protocol.GameID `json:"games,omitempty"`
+	// Undecided counts the games that are stalled or were left with no result, and wait for the organiser.
+	Undecided int `json:"undecided,omitempty"`
 }
 
 // Standing is one player's line in the table.
