@@ -42,6 +42,9 @@ type Genesis struct {
 	Challenger Side
 }
 
+// ChallengersNonce is the nonce that START shows.
+func (g *Genesis) ChallengersNonce() Nonce { return Nonce(g.Start[len(startTag)+len(Hash{}):]) }
+
 // NewChallenge signs terms as they are; Terms.Check says whether a peer will take them.
 func NewChallenge(key *keys.Private, cert Cert, terms Terms, nonceA Nonce) *Challenge {
 	terms.Profile = terms.signedProfile()

@@ -24,7 +24,7 @@ func arbiterCommand(a *app) *cobra.Command {
 		Long: "An arbiter certifies names, keeps the clock of online games, rates games and serves a hall's page.\n\n" +
 			"The commands other than serve read its files, so they work only on its machine, also while it runs.",
 	}
-	cmd.AddCommand(arbiterServeCommand(a), arbiterGamesCommand(a), arbiterAccountsCommand(a), arbiterRevokeCommand(a), arbiterCodeCommand(a))
+	cmd.AddCommand(arbiterServeCommand(a), arbiterGamesCommand(a), arbiterAccountsCommand(a), arbiterRevokeCommand(a), arbiterCodeCommand(a), eventCommand(a))
 	return cmd
 }
 

@@ -29,12 +29,14 @@ func joinCommand(a *app) *cobra.Command {
 		Short: "Enrol this device with an arbiter, and pin its key",
 		Long: "Enrol this device with an arbiter, and pin its key. Without ADDR, look for one on the LAN.\n\n" +
 			"A name belongs to the first device that takes it. To add another device to your account,\n" +
-			"run `pawnterm join --new-code` here and `pawnterm join ADDR --code CODE` there.",
+			"run `pawnterm join --new-code` here and `pawnterm join ADDR --code CODE` there.\n" +
+			"On a device that has joined, `pawnterm join --name NEW` renames the account.",
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if o.newCode || o.signOut {
 				return a.manageAccount(cmd.Context(), o)
 			}
+			o.request.Rename = cmd.Flags().Changed("name")
 			return a.join(cmd.Context(), strings.Join(args, ""), o)
 		},
 	}
@@ -67,6 +69,13 @@ func (a *app) join(ctx context.Context, address string, o joinOptions) error {
 	if err != nil {
 		return err
 	}
+	earlier, err := a.enrolment()
+	if err != nil {
+		return err
+	}
+	if address == "" && o.request.Rename && earlier != nil {
+		address = earlier.Address
+	}
 	if address, err = arbiterAddress(ctx, cfg, address); err != nil {
 		return err
 	}
@@ -74,6 +83,12 @@ func (a *app) join(ctx context.Context, address string, o joinOptions) error {
 	enrolment, err := client.Enrol(ctx, a.home(), key, address, o.fingerprint, o.request)
 	if err != nil {
 		return err
+	}
+	if name := enrolment.Cert.User; earlier != nil && earlier.Arbiter() == enrolment.Arbiter() && earlier.Cert.User != name {
+		fmt.Fprintf(a.stderr, "The account %q is now %q.\n", earlier.Cert.User, name)
+		if setting := a.unflagged.Name; setting != "" && setting != name {
+			fmt.Fprintf(a.stderr, "Your settings still say %q. Change the name there too, or this device plays without the arbiter.\n", setting)
+		}
 	}
 	return a.printJoined(enrolment, cfg.Name, o)
 }

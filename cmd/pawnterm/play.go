@@ -22,9 +22,9 @@ const pipeHelloTimeout = time.Minute
 
 type playFlags struct {
 	outputMode
-	engine                *engineFlags
-	accept, resume, rated bool
-	mode, pipe, log       string
+	engine                       *engineFlags
+	accept, resume, rated, event bool
+	mode, pipe, log              string
 }
 
 func playCommand(a *app) *cobra.Command {
@@ -35,12 +35,14 @@ func playCommand(a *app) *cobra.Command {
 		Long: "Challenge PEER, a name on the LAN or host[:port]. With no PEER, wait for a challenge.\n" +
 			"The challenger sets the terms: --time, --color, --mode and --rated don't limit what --accept takes.",
 		Example: "  pawnterm play bo --time 3+2\n  pawnterm play 192.168.1.20:7296 --color white\n" +
-			"  pawnterm play --accept --engine stockfish --json\n  pawnterm play --resume",
+			"  pawnterm play --accept --engine stockfish --json\n  pawnterm play --resume\n  pawnterm play --event",
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			peer := cmp.Or(args...)
 			f.stdioTaken = f.pipe == "-"
 			switch {
+			case f.event && peer != "":
+				return usageError(cmd, errors.New("the event chooses the opponents, so --event takes no PEER"))
 			case f.pipe != "" && peer != "":
 				return usageError(cmd, errors.New("--pipe leads to the opponent, so it takes no PEER"))
 			case f.engine.adjusted() && !f.engine.named():
@@ -56,10 +58,14 @@ func playCommand(a *app) *cobra.Command {
 	f.engine = addEngineFlags(cmd)
 	flags.BoolVar(&f.accept, "accept", false, "accept a challenge under the usual rules without asking")
 	flags.BoolVar(&f.resume, "resume", false, "go on with the newest unfinished game; PEER, if given, is the opponent's address now")
+	flags.BoolVar(&f.event, "event", false, "enter the arbiter's event, play its games, and exit when it is over")
 	flags.StringVar(&f.mode, "mode", "offline", "the arbiter's part: `MODE` is offline, hybrid or online")
 	flags.BoolVar(&f.rated, "rated", false, "play a rated game")
 	flags.StringVar(&f.pipe, "pipe", "", "reach the opponent through the stdin and stdout of `CMD`, or with - through this process's own")
 	flags.StringVar(&f.log, "log", "", "append every frame to `FILE` as JSON lines")
+	for _, setByEvent := range []string{"accept", "resume", "rated", "mode", "time", "color", "games", "pipe"} {
+		cmd.MarkFlagsMutuallyExclusive("event", setByEvent)
+	}
 	return cmd
 }
 
@@ -82,9 +88,12 @@ func (f *playFlags) adjust(ctx context.Context, a *app, p *plan, peer string) (e
 		p.LAN, p.Opponent, p.Pipe = nil, nil, pipeOpener(f.pipe, p.Device.Key, dialsPipe)
 		p.resumeCommand += " --pipe CMD"
 	}
-	if f.resume {
+	switch {
+	case f.event:
+		p.goal.Command, p.Device.Games, p.resumeCommand = view.EnterEvent{}, 0, "pawnterm play --event"
+	case f.resume:
 		p.goal.Resume = &session.Resume{Addr: peer}
-	} else if peer != "" || dialsPipe {
+	case peer != "" || dialsPipe:
 		p.goal.Command = view.ChallengePeer{Peer: peer, Terms: terms}
 	}
 	if f.engine.named() {

@@ -67,6 +67,8 @@ var slashCommands = []SlashCommand{
 	{"/rematch", "play again with colours swapped", AnyFrontEnd, always(Rematch{})},
 	{"/say", "send TEXT to the opponent", AnyFrontEnd, func(_ *Snapshot, text string) Command { return Say{text} }},
 	{"/mute", "turn the opponent's chat off or on", AnyFrontEnd, func(s *Snapshot, _ string) Command { return Mute{s.Table == nil || !s.Table.Muted} }},
+	{"/enter", "enter the arbiter's event, or end a pause", AnyFrontEnd, always(EnterEvent{})},
+	{"/pause", "get no more games in the event until you enter again", AnyFrontEnd, always(PauseEvent{})},
 	{"/flip", "turn the board round", Screen, always(Flip)},
 	{"/theme", "try the next theme", Screen, always(NextTheme)},
 	{"/help", "list the commands", AnyFrontEnd, always(Help)},

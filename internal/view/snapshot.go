@@ -25,6 +25,7 @@ type Snapshot struct {
 	Incoming   []Challenge // oldest first
 	Outgoing   *Challenge  // ours, from the search for the peer until the answer
 	Table      *Table      // the game on screen; nil in the lobby
+	Event      *Event      // the arbiter's tournament, or nil
 	Finished   int         // games that this process has played to their end
 	Notices    []Notice    // the latest few, oldest first
 	// Trouble lasts until it is mended: the disk is full, and the game waits.

@@ -30,7 +30,7 @@ type Session struct {
 // New starts to collect the node's snapshots, so that Run misses none.
 // exact is for programs, which mean SAN as it is written.
 func New(n view.Device, emit func(Event), exact bool) *Session {
-	s := &Session{node: n, exact: exact, narrator: narrator{emit: emit, last: &view.Snapshot{}}, news: make(chan struct{}, 1)}
+	s := &Session{node: n, exact: exact, narrator: narrator{emit: emit, now: n.Now, last: &view.Snapshot{}}, news: make(chan struct{}, 1)}
 	n.Observe(s.collect)
 	return s
 }

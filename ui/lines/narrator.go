@@ -3,6 +3,7 @@ package lines
 import (
 	"fmt"
 
+	"pawnterm/clocks"
 	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
@@ -12,11 +13,14 @@ const helpHint = "Type /help for the commands."
 
 // narrator turns the differences between snapshots into events.
 type narrator struct {
-	emit     func(Event)
-	last     *view.Snapshot
-	greeted  bool
-	linkSeen bool
-	ending   string // as it was told
+	emit        func(Event)
+	now         func() clocks.Millis
+	last        *view.Snapshot
+	eventTold   string
+	pairingTold view.Pairing
+	greeted     bool
+	linkSeen    bool
+	ending      string // as it was told
 }
 
 func (n *narrator) tell(s *view.Snapshot) view.Changes {
@@ -30,6 +34,7 @@ func (n *narrator) tell(s *view.Snapshot) view.Changes {
 	if s.Table != nil {
 		n.table(last.Table, s.Table, &changes)
 	}
+	n.tournament(s.Event)
 	for _, notice := range changes.Notices {
 		if notice.Kind != view.NoticeFailed { // a failure ends the run, and is told as its error
 			n.emit(message("notice", notice.Text))

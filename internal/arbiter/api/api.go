@@ -43,6 +43,8 @@ type JoinRequest struct {
 	Name   string `json:"name,omitempty"`
 	Invite string `json:"invite,omitempty"`
 	Code   string `json:"code,omitempty"`
+	// Rename gives Name to the account that the device already has.
+	Rename bool `json:"rename,omitempty"`
 }
 
 // Certificate is the answer at JoinPath and RenewPath.
@@ -72,6 +74,7 @@ type Up struct {
 	Game *protocol.ToArbiter `json:"game,omitempty"`
 	// Presence enters the lobby, or changes what it says of this device.
 	Presence *Presence `json:"presence,omitempty"`
+	Event    *Entry    `json:"event,omitempty"`
 }
 
 // Down is a message from the arbiter.
@@ -80,6 +83,7 @@ type Down struct {
 	Lobby *LobbyChange          `json:"lobby,omitempty"`
 	Call  *Call                 `json:"call,omitempty"`
 	Rated *RatingChange         `json:"rated,omitempty"`
+	Event *EventStatus          `json:"event,omitempty"`
 }
 
 // Presence is what a device may say of itself. Its name and key are the arbiter's to say.

@@ -40,7 +40,7 @@ type Config struct {
 }
 
 // Events tell a device what happens on its live connection. Any may be nil.
-// Those from Up to Rated come in order from one goroutine, and may block.
+// Those from Up to Event come in order from one goroutine, and may block.
 type Events struct {
 	// Up says that there is a new connection: each game must begin again with its genesis.
 	Up func()
@@ -54,6 +54,8 @@ type Events struct {
 	Ratings func(map[keys.Public]api.Rating)
 	// Rated tells what one of this device's games did to the ratings.
 	Rated func(api.RatingChange)
+	// Event tells how the tournament stands, on each connection and at each change.
+	Event func(api.EventStatus)
 	// Renewed hands over a fresh certificate.
 	Renewed func(protocol.Cert)
 	// Problem is for the user: a game was refused, or the enrolment could not be saved.
@@ -77,6 +79,7 @@ type Client struct {
 	mu       sync.Mutex
 	live     *connection // nil while down
 	presence *api.Presence
+	entry    api.Entry
 }
 
 // Connect returns at once, and connects in the background until ctx ends or Close.
@@ -113,6 +116,15 @@ func (c *Client) Announce(p net.Presence) {
 		c.presence = &next
 		c.enqueue(api.Up{Presence: &next})
 	}
+}
+
+// Enter states this program's part in the event, on this and every later connection.
+func (c *Client) Enter(entry api.Entry) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.enqueue(api.Up{Event: &entry})
+	c.entry = entry
+	c.entry.PutAside = protocol.GameID{} // a new connection follows no game yet
 }
 
 func (c *Client) enqueue(message api.Up) {
@@ -170,7 +182,7 @@ func (c *Client) renew(ctx context.Context) {
 			if c.cfg.Renewed != nil {
 				c.cfg.Renewed(fresh)
 			}
-		case !lasting(err):
+		case !Lasting(err):
 			wait = requestTimeout
 		}
 	}

@@ -33,6 +33,9 @@ func (c *Client) serve(ctx context.Context, conn *websocket.Conn) error {
 	if c.presence != nil {
 		c.enqueue(api.Up{Presence: c.presence})
 	}
+	if c.cfg.Event != nil {
+		c.enqueue(api.Up{Event: new(c.entry)})
+	}
 	c.mu.Unlock()
 	if c.cfg.Up != nil {
 		c.cfg.Up()
@@ -73,6 +76,9 @@ func (c *Client) read(ctx context.Context, conn *websocket.Conn) error {
 		}
 		if message.Rated != nil && c.cfg.Rated != nil {
 			c.cfg.Rated(*message.Rated)
+		}
+		if message.Event != nil && c.cfg.Event != nil {
+			c.cfg.Event(*message.Event)
 		}
 		if message.Call != nil && c.cfg.Links != nil {
 			go c.answer(ctx, *message.Call)

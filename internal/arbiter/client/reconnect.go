@@ -45,7 +45,7 @@ func (c *Client) stayConnected(ctx context.Context) {
 		if c.cfg.Down != nil {
 			c.cfg.Down(err)
 		}
-		if lasting(err) {
+		if Lasting(err) {
 			return
 		}
 		conn, err = c.redial(ctx)
@@ -78,7 +78,7 @@ func (c *Client) redial(ctx context.Context) (*websocket.Conn, error) {
 		go c.search(attempts, giveUp)
 		// The jitter keeps a full hall from coming back in one instant.
 		for wait := firstRetry; sleep(attempts, wait/2+rand.N(wait/2)) && c.awaitHandshake(attempts); wait = min(2*wait, lastRetry) {
-			if conn, err := c.dialLive(attempts); err == nil || lasting(err) {
+			if conn, err := c.dialLive(attempts); err == nil || Lasting(err) {
 				giveUp()
 				return conn, err
 			}

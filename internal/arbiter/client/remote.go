@@ -35,8 +35,8 @@ type noAnswerError struct{ error }
 
 func (e noAnswerError) Unwrap() error { return e.error }
 
-// lasting reports whether to ask again would get the same answer.
-func lasting(err error) bool {
+// Lasting reports whether to ask again would get the same answer.
+func Lasting(err error) bool {
 	refusal, ok := errors.AsType[*api.Refusal](err)
 	return ok && refusal.Status < http.StatusInternalServerError &&
 		refusal.Status != http.StatusTooManyRequests && refusal.Status != http.StatusRequestTimeout

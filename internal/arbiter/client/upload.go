@@ -71,7 +71,7 @@ func (c *Client) uploadOne(ctx context.Context, upload store.Upload) error {
 	}
 	answer, err := c.remote.Upload(ctx, report)
 	// A device that the arbiter does not know may yet join; its games stay due.
-	if refusal, _ := errors.AsType[*api.Refusal](err); lasting(err) && refusal.Status != http.StatusUnauthorized {
+	if refusal, _ := errors.AsType[*api.Refusal](err); Lasting(err) && refusal.Status != http.StatusUnauthorized {
 		c.report(fmt.Errorf("game %s was not uploaded: %w", upload.Game, err))
 		return c.cfg.Games.MarkUploaded(upload, nil, nil)
 	} else if err != nil {
@@ -86,12 +86,12 @@ func (c *Client) uploadOne(ctx context.Context, upload store.Upload) error {
 	}
 	// A revoked device may upload, and is refused the rest.
 	receipts, err := c.anchorOffline(ctx, upload.Side, g)
-	if err != nil && !lasting(err) {
+	if err != nil && !Lasting(err) {
 		return err
 	}
 	var more *store.Import
 	if answer.Held != g.Held() {
-		if more, err = c.fetch(ctx, upload.Game); err != nil && !lasting(err) {
+		if more, err = c.fetch(ctx, upload.Game); err != nil && !Lasting(err) {
 			return err
 		}
 	}

@@ -194,3 +194,14 @@ func (e *Event) TimeLeft() clocks.Millis {
 	}
 	return max(0, clocks.Millis(e.Minutes)*60*clocks.Second-e.Played)
 }
+
+// Score gives a pairing a result by hand, or with "" takes that back. A game
+// that is scored while open is set aside, so that no later round waits for it again.
+func (e *Event) Score(p *Pairing, result Result) {
+	if p.Open() && result != "" {
+		p.Call = SetAside
+	}
+	if p.ByHand = result; e.Phase == Finishing {
+		e.finish()
+	}
+}

@@ -84,10 +84,10 @@ func (p Pairing) State() State {
 }
 
 // Open reports whether the event still waits for the pairing's game.
-func (p Pairing) Open() bool {
-	state := p.State()
-	return state == Waiting || state == Playing || state == Stalled
-}
+func (p Pairing) Open() bool { return p.State().Open() }
+
+// Open is true of the first three states.
+func (s State) Open() bool { return s == Waiting || s == Playing || s == Stalled }
 
 // NeedsOrganiser reports whether the pairing may never get a result but by hand.
 func (p Pairing) NeedsOrganiser() bool {

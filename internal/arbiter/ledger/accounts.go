@@ -69,9 +69,6 @@ func (l *Ledger) AccountNamed(name string) (account string, err error) {
 
 // NewAccount gives a name to its first device.
 func (l *Ledger) NewAccount(name string, key keys.Public, now clocks.Millis) error {
-	if mixesScripts(name) {
-		return ErrMixedName
-	}
 	return l.file.Write(func(tx *db.Tx) error {
 		var count int
 		if _, err := tx.Row(db.Into{&count}, `SELECT count(*) FROM accounts`); err != nil {
@@ -80,13 +77,11 @@ func (l *Ledger) NewAccount(name string, key keys.Public, now clocks.Millis) err
 		if count >= MaxAccounts {
 			return fmt.Errorf("%w: %d accounts", ErrFull, MaxAccounts)
 		}
-		added, err := tx.Exec(`INSERT INTO accounts SELECT ?1, ?2 WHERE NOT EXISTS (SELECT 1 FROM accounts WHERE folded IN (?2, ?3))`,
-			name, shape(name), fold(name))
-		if err != nil {
+		if err := checkNameFree(tx, name, ""); err != nil {
 			return err
 		}
-		if added == 0 {
-			return ErrNameTaken
+		if _, err := tx.Exec(`INSERT INTO accounts VALUES (?, ?)`, name, shape(name)); err != nil {
+			return err
 		}
 		return addDevice(tx, name, key, now)
 	})

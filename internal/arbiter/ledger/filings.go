@@ -5,6 +5,7 @@ import (
 	"database/sql"
 
 	"pawnterm/clocks"
+	"pawnterm/internal/arbiter/event"
 	"pawnterm/internal/arbiter/referee"
 	"pawnterm/internal/store"
 	"pawnterm/internal/store/db"
@@ -101,9 +102,9 @@ func openCase(tx *db.Tx, f *Filing) (db.GameNumber, error) {
 		return 0, err
 	}
 	white, black, terms := f.Genesis.Players[protocol.White], f.Genesis.Players[protocol.Black], f.Genesis.Terms
-	_, err = tx.Exec(`INSERT INTO cases (game, white, black, white_key, black_key, certified, initial_ms, increment_ms, rated, mode, report_wait_days, added)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, number, white.User, black.User, white.Device[:], black.Device[:], f.Certified,
-		terms.Time.Initial, terms.Time.Increment, terms.Rated, terms.Mode, terms.Profile.ReportWaitDays, f.At)
+	_, err = tx.Exec(`INSERT INTO cases (game, white, black, white_key, black_key, certified, initial_ms, increment_ms, rated, mode, report_wait_days, added, ticket)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, number, white.User, black.User, white.Device[:], black.Device[:], f.Certified,
+		terms.Time.Initial, terms.Time.Increment, terms.Rated, terms.Mode, terms.Profile.ReportWaitDays, f.At, event.TicketOf(f.Genesis))
 	return number, err
 }
 

@@ -88,7 +88,7 @@ ALTER TABLE cases ADD COLUMN stale INTEGER NOT NULL DEFAULT 0;
 CREATE INDEX cases_stale ON cases (game) WHERE stale;
 UPDATE cases SET stale = 1 WHERE EXISTS (SELECT 1 FROM records WHERE records.game = cases.game AND side = 2)`
 
-var schema = db.Schema{Derived: "cases", Migrations: []db.Migration{{Script: db.RecordTables + tables}, {Script: version2}}}
+var schema = db.Schema{Derived: "cases", Migrations: []db.Migration{{Script: db.RecordTables + tables}, {Script: eventTables + formerNames + version2}}}
 
 // Why a device can't join, or an account or a game can't be found.
 var (

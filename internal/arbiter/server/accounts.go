@@ -29,7 +29,7 @@ func (s *Server) join(c caller) error {
 		return err
 	case c.device.Account != "" && request.Code != "":
 		return refuse(http.StatusConflict, "this device already belongs to %q; the code was not used", c.device.Account)
-	case c.device.Account != "":
+	case c.device.Account != "" && (!request.Rename || request.Name == c.device.Account):
 		return s.certify(c)
 	}
 	host := hostOf(c.RemoteAddr)
@@ -37,9 +37,12 @@ func (s *Server) join(c caller) error {
 	if refund == nil {
 		return tooMany("too many attempts to join from this address")
 	}
-	if request.Code != "" {
+	switch {
+	case request.Code != "":
 		c.device.Account, err = s.ledger.Redeem(request.Code, c.device.Key, ledger.Now())
-	} else {
+	case c.device.Account != "":
+		c.device.Account, err = request.Name, s.rename(c.device, request.Name)
+	default:
 		c.device.Account, err = request.Name, s.newAccount(c, request)
 	}
 	switch {
@@ -71,6 +74,21 @@ func (s *Server) newAccount(c caller, request api.JoinRequest) error {
 		return tooMany("too many new accounts from this address")
 	}
 	return s.ledger.NewAccount(request.Name, c.device.Key, ledger.Now())
+}
+
+// rename ends the account's connections, which come back at once under the new name.
+func (s *Server) rename(asker ledger.Device, name string) error {
+	if err := protocol.CheckName(name); err != nil {
+		return refuse(http.StatusBadRequest, "%v", err)
+	}
+	if err := s.ledger.Rename(asker, name); err != nil {
+		return err
+	}
+	s.log.Info("an account was renamed", "from", asker.Account, "to", name)
+	s.rater.wake()
+	devices, err := s.ledger.DevicesOf(name)
+	s.hangUpOn(devices)
+	return err
 }
 
 func (s *Server) certify(c caller) error {
@@ -106,7 +124,11 @@ func (s *Server) dropRevoked() {
 	if err != nil {
 		s.log.Error("can't read the revocations", "err", err)
 	}
-	for _, device := range revoked {
+	s.hangUpOn(revoked)
+}
+
+func (s *Server) hangUpOn(devices []ledger.Device) {
+	for _, device := range devices {
 		for _, session := range s.sessions.of(device.Key) {
 			session.hangUp()
 		}

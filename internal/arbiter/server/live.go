@@ -73,6 +73,9 @@ func (s *Server) listen(session *session) error {
 		if message.Presence != nil {
 			s.lobby.enter(session, *message.Presence)
 		}
+		if message.Event != nil {
+			s.events.hear(session, *message.Event)
+		}
 		if message.Game != nil {
 			if err := s.gameMessage(session, *message.Game); err != nil {
 				return err

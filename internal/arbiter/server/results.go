@@ -33,6 +33,7 @@ func (s *Server) decided(d decision) {
 		s.log.Info("a game ended", "game", d.genesis.ID, "white", players[protocol.White].User, "black", players[protocol.Black].User,
 			"state", d.status, "result", d.outcome.Result, "termination", d.outcome.Termination)
 	}
+	s.events.gameDecided(d.genesis)
 	if d.genesis.Terms.Rated {
 		s.rater.add(d.genesis)
 	}
@@ -53,6 +54,10 @@ func (r *rater) add(genesis *protocol.Genesis) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.decided[genesis.ID] = genesis
+	r.wake()
+}
+
+func (r *rater) wake() {
 	select {
 	case r.due <- struct{}{}:
 	default:

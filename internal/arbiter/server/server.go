@@ -61,6 +61,7 @@ type Server struct {
 	guard     *guard
 	rater     *rater
 	hall      *hall.Hall
+	events    *eventDesk
 	eventNews eventNews
 }
 
@@ -72,6 +73,7 @@ func Open(cfg Config) (_ *Server, err error) {
 		relays: &relays{waiting: map[string]*call{}}, guard: newGuard(cfg.Limits), rater: &rater{due: make(chan struct{}, 1)},
 	}
 	s.hall, s.pageAddress = hall.New(&pageSource{Server: s}), addressOfPage(cfg)
+	s.events = newEventDesk(s)
 	s.registry = &registry{Server: s, games: map[protocol.GameID]*liveGame{}}
 	if s.ledger, err = ledger.Open(cfg.Dir); err != nil {
 		return nil, err
@@ -117,6 +119,7 @@ func (s *Server) Serve(ctx context.Context) error {
 	background.Go(func() { every(ctx, beatInterval, s.clock.beat) })
 	background.Go(func() { s.keepRatings(ctx) })
 	background.Go(func() { every(ctx, sweepInterval, s.sweep) })
+	background.Go(func() { every(ctx, eventInterval, s.events.tick) })
 	go s.committer.run(func(err error) { failure <- err })
 
 	public := s.httpServer(ctx, s.api())

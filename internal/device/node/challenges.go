@@ -154,7 +154,7 @@ func (c *challenges) declined(l *link, frame protocol.DeclineFrame) {
 	name := l.identity().Name
 	switch in := c.incomingOn(l); {
 	case frame.Reason == protocol.DeclinedWithdrawn:
-		if in != nil && c.outgoing == nil {
+		if in != nil && in.ticket == 0 && c.outgoing == nil {
 			c.notify(view.NoticeInfo, "%s withdrew the challenge.", name)
 		}
 		c.remove(in)
@@ -193,6 +193,9 @@ func (c *challenges) linkLost(l *link, cause string) {
 
 func (c *challenges) describe() (theirs []view.Challenge, ours *view.Challenge) {
 	for _, in := range c.incoming {
+		if in.ticket != 0 {
+			continue
+		}
 		shown := view.Challenge{ID: in.id, Trust: in.trust, Terms: in.challenge.Terms, Differences: in.differences, Stage: view.Waiting, Crossed: c.crosses(in)}
 		if in.accept != nil {
 			shown.Stage = view.Starting
@@ -200,7 +203,7 @@ func (c *challenges) describe() (theirs []view.Challenge, ours *view.Challenge) 
 		c.describeLink(&shown, in.link, false)
 		theirs = append(theirs, shown)
 	}
-	if o := c.outgoing; o != nil {
+	if o := c.outgoing; o != nil && o.ticket == 0 {
 		ours = &view.Challenge{ID: o.id, Peer: view.Identity{Name: o.name()}, Trust: o.trust, Terms: o.terms, Differences: o.terms.Differences(), Stage: o.stage}
 		if o.link != nil {
 			c.describeLink(ours, o.link, true)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"pawnterm/internal/arbiter/event"
 	"pawnterm/internal/device/player"
 	"pawnterm/internal/view"
 	"pawnterm/protocol"
@@ -49,6 +50,10 @@ func (e Asked) apply(n *Node) error {
 		return n.setName(strings.TrimSpace(c.Name))
 	case view.Line:
 		return n.typedLine(c)
+	case view.EnterEvent:
+		return n.wishInEvent(event.Active)
+	case view.PauseEvent:
+		return n.wishInEvent(event.Paused)
 	case view.Quit:
 		n.quit()
 	default:
@@ -68,6 +73,9 @@ func (n *Node) askTable(event player.Event) error {
 func (n *Node) challenge(peer search, terms protocol.Terms) error {
 	if err := n.mustBeFree(); err != nil {
 		return err
+	}
+	if n.entrant.awaitsGame() {
+		return errors.New("your game in the event is about to start")
 	}
 	return n.challenges.offer(peer, terms)
 }

@@ -29,6 +29,7 @@ type device struct {
 	links     []*link
 	peers     peerList
 	arbiterUp bool
+	entrant   entrant
 
 	notices []view.Notice
 	changed bool   // since the last snapshot

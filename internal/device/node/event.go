@@ -165,6 +165,7 @@ func (e Notify) apply(n *Node) error {
 
 func (e ArbiterConnected) apply(n *Node) error {
 	n.arbiterUp, n.changed = e.Up, true
+	n.eventConnected(e.Up)
 	for _, s := range slices.Clone(n.seats) {
 		if !s.view.Done || !e.Up {
 			n.tell(s, player.ArbiterConnected(e))

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pawnterm/clocks"
+	"pawnterm/internal/arbiter/event"
 	"pawnterm/internal/view"
 	"pawnterm/protocol"
 )
@@ -23,6 +24,7 @@ type incoming struct {
 	trust       view.Trust
 	differences []string
 	arrived     clocks.Millis
+	ticket      event.Ticket // unless 0, an event has called for it, and the user is not asked
 
 	accept    *protocol.Accept // once accepted
 	roundTrip clocks.Millis    // as shown when accepted
@@ -76,13 +78,17 @@ func (c *challenges) attendIncoming() {
 			continue
 		}
 		name := in.link.identity().Name
+		expected := c.entrant.expects(in.challenge)
+		if expected && in.ticket == 0 {
+			in.ticket, c.changed = c.entrant.board.ticket, true
+		}
 		switch {
 		case in.accept != nil:
 			if c.due(in.startBy) {
 				c.remove(in)
 				c.notify(view.NoticeInfo, "%s did not start the game.", name)
 			}
-		case c.busy():
+		case c.busy() || !expected && (in.ticket != 0 || c.entrant.awaitsGame()):
 			c.refuse(in, protocol.DeclinedBusy, "")
 		case c.games.mayAccept() != nil || c.waitsForArbiter(in.challenge.Terms, in.arrived):
 		default:
@@ -97,6 +103,8 @@ func (c *challenges) answerUnasked(in *incoming, name string) {
 	case err != nil:
 		c.refuse(in, protocol.DeclinedTerms, err.Error())
 		c.notify(view.NoticeInfo, "A challenge from %s was declined: %v.", name, err)
+	case in.ticket != 0:
+		c.accept(in)
 	case c.mirrorsOurs(in):
 		if !c.oursComesFirst(in) {
 			c.accept(in)
@@ -139,7 +147,7 @@ func (c *challenges) started(l *link, data []byte) {
 	if in == nil {
 		return
 	}
-	if genesis, err := protocol.ParseStart(data, in.challenge, in.accept); err == nil {
+	if genesis, err := protocol.ParseStart(data, in.challenge, in.accept); err == nil && (in.ticket == 0 || event.TicketOf(genesis) == in.ticket) {
 		c.remove(in)
 		c.games.begin(genesis, genesis.Challenger.Other(), in.roundTrip, l)
 	}

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"pawnterm/clocks"
+	"pawnterm/internal/arbiter/api"
 	"pawnterm/internal/device/player"
 	"pawnterm/internal/store"
 	"pawnterm/internal/view"
@@ -37,6 +38,9 @@ type Config struct {
 	Pipe net.Link
 	// Bot, if set, is the opponent in solo games.
 	Bot Bot
+
+	// ToEvent tells the arbiter of our part in its tournament. It must not block.
+	ToEvent func(api.Entry)
 
 	// Tap, if set, sees every frame. It must not block.
 	Tap func(Tapped)
@@ -140,6 +144,7 @@ func (n *Node) attend() {
 	for _, s := range slices.Clone(n.seats) {
 		n.attendSeat(s)
 	}
+	n.attendEvent()
 	n.challenges.attend()
 	n.attendWatching()
 	n.audience.attend(n.table, n.quitBy != player.Never)

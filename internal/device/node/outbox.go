@@ -166,15 +166,20 @@ func (n *Node) transmit(s *seat, sends []player.Send) {
 	}
 }
 
-// abandon gives up a game whose store holds something else than the player does.
-func (n *Node) abandon(s *seat, cause error) {
+// dropSeat lets a game go with nothing more signed.
+func (n *Node) dropSeat(s *seat, reason string) {
 	n.release(s)
 	for _, l := range n.links {
 		if l.seat == s {
 			l.seat = nil
-			n.closeLink(l, "this device can't go on with the game")
+			n.closeLink(l, reason)
 		}
 	}
+}
+
+// abandon gives up a game whose store holds something else than the player does.
+func (n *Node) abandon(s *seat, cause error) {
+	n.dropSeat(s, "this device can't go on with the game")
 	s.view.Done, s.view.Ticking = true, false
 	s.view.Explanation = "This device can't go on with the game: " + cause.Error() + "."
 	n.notify(view.NoticeFailed, "%s", s.view.Explanation)

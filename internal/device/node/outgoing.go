@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"pawnterm/clocks"
+	"pawnterm/internal/arbiter/event"
 	"pawnterm/internal/view"
 	"pawnterm/protocol"
 )
@@ -20,6 +21,7 @@ type outgoing struct {
 	trust     view.Trust
 	nonce     protocol.Nonce
 	challenge *protocol.Challenge
+	ticket    event.Ticket // unless 0, an event has called for it, and the user is not told of it
 }
 
 // offer replaces any challenge of ours.
@@ -59,7 +61,7 @@ func (c *challenges) reached(o *outgoing) {
 	if o.sighted.Name != "" && c.peers.trust(o.sighted.Name, peer.Device) == view.TrustChanged {
 		o.trust = view.TrustChanged
 	}
-	if c.changed = true; o.trust == view.TrustChanged {
+	if c.changed = true; o.trust == view.TrustChanged && o.ticket == 0 {
 		o.stage = view.Confirming
 		c.due(o.began + confirmTimeout)
 		return
@@ -69,6 +71,9 @@ func (c *challenges) reached(o *outgoing) {
 
 func (c *challenges) send(o *outgoing) {
 	o.stage, o.nonce, c.changed = view.Waiting, c.nonce(), true
+	if o.ticket != 0 {
+		o.nonce = o.ticket.Stamp(o.nonce)
+	}
 	o.challenge = protocol.NewChallenge(c.cfg.Key, c.cfg.Cert, o.terms, o.nonce)
 	o.link.send(protocol.ChallengeFrame{Bytes: o.challenge.Bytes})
 	c.attendIncoming() // the peer may have challenged us meanwhile
@@ -106,6 +111,8 @@ func (c *challenges) withdraw() {
 }
 
 func (c *challenges) fail(format string, args ...any) {
+	if c.outgoing.ticket == 0 {
+		c.notify(view.NoticeFailed, format, args...)
+	}
 	c.outgoing = nil
-	c.notify(view.NoticeFailed, format, args...)
 }

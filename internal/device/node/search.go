@@ -22,15 +22,16 @@ const (
 
 // search finds a link to the peer that the user named.
 type search struct {
-	target  string       // "" if only the link in dialed will do
-	want    *keys.Public // if set, target is an address at which that device was
-	began   clocks.Millis
-	nextTry clocks.Millis
-	sighted net.Target
-	cause   error // of the last failure
-	dials   dials
-	dialed  []net.Link
-	link    *link // nil until it is found
+	target    string       // "" if only the link in dialed will do
+	want      *keys.Public // if set, target is an address at which that device was
+	onlyThere bool         // and none of its other addresses is tried
+	began     clocks.Millis
+	nextTry   clocks.Millis
+	sighted   net.Target
+	cause     error // of the last failure
+	dials     dials
+	dialed    []net.Link
+	link      *link // nil until it is found
 }
 
 func (d *device) newSearch(target string, open net.Link) search {
@@ -74,7 +75,9 @@ func (s *search) pursue(d *device) error {
 	d.due(s.nextTry)
 	if s.want != nil {
 		for _, addr := range append(d.peers.addrsOf(*s.want), s.target) {
-			s.dials.start(d, addr, s.want)
+			if !s.onlyThere || addr == s.target {
+				s.dials.start(d, addr, s.want)
+			}
 		}
 		return nil
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"pawnterm/clocks"
+	"pawnterm/internal/arbiter/event"
 	"pawnterm/internal/device/player"
 	"pawnterm/internal/view"
 	"pawnterm/protocol"
@@ -19,6 +20,7 @@ const maxSeats = 8
 type seat struct {
 	id     protocol.GameID
 	side   protocol.Side
+	ticket event.Ticket
 	player *player.Player
 	unlock func()
 	view   view.Game // shows nothing of ours that is not durable, but ACKs, unless the disk fails
@@ -81,7 +83,7 @@ func (n *Node) busy() bool {
 
 func (n *Node) addSeat(g *game.Game, side protocol.Side, memo player.Memo, now player.Instant, unlock func()) *seat {
 	p := player.New(g, player.Config{Key: n.cfg.Key, Side: side, SlowLink: n.cfg.SlowLink}, memo, now)
-	s := &seat{id: g.Genesis().ID, side: side, player: p, unlock: unlock, view: p.View(), counted: memo.Done}
+	s := &seat{id: g.Genesis().ID, side: side, ticket: event.TicketOf(g.Genesis()), player: p, unlock: unlock, view: p.View(), counted: memo.Done}
 	n.seats = append(n.seats, s)
 	return s
 }
@@ -96,7 +98,8 @@ func (n *Node) replayOptions(genesis *protocol.Genesis) game.Options {
 
 // begin starts the game that a START has just completed.
 func (n *Node) begin(genesis *protocol.Genesis, side protocol.Side, roundTrip clocks.Millis, via *link) {
-	memo := player.NewMemo(n.world.Now(), roundTrip, n.cfg.Public)
+	inEvent := n.entrant.awaitsGame() && event.TicketOf(genesis) == n.entrant.board.ticket
+	memo := player.NewMemo(n.world.Now(), roundTrip, n.cfg.Public || inEvent)
 	unlock, err := n.store.Lock(genesis.ID, side)
 	if err != nil {
 		n.notify(view.NoticeFailed, "The game could not start: %v.", err)
@@ -106,7 +109,8 @@ func (n *Node) begin(genesis *protocol.Genesis, side protocol.Side, roundTrip cl
 	s.outbox.genesis = genesis
 	via.requests = newLimiter(requestBurst, requestEvery)
 	opponent := s.opponent()
-	if !n.isSolo(s) && n.peers.trust(opponent.User, opponent.Device) != view.TrustKnown {
+	// In an event nobody was asked about a changed key, so the one that we know stays.
+	if trust := n.peers.trust(opponent.User, opponent.Device); !n.isSolo(s) && (trust == view.TrustNew || trust == view.TrustChanged && !inEvent) {
 		if err := n.store.RememberKey(opponent.User, opponent.Device); err != nil {
 			n.notify(view.NoticeError, "The key of %s could not be remembered: %v.", printableName(opponent.User), err)
 		}

@@ -14,7 +14,7 @@ import (
 
 // Goal is what a session is started for. With none, it waits in the lobby.
 type Goal struct {
-	// Command is a Watch, or the challenge that begins a game or a series.
+	// Command is a Watch, an EnterEvent, or the challenge that begins a game or a series.
 	Command view.Command
 	// Resume goes on with the newest unfinished game instead.
 	Resume *Resume
@@ -81,6 +81,10 @@ func (s *Session) isSolo(seat store.Seat) bool {
 
 // supervise asks for the games of a series, and ends the session after the last one.
 func (s *Session) supervise(goal Goal) {
+	if goal.Command == (view.EnterEvent{}) {
+		s.followEvent()
+		return
+	}
 	games, asked := s.cfg.Device.Games, 0
 	for snapshot := range s.Latest(s.ctx) {
 		if err := deadEnd(snapshot, goal, games); err != nil && s.cfg.NoLobby {

@@ -91,14 +91,17 @@ func (l *links) connectArbiter(ctx context.Context, cfg client.Config, key *keys
 		Down: func(cause error) {
 			runner.Post(node.ArbiterConnected{})
 			runner.Post(node.Sighted{Source: node.ArbiterLobby})
-			if _, refused := errors.AsType[*api.Refusal](cause); refused {
-				runner.Post(node.Notify{Kind: view.NoticeError, Text: "The arbiter refuses this device: " + cause.Error()})
+			if client.Lasting(cause) {
+				runner.Post(node.ArbiterRefused{Cause: cause})
+			} else if _, refused := errors.AsType[*api.Refusal](cause); refused {
+				runner.Post(node.Notify{Kind: view.NoticeError, Text: "The arbiter refuses this device for now: " + cause.Error()})
 			}
 		},
 		Message: func(m protocol.FromArbiter) { runner.Post(node.ArbiterSaid{Message: m}) },
 		Lobby:   func(found []net.Sighting) { runner.Post(node.Sighted{Source: node.ArbiterLobby, Sightings: found}) },
 		Ratings: func(all map[keys.Public]api.Rating) { runner.Post(node.Ratings(all)) },
 		Rated:   func(change api.RatingChange) { runner.Post(node.Rated(change)) },
+		Event:   func(status api.EventStatus) { runner.Post(node.EventSaid(status)) },
 		Renewed: func(cert protocol.Cert) { runner.Post(node.Renewed{Cert: cert}) },
 		Problem: func(err error) { runner.Post(node.Notify{Kind: view.NoticeError, Text: err.Error()}) },
 		Links:   runner,
@@ -123,6 +126,9 @@ func (l *links) connectArbiter(ctx context.Context, cfg client.Config, key *keys
 
 func (l *links) describe(device node.Config) node.Config {
 	device.Discovery, device.Joined, device.Pipe = l.discovery != nil, l.arbiter != nil, l.pipe
+	if l.arbiter != nil {
+		device.ToEvent = l.arbiter.Enter
+	}
 	if l.endpoint != nil {
 		device.Addr, device.Reachable = l.endpoint.Addr(), l.reachable
 	}

@@ -2,6 +2,7 @@
 package pgn
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -29,10 +30,13 @@ func Write(w io.Writer, g *game.Game, date time.Time) error {
 	return WriteAnnotated(w, g, date, Annotations{})
 }
 
-// Annotations is what a review adds to a game.
+// Annotations is what a review or a tournament adds to a game.
 type Annotations struct {
-	By    string
-	Notes []Note // one for each ply
+	// Event and Round, unless "", place the game in a tournament.
+	Event, Round string
+	Remark       string // a comment after the last move
+	By           string
+	Notes        []Note // one for each ply
 }
 
 // Note is about one move. Any part may be empty.
@@ -48,13 +52,17 @@ func WriteAnnotated(w io.Writer, g *game.Game, date time.Time, a Annotations) er
 	var text strings.Builder
 	state := g.State()
 	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`)
-	for _, t := range tags(g.Genesis(), state, date, a.By) {
+	for _, t := range tags(g.Genesis(), state, date, a) {
 		if t.value != "" {
 			fmt.Fprintf(&text, "[%s \"%s\"]\n", t.name, escape.Replace(t.value))
 		}
 	}
 	text.WriteByte('\n')
-	wrap(&text, append(moves(state, a.Notes), Result(state).String()))
+	pieces := moves(state, a.Notes)
+	if a.Remark != "" {
+		pieces = append(pieces, strings.Fields("{ "+a.Remark+" }")...)
+	}
+	wrap(&text, append(pieces, Result(state).String()))
 	text.WriteString("\n\n")
 	_, err := io.WriteString(w, text.String())
 	return err
@@ -63,7 +71,7 @@ func WriteAnnotated(w io.Writer, g *game.Game, date time.Time, a Annotations) er
 type tag struct{ name, value string }
 
 // tags is the seven-tag roster and then, as the standard asks, the others by name.
-func tags(genesis *protocol.Genesis, state game.State, date time.Time, annotator string) []tag {
+func tags(genesis *protocol.Genesis, state game.State, date time.Time, a Annotations) []tag {
 	white, black, terms := genesis.Players[protocol.White], genesis.Players[protocol.Black], genesis.Terms
 	kind, day := "Casual", "????.??.??"
 	if terms.Rated {
@@ -75,14 +83,14 @@ func tags(genesis *protocol.Genesis, state game.State, date time.Time, annotator
 	mainLine, _, _ := strings.Cut(state.Position.Opening(), ",")
 	opening, variation, _ := strings.Cut(mainLine, ": ")
 	return []tag{
-		{"Event", fmt.Sprintf("%s %s game", kind, terms.Time.Speed())},
+		{"Event", cmp.Or(protocol.Printable(a.Event, maxValue), fmt.Sprintf("%s %s game", kind, terms.Time.Speed()))},
 		{"Site", site},
 		{"Date", day},
-		{"Round", "-"},
+		{"Round", cmp.Or(a.Round, "-")},
 		{"White", name(white)},
 		{"Black", name(black)},
 		{"Result", Result(state).String()},
-		{"Annotator", protocol.Printable(annotator, maxValue)},
+		{"Annotator", protocol.Printable(a.By, maxValue)},
 		{"BlackKey", black.Device.Fingerprint()},
 		{"ECO", state.Position.ECO()},
 		{"Ending", state.Outcome.Termination.String()},

@@ -26,7 +26,7 @@ type Schema struct {
 	Migrations []Migration
 	// Derived is the table of what follows from the signed bytes, keyed by game.
 	// OpenToRead can convert a file that it can't write only if no migration
-	// after the first changes any other table.
+	// after the first changes any other table, though it may add some.
 	Derived string
 }
 
@@ -201,6 +201,9 @@ func (f *File) migrate(schema Schema, notedIn string) error {
 			return newer(from, schema)
 		}
 		for _, step := range schema.Migrations[from:] {
+			if notedIn == "temp" {
+				step.Script = strings.ReplaceAll(step.Script, "CREATE TABLE", "CREATE TEMP TABLE")
+			}
 			err := tx.script(step.Script)
 			if err == nil && step.Then != nil {
 				err = step.Then(tx)
