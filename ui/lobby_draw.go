@@ -26,7 +26,11 @@ const (
 func (l *lobbyScreen) draw(a canvas.Area) {
 	rows, selected := l.opponents()
 	// What is spare goes first to the wordmark, then to more opponents, then to the pieces.
-	spare := a.Height() - identityRows - boxRows - footerRows
+	fixed := identityRows + boxRows + footerRows
+	if l.model.snapshot.Event != nil {
+		fixed += eventNoticeRows
+	}
+	spare := a.Height() - fixed
 	wordmark := 0
 	if spare >= wordmarkRows && a.Width() >= 2*termsWidth {
 		wordmark = wordmarkRows
@@ -40,9 +44,9 @@ func (l *lobbyScreen) draw(a canvas.Area) {
 	if banner > 0 {
 		width, bannerRows = max(8*banner.Columns(), 2*termsWidth+2), int(banner)+2
 	}
-	a = l.drawFooter(a.Centre(width, wordmark+bannerRows+identityRows+boxRows+more+footerRows))
+	a = l.drawFooter(a.Centre(width, wordmark+bannerRows+fixed+more))
 	if a.Height() > boxRows/2 {
-		a = l.drawHeading(a, wordmark, banner)
+		a = l.model.drawEventNotice(l.drawHeading(a, wordmark, banner))
 	}
 
 	var side canvas.Area

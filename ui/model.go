@@ -39,6 +39,7 @@ type model struct {
 	games  *gamesScreen
 	file   *fileScreen
 	review *reviewScreen
+	event  *eventScreen
 	dialog *dialog
 	toast  toast
 
@@ -174,6 +175,8 @@ func (m *model) front() screen {
 		return m.file
 	case m.games != nil:
 		return m.games
+	case m.event != nil:
+		return m.event
 	}
 	return m.lobby
 }

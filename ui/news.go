@@ -45,6 +45,7 @@ func (m *model) message() toast {
 // follow moves on to the device's next snapshot.
 func (m *model) follow(snapshot *view.Snapshot) {
 	changes, previous := view.Diff(m.snapshot, snapshot), m.table
+	defer m.followEvent(m.snapshot.Event, snapshot.Event)
 	m.snapshot = snapshot
 	switch {
 	case snapshot.Table == nil:

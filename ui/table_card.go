@@ -42,7 +42,7 @@ func (t *tableScreen) card(now clocks.Millis) *widget.Card {
 	case state.TakebackOffer.Stands:
 		return t.pendingCard(state.TakebackOffer, "asked for a takeback.")
 	}
-	return nil
+	return t.eventCard()
 }
 
 func (t *tableScreen) asks(offer game.Offer) bool {
@@ -142,7 +142,9 @@ func (t *tableScreen) resultCard() *widget.Card {
 	case t.unsigned():
 		card.Lines = append(card.Lines, widget.Line{Text: "Waiting for " + t.opponent() + " to sign.", Style: widget.Muted})
 	}
-	if !t.Spectating {
+	if e := t.event(); e != nil {
+		t.offerStandings(card, e)
+	} else if !t.Spectating {
 		t.offerRematch(card)
 	}
 	if t.State.Phase == game.Ended && t.viewer.Plies() > 0 {

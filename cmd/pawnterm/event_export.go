@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -103,6 +104,6 @@ func exportEventGame(l *ledger.Ledger, key *keys.Private, e *event.Event, p even
 		a.Remark = fmt.Sprintf("Scored %s in the event: %s.", p.Result(), remark(p))
 	}
 	var text bytes.Buffer
-	err = pgn.WriteAnnotated(&text, g, filed.Listed().Added, a)
+	err = pgn.WriteAnnotated(&text, g, time.UnixMilli(int64(filed.Added)), a)
 	return text.Bytes(), errors.Join(err, writeExported(dir, reportName(p), append(g.Report().JSON(), '\n')))
 }

@@ -134,6 +134,9 @@ func (r run) showScreens(ctx context.Context) error {
 		case r.outcome() == nil:
 			speak(r.app.stdout, r.stillOpen())
 		}
+		if e := r.Snapshot().Event; e.Inside() && e.Phase == view.EventOver {
+			speak(r.app.stdout, strings.TrimSpace(e.Name+" is over. "+e.Prospect(0)+" "+e.Rank()))
+		}
 	})
 	return r.outcome()
 }

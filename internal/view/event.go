@@ -157,7 +157,7 @@ func (e *Event) Rank() string {
 	if e.You.Rank == 0 || e.Phase == EventOpen {
 		return ""
 	}
-	return fmt.Sprintf("Your rank: %d of %d, with %s.", e.You.Rank, e.Players, counted(e.You.Points, "point"))
+	return fmt.Sprintf("Your rank: %d of %d, %s.", e.You.Rank, e.Players, counted(e.You.Points, "point"))
 }
 
 // Prospect says what comes next for us, but for how to enter.
@@ -201,7 +201,7 @@ func (e *Event) winners() string {
 	}
 	switch len(names) {
 	case 0:
-		return "The event is over."
+		return "Nobody has scored."
 	case 1:
 		return names[0] + " wins the event."
 	}

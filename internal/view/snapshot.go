@@ -111,6 +111,7 @@ type Table struct {
 	Game
 	Spectating bool
 	Solo       bool // against the session's own opponent; challenges still arrive, and accepting one leaves this game
+	InEvent    bool // the arbiter's event called for it
 	Spectators int
 	Chat       []ChatLine // the latest 100, oldest first; empty of the opponent's lines while muted
 	Muted      bool

@@ -28,7 +28,7 @@ func (n *Node) snapshot() *view.Snapshot {
 	snapshot.Incoming, snapshot.Outgoing = n.challenges.describe()
 	if s := n.table; s != nil {
 		snapshot.Table = &view.Table{
-			Game: s.view, Solo: n.isSolo(s), Spectators: len(n.audience.spectators),
+			Game: s.view, Solo: n.isSolo(s), InEvent: s == n.entrant.board.seat, Spectators: len(n.audience.spectators),
 			Chat: n.match.chat, Muted: n.match.muted, Score: view.Score(n.peers.scores.Against(s.opponent().Device, "")), Ratings: s.ratings,
 		}
 		if err := s.outbox.trouble; err != nil && !s.view.Done {
