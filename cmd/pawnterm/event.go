@@ -213,7 +213,7 @@ func findPairing(e *event.Event, which string, round int) (*event.Pairing, error
 	var all, needy []*event.Pairing
 	for i := range e.Pairings {
 		p := &e.Pairings[i]
-		named := unknown == nil && p.Has(id) || unknown != nil && len(prefix) >= shortestID && p.Game.Status != "" && strings.HasPrefix(p.Game.ID.String(), prefix)
+		named := unknown == nil && p.Has(id) || unknown != nil && len(prefix) >= shortestID && p.HasGame() && strings.HasPrefix(p.Game.ID.String(), prefix)
 		if named && p.State() != event.Bye && (round == 0 || p.Round == round) {
 			if all = append(all, p); p.NeedsOrganiser() {
 				needy = append(needy, p)

@@ -56,7 +56,7 @@ func exportEvent(l *ledger.Ledger, e *event.Event, dir string) (games int, err e
 		pgn []byte
 		err error
 	}
-	begun := slices.DeleteFunc(slices.Clone(e.Pairings), func(p event.Pairing) bool { return p.Game.Status == "" })
+	begun := slices.DeleteFunc(slices.Clone(e.Pairings), func(p event.Pairing) bool { return !p.HasGame() })
 	var all, table bytes.Buffer
 	for one := range gamefile.Map(slices.Values(begun), func(p event.Pairing) exported {
 		text, err := exportEventGame(l, key, e, p, dir)
@@ -100,8 +100,8 @@ func exportEventGame(l *ledger.Ledger, key *keys.Private, e *event.Event, p even
 		return nil, err
 	}
 	a := pgn.Annotations{Event: e.Name, Round: strconv.Itoa(p.Round)}
-	if state := p.State(); state == event.ByHand || state == event.Forfeit {
-		a.Remark = fmt.Sprintf("Scored %s in the event: %s.", p.Result(), remark(p))
+	if p.State() == event.ByHand {
+		a.Remark = fmt.Sprintf("Scored %s by the organiser.", p.Result())
 	}
 	var text bytes.Buffer
 	err = pgn.WriteAnnotated(&text, g, time.UnixMilli(int64(filed.Added)), a)

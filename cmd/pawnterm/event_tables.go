@@ -109,7 +109,7 @@ type pairingLine struct {
 
 func pairingLineOf(e *event.Event, p event.Pairing) pairingLine {
 	line := pairingLine{Round: p.Round, White: e.NameOf(p.Players[protocol.White]), Black: e.NameOf(p.Players[protocol.Black]), Result: p.Result(), State: p.State()}
-	if p.Game.Status != "" {
+	if p.HasGame() {
 		line.GameID = p.Game.ID.String()
 	}
 	return line

@@ -94,6 +94,9 @@ func (p Pairing) NeedsOrganiser() bool {
 	return p.State() == NoResult || p.Open() && p.Call == Awaited
 }
 
+// HasGame leaves out the game of a forfeit, in which at most one move was made.
+func (p Pairing) HasGame() bool { return p.Game.Status != "" && p.State() != Forfeit }
+
 // Has reports whether a player is one of the two.
 func (p Pairing) Has(id PlayerID) bool {
 	return p.Players[protocol.White] == id || p.Players[protocol.Black] == id

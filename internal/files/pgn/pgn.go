@@ -32,11 +32,11 @@ func Write(w io.Writer, g *game.Game, date time.Time) error {
 
 // Annotations is what a review or a tournament adds to a game.
 type Annotations struct {
+	By    string
+	Notes []Note // one for each ply
 	// Event and Round, unless "", place the game in a tournament.
 	Event, Round string
 	Remark       string // a comment after the last move
-	By           string
-	Notes        []Note // one for each ply
 }
 
 // Note is about one move. Any part may be empty.

@@ -172,7 +172,7 @@ func TestOurOwnExportReadsBack(t *testing.T) {
 	export := func() *Game {
 		var text strings.Builder
 		notes := []Note{2: {Glyph: "?!", Eval: "-0.3", Comment: "Too early.", Better: []board.Move{{From: 6, To: 21}}}}
-		if err := WriteAnnotated(&text, table.game, time.Time{}, Annotations{"me", notes}); err != nil {
+		if err := WriteAnnotated(&text, table.game, time.Time{}, Annotations{By: "me", Notes: notes}); err != nil {
 			t.Fatal(err)
 		}
 		return readAll(t, text.String())[0]
