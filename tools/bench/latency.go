@@ -76,8 +76,12 @@ func (b *bench) loss() (err error) {
 // againstPlain times t's moves in turn with those of a new, plain game. A turn
 // is several moves, so that the work which follows a move falls on its own game.
 func (b *bench) againstPlain(what string, t *table) error {
+	return b.against(usualScreen, what, "within 1.5 times a plain game", t)
+}
+
+func (b *bench) against(screen ptytest.Options, what, goal string, t *table) error {
 	const turn = 10
-	plain, err := b.newTable(usualScreen, b.samples, ampleTime)
+	plain, err := b.newTable(screen, b.samples, ampleTime)
 	if err != nil {
 		return err
 	}
@@ -92,7 +96,7 @@ func (b *bench) againstPlain(what string, t *table) error {
 		}
 	}
 	factor := ratio(times[1].median(), times[0].median())
-	b.goal(what, "within 1.5 times a plain game", factor <= 1.5, "%s, %.2f times", ms(times[1].median()), factor)
+	b.goal(what, goal, factor <= 1.5, "%s, %.2f times", ms(times[1].median()), factor)
 	return nil
 }
 
@@ -113,6 +117,26 @@ func (b *bench) largeScreen() error {
 		return err
 	}
 	return b.againstPlain("At 250x70", t)
+}
+
+// pictures ends its stopwatch at the last byte, as the others do. What a terminal takes to show them is not in it.
+func (b *bench) pictures() error {
+	for _, text := range []ptytest.Options{{Width: 80, Height: 24}, largeScreen} {
+		for _, graphics := range []ptytest.Graphics{ptytest.Kitty, ptytest.Sixel} {
+			screen := text
+			screen.Graphics = graphics
+			t, err := b.newTable(screen, b.samples, ampleTime)
+			if err != nil {
+				return err
+			}
+			what := fmt.Sprintf("With %s pictures, at %dx%d cells of 10x20 pixels", graphics, screen.Width, screen.Height)
+			if err := b.against(text, what, "within 1.5 times the text board", t); err != nil {
+				return err
+			}
+			b.closeTerminals()
+		}
+	}
+	return nil
 }
 
 func (b *bench) spectators() error {

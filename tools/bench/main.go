@@ -27,6 +27,7 @@ var groups = []group{
 	{"loss", (*bench).loss},
 	{"ply300", (*bench).longGame},
 	{"large", (*bench).largeScreen},
+	{"pictures", (*bench).pictures},
 	{"spectators", (*bench).spectators},
 	{"idle", (*bench).idle},
 	{"verify", (*bench).verify},

@@ -1,19 +1,21 @@
-//go:build unix
+//go:build linux
 
 package main
 
 import (
+	"errors"
+	"image"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
-	uv "github.com/charmbracelet/ultraviolet"
-
+	"pawnterm/internal/testkit/desktop"
 	"pawnterm/internal/testkit/ptytest"
 	"pawnterm/protocol"
-	"pawnterm/tools/screenshot/picture"
+	"pawnterm/protocol/board"
 )
 
 const (
@@ -21,19 +23,17 @@ const (
 	nextMove = "Ne5" // White has picked up its piece
 )
 
-// playGame plays the opening between two copies of binary, on loopback, and returns White's screen.
-func playGame(binary string, options picture.Options) (*uv.Buffer, error) {
+// photographGame plays the opening between two copies of binary, on loopback, and returns White's window: an xterm of 80x24.
+func photographGame(binary string, light bool) (image.Image, error) {
 	homes, err := os.MkdirTemp("", "pawnterm-screenshot")
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(homes)
-	start := func(name string, args ...string) (*ptytest.Terminal, error) {
-		args = append(args, "--name", name, "--home", filepath.Join(homes, name), "--listen", "127.0.0.1:0", "--no-discovery")
-		_, background := options.Colors()
-		return ptytest.Start(exec.Command(binary, args...), ptytest.Options{Width: 156, Height: 53, Background: background})
+	play := func(name string, args ...string) []string {
+		return slices.Concat([]string{"play", "--name", name, "--home", filepath.Join(homes, name), "--listen", "127.0.0.1:0", "--no-discovery"}, args)
 	}
-	black, err := start("bo", "play", "--accept")
+	black, err := ptytest.Start(exec.Command(binary, play("bo", "--accept")...), ptytest.Options{})
 	if err != nil {
 		return nil, err
 	}
@@ -42,36 +42,41 @@ func playGame(binary string, options picture.Options) (*uv.Buffer, error) {
 	if err != nil {
 		return nil, err
 	}
-	white, err := start("ada", "play", addr, "--color", "white", "--time", "3+0")
+	window := desktop.Options{Terminal: "xterm", Columns: 80, Rows: 24, FontSize: 20, Light: light}
+	white, err := desktop.Open(window, homes, append([]string{binary}, play("ada", addr, "--color", "white", "--time", "3+0")...)...)
 	if err != nil {
 		return nil, err
 	}
 	defer white.Close()
-	match, err := ptytest.NewMatch(white, black)
-	if err != nil {
-		return nil, err
-	}
-	return pose(match)
+	return pose(white, black)
 }
 
-func pose(match *ptytest.Match) (cells *uv.Buffer, err error) {
-	white, black := match.Terminals[protocol.White], match.Terminals[protocol.Black]
-	black.Type("/say good luck!" + ptytest.Enter)
-	for ply, move := range strings.Fields(opening) {
-		time.Sleep(time.Duration(1+ply%2) * 300 * time.Millisecond) // so that the clocks have moved
-		if err := match.Play(move); err != nil {
+func pose(white *desktop.Window, black *ptytest.Terminal) (image.Image, error) {
+	var reader desktop.Reader
+	var shown desktop.Board
+	position := board.Start()
+	for _, text := range append(strings.Fields(opening), nextMove) {
+		_, err := white.Await(func(shot image.Image) (err error) {
+			shown, err = reader.Shows(shot, position)
+			return err
+		})
+		move, illegal := position.Parse(text)
+		if err := errors.Join(err, illegal); err != nil {
 			return nil, err
 		}
+		switch {
+		case text == nextMove:
+			err = white.Do(white.MoveTo(shown.Centre(move.From)), "click 1")
+		case position.Turn() == protocol.White:
+			err = white.Do(white.MoveTo(shown.Centre(move.From)), "click 1", white.MoveTo(shown.Centre(move.To)), "click 1")
+		default:
+			black.Type(text + ptytest.Enter)
+		}
+		if err != nil {
+			return nil, err
+		}
+		position, _ = position.After(move)
 	}
-	move, err := match.Position.Parse(nextMove)
-	if err != nil {
-		return nil, err
-	}
-	board := match.Boards[protocol.White]
-	white.Click(board.Centre(move.From))
-	_, err = white.Await("the piece's targets", func(s ptytest.Screen) bool {
-		cells = s.Cells()
-		return !s.MidFrame() && !board.ShowsPosition(match.Position)(s)
-	})
-	return cells, err
+	time.Sleep(time.Second) // for the marks of the piece in hand
+	return white.Await(func(image.Image) error { return nil })
 }

@@ -1,7 +1,7 @@
-//go:build unix
+//go:build linux
 
-// Screenshot draws a terminal's screen as a PNG file: the text on its input
-// or, with -game, a game that it plays.
+// Screenshot draws the terminal text on its input as a PNG file. With -game it
+// plays a game in a real xterm instead, and photographs that.
 //
 //	tmux capture-pane -e -p -N | go run ./tools/screenshot screen.png
 package main
@@ -13,8 +13,7 @@ import (
 	"io"
 	"os"
 
-	uv "github.com/charmbracelet/ultraviolet"
-
+	"pawnterm/internal/testkit/desktop"
 	"pawnterm/tools/screenshot/picture"
 )
 
@@ -29,21 +28,20 @@ func run() error {
 	var options picture.Options
 	flag.BoolVar(&options.Light, "light", false, "a light terminal")
 	flag.IntVar(&options.CellWidth, "cell", 9, "a cell's width in pixels")
-	binary := flag.String("game", "", "play a game with this `pawnterm`, and draw White's screen")
+	binary := flag.String("game", "", "play a game with this `pawnterm`, and photograph White's window")
 	if flag.Parse(); flag.NArg() != 1 {
 		return errors.New("name one PNG file to write")
 	}
-	cells, err := screen(*binary, options)
+	if *binary != "" {
+		shot, err := photographGame(*binary, options.Light)
+		if err != nil {
+			return err
+		}
+		return desktop.Save(flag.Arg(0), shot)
+	}
+	text, err := io.ReadAll(os.Stdin)
 	if err != nil {
 		return err
 	}
-	return picture.Save(flag.Arg(0), cells, options)
-}
-
-func screen(binary string, options picture.Options) (*uv.Buffer, error) {
-	if binary != "" {
-		return playGame(binary, options)
-	}
-	text, err := io.ReadAll(os.Stdin)
-	return picture.Parse(string(text)), err
+	return picture.Save(flag.Arg(0), picture.Parse(string(text)), options)
 }

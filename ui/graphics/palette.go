@@ -5,6 +5,7 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"slices"
 )
 
 // shade is one colour of a picture, and its place in the palette.
@@ -22,46 +23,55 @@ type run struct{ shade, length int32 }
 type reducer struct {
 	index  map[uint32]int32 // into shades
 	shades []shade
+	open   []*shade // those that the palette does not serve well yet
 	runs   []run
 	pixels []byte
 }
 
-// reduce returns picture in at most so many colours, good until the next call. The
-// palette grows by the colour that is served worst, counting all its pixels, so
-// that a flat colour is exact and two tiles of one square match.
+// reduce returns picture in at most so many colours, good until the next call.
 func (r *reducer) reduce(picture *image.RGBA, colors int) *image.Paletted {
-	const unseen = 3 * 4 * 4 // a squared distance that does not show along an edge
 	r.count(picture)
-	var palette color.Palette
-	for len(palette) < colors {
-		worst, most := 0, int64(0)
-		for i, s := range r.shades {
-			if cost := s.pixels * s.miss; cost > most && (s.miss > unseen || s.pixels > int64(picture.Rect.Dx())) {
-				worst, most = i, cost
-			}
+	palette := r.choose(colors, int64(picture.Rect.Dx()))
+	r.pixels = slices.Grow(r.pixels[:0], len(picture.Pix)/4)[:len(picture.Pix)/4]
+	rest := r.pixels
+	for _, run := range r.runs {
+		entry, pixels := r.shades[run.shade].entry, rest[:run.length]
+		for i := range pixels {
+			pixels[i] = entry
 		}
-		if most == 0 {
-			break
+		rest = rest[run.length:]
+	}
+	return &image.Paletted{Pix: r.pixels, Stride: picture.Rect.Dx(), Rect: picture.Rect, Palette: palette}
+}
+
+// choose grows the palette by the shade that is served worst, counting all its pixels.
+// A flat shade, of more than so many, is made exact, so that two tiles of one square match.
+func (r *reducer) choose(colors int, flat int64) (palette color.Palette) {
+	const unseen = 3 * 10 * 10 // a squared distance that does not show along an edge
+	r.open = r.open[:0]
+	worst := &r.shades[0]
+	for i := range r.shades {
+		if r.open = append(r.open, &r.shades[i]); r.shades[i].pixels > worst.pixels {
+			worst = &r.shades[i]
 		}
-		added := r.shades[worst].RGBA
-		for i := range r.shades {
-			s := &r.shades[i]
+	}
+	for len(r.open) > 0 && len(palette) < colors {
+		added, open, most := worst.RGBA, r.open[:0], int64(0)
+		for _, s := range r.open {
 			red, green, blue := int64(s.R)-int64(added.R), int64(s.G)-int64(added.G), int64(s.B)-int64(added.B)
 			if miss := red*red + green*green + blue*blue; miss < s.miss {
 				s.entry, s.miss = uint8(len(palette)), miss
 			}
+			if s.miss > unseen || s.miss > 0 && s.pixels > flat {
+				open = append(open, s)
+				if cost := s.pixels * s.miss; cost > most {
+					worst, most = s, cost
+				}
+			}
 		}
-		palette = append(palette, added)
+		palette, r.open = append(palette, added), open
 	}
-	pixels := r.pixels[:0]
-	for _, run := range r.runs {
-		entry := r.shades[run.shade].entry
-		for range run.length {
-			pixels = append(pixels, entry)
-		}
-	}
-	r.pixels = pixels
-	return &image.Paletted{Pix: pixels, Stride: picture.Rect.Dx(), Rect: picture.Rect, Palette: palette}
+	return palette
 }
 
 func (r *reducer) count(picture *image.RGBA) {
@@ -72,6 +82,9 @@ func (r *reducer) count(picture *image.RGBA) {
 	r.shades, r.runs = r.shades[:0], r.runs[:0]
 	for rest := picture.Pix; len(rest) > 0; {
 		value, end := binary.LittleEndian.Uint32(rest), 4
+		for pair := uint64(value)<<32 | uint64(value); end+8 <= len(rest) && binary.LittleEndian.Uint64(rest[end:]) == pair; {
+			end += 8
+		}
 		for end < len(rest) && binary.LittleEndian.Uint32(rest[end:]) == value {
 			end += 4
 		}

@@ -25,9 +25,12 @@ func appendSixel(out []byte, picture *image.Paletted) []byte {
 		}
 		for y := top; y < min(top+6, height); y++ {
 			bit := byte(1) << (y - top)
-			for x, entry := range picture.Pix[y*width : (y+1)*width] {
-				sixels[int(entry)*width+x] |= bit
-				ends[entry] = max(ends[entry], x+1)
+			for pixels, x := picture.Pix[y*width:(y+1)*width], 0; x < width; {
+				entry := pixels[x]
+				for row := sixels[int(entry)*width:][:width]; x < width && pixels[x] == entry; x++ {
+					row[x] |= bit
+				}
+				ends[entry] = max(ends[entry], x)
 			}
 		}
 		for entry, end := range ends {

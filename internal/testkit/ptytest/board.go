@@ -24,6 +24,9 @@ var fileLabels = regexp.MustCompile(`a +b +c +d +e +f +g +h|h +g +f +e +d +c +b 
 
 // Board finds the board.
 func (s Screen) Board() (b Board, found bool) {
+	if s.terminal.pictures != nil {
+		return s.pictureBoard()
+	}
 	for y, line := range strings.Split(s.Text(), "\n") {
 		span := fileLabels.FindStringIndex(line)
 		if span == nil {
@@ -53,7 +56,7 @@ func (b Board) halfSquare() int { return max(b.files[1]-b.files[0], b.files[0]-b
 // WhiteBelow reports whether the board is seen from White's side.
 func (b Board) WhiteBelow() bool { return b.ranks[0] > b.ranks[7] }
 
-// Centre is the middle cell of a square.
+// Centre is the middle cell of a square or, in a picture, its first.
 func (b Board) Centre(square board.Square) image.Point {
 	return image.Pt(b.files[square.File()], b.ranks[square.Rank()])
 }
@@ -63,6 +66,9 @@ func (b Board) Centre(square board.Square) image.Point {
 func (b Board) ShowsPosition(position *board.Position) func(Screen) bool {
 	glyphs := [...]string{board.None: " ", board.Pawn: "♟", board.Knight: "♞", board.Bishop: "♝", board.Rook: "♜", board.Queen: "♛", board.King: "♚"}
 	return func(s Screen) bool {
+		if s.terminal.pictures != nil {
+			return !s.MidFrame() && b.picturesShow(s, position)
+		}
 		for square := range board.Square(64) {
 			at, kind := b.Centre(square), position.At(square).Kind
 			centre, edge := s.Cell(at), s.Cell(at.Sub(image.Pt(b.halfSquare(), 0)))

@@ -30,6 +30,7 @@ const Patience = 40 * time.Second
 type Options struct {
 	Width, Height int
 	Background    color.Color
+	Graphics      Graphics // "" is text only
 	Silent        bool     // answers no question
 	Env           []string // added last, as in "COLORTERM=" or "NO_COLOR=1"
 }
@@ -53,6 +54,7 @@ type Terminal struct {
 	shownAt  time.Time // when the last chunk that the emulator has seen was read
 	output   []byte
 	emulator *vt.Emulator
+	pictures *pictures // nil without Graphics
 	title    string
 	bells    int
 	modes    map[ansi.Mode]bool
@@ -140,6 +142,9 @@ func (t *Terminal) emulate(options Options) {
 		EnableMode:  func(mode ansi.Mode) { t.modes[mode] = true },
 		DisableMode: func(mode ansi.Mode) { t.modes[mode] = false },
 	})
+	if options.Graphics != "" {
+		t.emulatePictures(options.Graphics)
+	}
 	var answers io.Writer = t.master
 	if options.Silent {
 		answers = io.Discard
