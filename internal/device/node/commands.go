@@ -18,8 +18,10 @@ var errNoGame = errors.New("no game is in progress")
 // Asked is a command of the user's. It is the only event that can fail.
 type Asked struct{ Command view.Command }
 
-func (e Asked) apply(n *Node) error {
-	switch c := e.Command.(type) {
+func (e Asked) apply(n *Node) { n.refusal = n.do(e.Command) }
+
+func (n *Node) do(command view.Command) error {
+	switch c := command.(type) {
 	case view.ChallengePeer:
 		return n.challenge(n.newSearch(c.Peer, n.cfg.Pipe), c.Terms)
 	case view.ChallengeBot:
@@ -57,7 +59,7 @@ func (e Asked) apply(n *Node) error {
 	case view.Quit:
 		n.quit()
 	default:
-		return fmt.Errorf("a device can't do %T", e.Command)
+		return fmt.Errorf("a device can't do %T", command)
 	}
 	n.changed = true
 	return nil
@@ -118,7 +120,7 @@ func (n *Node) typedLine(c view.Line) error {
 		if err != nil {
 			return err
 		}
-		return Asked{command}.apply(n)
+		return n.do(command)
 	case n.table == nil:
 		return errNoGame
 	}

@@ -31,7 +31,7 @@ type entrant struct {
 // EventSaid is the arbiter's word on its tournament.
 type EventSaid api.EventStatus
 
-func (e EventSaid) apply(n *Node) error {
+func (e EventSaid) apply(n *Node) {
 	t, status := &n.entrant, api.EventStatus(e)
 	if status.Number != t.status.Number {
 		t.entry = api.Entry{}
@@ -55,20 +55,18 @@ func (e EventSaid) apply(n *Node) error {
 		t.entry.Wish = ""
 	}
 	n.showEvent()
-	return nil
 }
 
 // ArbiterRefused says that the arbiter has shut this device out for good.
 type ArbiterRefused struct{ Cause error }
 
-func (e ArbiterRefused) apply(n *Node) error {
+func (e ArbiterRefused) apply(n *Node) {
 	kind := view.NoticeError
 	if t := &n.entrant; t.entersFirst || t.entry.Event != 0 {
 		kind, t.entersFirst, t.entry = view.NoticeFailed, false, api.Entry{}
 		n.showEvent()
 	}
 	n.notify(kind, "The arbiter refuses this device: %v", e.Cause)
-	return nil
 }
 
 func (n *Node) eventConnected(up bool) {
@@ -103,7 +101,7 @@ func (n *Node) wishInEvent(wish event.Status) error {
 func (n *Node) attendEvent() {
 	t := &n.entrant
 	if t.entersFirst && n.arbiterUp && n.due(t.connectedAt+statusTimeout) {
-		_ = EventSaid{}.apply(n) // only commands fail
+		EventSaid{}.apply(n)
 	}
 	// To sit at the pairing's game, also by resuming it, is to take part.
 	if s := n.table; n.playing() && s != t.board.seat && s.ticket == t.board.ticket && t.status.Pairing.State.Open() && t.status.Refusal == "" {

@@ -14,7 +14,7 @@ import (
 
 // Event is something that happened to the device. A Command is one too.
 type Event interface {
-	apply(n *Node) error
+	apply(n *Node)
 }
 
 // Tick says that the deadline has come.
@@ -90,7 +90,7 @@ type Notify struct {
 // progress runs its course; with none, there is nothing left to do.
 type CarrierLost struct{ Cause error }
 
-func (e CarrierLost) apply(n *Node) error {
+func (e CarrierLost) apply(n *Node) {
 	switch {
 	case n.cfg.Games > 0 && n.finished >= n.cfg.Games:
 	case n.playing():
@@ -98,12 +98,11 @@ func (e CarrierLost) apply(n *Node) error {
 	default:
 		n.notify(view.NoticeFailed, "%v", e.Cause)
 	}
-	return nil
 }
 
-func (Tick) apply(*Node) error { return nil }
+func (Tick) apply(*Node) {}
 
-func (e Dialed) apply(n *Node) error {
+func (e Dialed) apply(n *Node) {
 	for _, s := range n.searches() {
 		s.answered(e)
 	}
@@ -112,17 +111,15 @@ func (e Dialed) apply(n *Node) error {
 			s.nextRedial = n.now
 		}
 	}
-	return nil
 }
 
-func (e Sighted) apply(n *Node) error {
+func (e Sighted) apply(n *Node) {
 	if n.peers.sight(e.Source, e.Sightings); e.Source == LAN {
 		n.peers.hint = protocol.Printable(e.Hint, noticeCells)
 	}
 	for _, s := range n.searches() {
 		s.nextTry = min(s.nextTry, n.now)
 	}
-	return nil
 }
 
 // searches lists those that have not found their link yet.
@@ -136,34 +133,29 @@ func (n *Node) searches() (open []*search) {
 	return open
 }
 
-func (e Ratings) apply(n *Node) error {
+func (e Ratings) apply(n *Node) {
 	n.peers.ratings, n.peers.stale = e, true
-	return nil
 }
 
-func (e Scored) apply(n *Node) error {
+func (e Scored) apply(n *Node) {
 	n.peers.scores, n.peers.stale, n.changed = store.Scores(e), true, true
-	return nil
 }
 
-func (e Rated) apply(n *Node) error {
+func (e Rated) apply(n *Node) {
 	if s := n.table; s != nil && s.id == e.Game {
 		s.ratings, n.changed = &view.RatingChange{Before: view.Rating(e.Before[s.side]), After: view.Rating(e.After[s.side])}, true
 	}
-	return nil
 }
 
-func (e Renewed) apply(n *Node) error {
+func (e Renewed) apply(n *Node) {
 	n.cfg.Cert = e.Cert
-	return nil
 }
 
-func (e Notify) apply(n *Node) error {
+func (e Notify) apply(n *Node) {
 	n.notify(e.Kind, "%s", e.Text)
-	return nil
 }
 
-func (e ArbiterConnected) apply(n *Node) error {
+func (e ArbiterConnected) apply(n *Node) {
 	n.arbiterUp, n.changed = e.Up, true
 	n.eventConnected(e.Up)
 	for _, s := range slices.Clone(n.seats) {
@@ -171,12 +163,10 @@ func (e ArbiterConnected) apply(n *Node) error {
 			n.tell(s, player.ArbiterConnected(e))
 		}
 	}
-	return nil
 }
 
-func (e ArbiterSaid) apply(n *Node) error {
+func (e ArbiterSaid) apply(n *Node) {
 	if s := n.seatAt(e.Message.Game, e.Message.Side); s != nil {
 		n.tell(s, player.ArbiterSaid(e))
 	}
-	return nil
 }

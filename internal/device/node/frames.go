@@ -5,10 +5,10 @@ import (
 	"pawnterm/protocol"
 )
 
-func (e Received) apply(n *Node) error {
+func (e Received) apply(n *Node) {
 	l := n.linkOf(e.Link)
 	if l == nil {
-		return nil
+		return
 	}
 	l.trace(Tapped{Ordered: e.Ordered, Frame: e.Frame})
 	frame, err := protocol.ParseFrame(e.Frame)
@@ -27,7 +27,6 @@ func (e Received) apply(n *Node) error {
 	default:
 		n.ordered(l, frame)
 	}
-	return nil
 }
 
 // unordered takes the two frames that may travel as datagrams.

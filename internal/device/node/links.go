@@ -90,7 +90,7 @@ func (n *Node) linkOf(raw net.Link) *link {
 	return find(n.links, func(l *link) bool { return l.Link == raw })
 }
 
-func (e Opened) apply(n *Node) error {
+func (e Opened) apply(n *Node) {
 	n.lastLink++
 	l := &link{
 		Link: e.Link, id: n.lastLink, tap: n.cfg.Tap, openedAt: n.now, idleAt: n.now + helloTimeout,
@@ -100,14 +100,12 @@ func (e Opened) apply(n *Node) error {
 	}
 	n.links = append(n.links, l)
 	l.send(protocol.HelloFrame{Version: protocol.Version, Cert: n.cfg.Cert})
-	return nil
 }
 
-func (e Closed) apply(n *Node) error {
+func (e Closed) apply(n *Node) {
 	if l := n.linkOf(e.Link); l != nil {
 		n.forget(l, e.Cause.Error())
 	}
-	return nil
 }
 
 func (n *Node) closeLink(l *link, reason string) {

@@ -102,6 +102,7 @@ type Node struct {
 	lastLink player.LinkID
 	browsing bool
 	presence net.Presence
+	refusal  error // of this step's command
 	quitBy   clocks.Millis
 	hasQuit  bool
 }
@@ -118,11 +119,12 @@ func New(cfg Config, games Store, world World) *Node {
 // Step handles one event and whatever has come due. Only a Command can fail.
 func (n *Node) Step(event Event) error {
 	n.now = n.world.Now().Device
-	err := event.apply(n)
+	n.refusal = nil
+	event.apply(n)
 	n.publish() // before the duties below, which a move should not wait for
 	n.attend()
 	n.publish()
-	return err
+	return n.refusal
 }
 
 // Deadline is the device time at which the node wants a Tick, or player.Never.

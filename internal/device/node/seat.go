@@ -191,7 +191,7 @@ func (n *Node) resumeGame(c view.ResumeGame) error {
 func (n *Node) sit(s *seat) {
 	n.stopWatching()
 	n.challenges.dropOthers(nil)
-	if n.playing() { // a solo game, which goes on until the accepted challenge has really begun
+	if n.playing() && n.isSolo(n.table) { // it goes on until the accepted challenge has really begun
 		n.tell(n.table, player.Acted{Action: view.Leave})
 	}
 	n.table, n.changed = s, true
