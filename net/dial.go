@@ -14,7 +14,7 @@ import (
 	"pawnterm/keys"
 )
 
-// Dial opens a link to host[:port]. A nil want takes any device; otherwise another device's
+// Dial opens a link to host[:port] or a ws:// address. A nil want takes any device; otherwise another device's
 // answer is a *WrongKeyError. ctx bounds only the dial. The handler is told of the link
 // from another goroutine, possibly before Dial returns.
 func (e *Endpoint) Dial(ctx context.Context, addr string, want *keys.Public) (Link, error) {
@@ -23,6 +23,9 @@ func (e *Endpoint) Dial(ctx context.Context, addr string, want *keys.Public) (Li
 
 // DialAny dials all the addresses of one device at once, and opens one link, to the first that answers.
 func (e *Endpoint) DialAny(ctx context.Context, addrs []string, want *keys.Public) (Link, error) {
+	if len(addrs) == 1 && IsWebSocket(addrs[0]) {
+		return e.dialWebSocket(ctx, addrs[0], want)
+	}
 	return e.dial(ctx, addrs, func(ctx context.Context, target netip.AddrPort) (*quic.Conn, error) {
 		return e.connect(ctx, target, want)
 	})

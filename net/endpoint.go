@@ -7,6 +7,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"net/http"
 	"net/netip"
 	"os"
 	"sync"
@@ -26,10 +27,15 @@ type Config struct {
 	Addr string
 	// Interface, if set, is the only interface to use.
 	Interface string
+	// WebSocket, if set, is a TCP address, written as Addr is, on which links are accepted too.
+	WebSocket string
+	// Refused, if set, is told of each caller whose handshake was wrong. The cause is printable.
+	Refused func(from string, cause error)
 }
 
 // An Endpoint accepts and dials QUIC links on one UDP socket, so the
-// address that a link comes from is one at which its peer listens.
+// address that a link comes from is one at which its peer listens. It also dials
+// WebSockets and, if asked to, accepts them.
 type Endpoint struct {
 	socket      socket
 	scope       DiscoveryConfig // where a name in .local is asked for
@@ -39,10 +45,15 @@ type Endpoint struct {
 	gate        gate
 	budget      *dialBudget
 	key         keys.Public
+	private     *keys.Private
 	backlogs    chan struct{}
+	onRefused   func(from string, cause error)
+
+	webServer    *http.Server // nil without Config.WebSocket
+	webSocketURL string
 
 	mu    sync.Mutex
-	links map[*quicLink]struct{} // nil once closed
+	links map[*stream]<-chan struct{} // each with the sign of its end; nil once closed
 }
 
 // Listen opens the socket, and hands every link, accepted or dialed, to h.
@@ -51,7 +62,8 @@ func Listen(config Config, h Handler) (*Endpoint, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Endpoint{socket: socket, handler: h, key: config.Key.Public(), budget: newDialBudget(), links: map[*quicLink]struct{}{}}
+	e := &Endpoint{socket: socket, handler: h, key: config.Key.Public(), budget: newDialBudget(), links: map[*stream]<-chan struct{}{}}
+	e.private, e.onRefused = config.Key, config.Refused
 	e.scope = DiscoveryConfig{Interface: config.Interface, Listen: e.Addr()}
 	e.certificate = sync.OnceValues(func() (tls.Certificate, error) { return wrapKey(config.Key) })
 	e.backlogs = make(chan struct{}, maxBacklogs)
@@ -62,10 +74,14 @@ func Listen(config Config, h Handler) (*Endpoint, error) {
 		ConnContext:         e.gate.admit,
 		VerifySourceAddress: e.gate.wantsProof,
 	}
-	anyDevice := func(*tls.ClientHelloInfo) (*tls.Config, error) { return e.tlsConfig(nil) }
-	listener, err := e.transport.Listen(&tls.Config{MinVersion: tls.VersionTLS13, GetConfigForClient: anyDevice}, quicConfig(1))
+	listener, err := e.transport.Listen(&tls.Config{MinVersion: tls.VersionTLS13, GetConfigForClient: e.answerTLS}, quicConfig(1))
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("listen for QUIC: %w", err), socket.Close())
+	}
+	if config.WebSocket != "" {
+		if err := e.listenWebSocket(config); err != nil {
+			return nil, errors.Join(err, e.Close())
+		}
 	}
 	go e.accept(listener)
 	return e, nil
@@ -108,11 +124,21 @@ func (e *Endpoint) accept(listener *quic.Listener) {
 }
 
 func (e *Endpoint) welcome(conn *quic.Conn) {
+	refuse := func(cause error) {
+		_ = conn.CloseWithError(0, cause.Error())
+		e.refused(addrPortOf(conn.RemoteAddr()).String(), cause)
+	}
+	if err := checkCaller(conn.ConnectionState().TLS); err != nil {
+		refuse(err)
+		return
+	}
 	ctx, cancel := context.WithTimeout(conn.Context(), handshakeTimeout)
 	defer cancel()
 	s, err := conn.AcceptStream(ctx)
+	if errors.Is(err, context.DeadlineExceeded) { // on a connection that lives: a dead one has timed out by now
+		refuse(errors.New("no stream was opened; the dialer opens one, and writes on it at once"))
+	}
 	if err != nil {
-		_ = conn.CloseWithError(0, "no stream was opened")
 		return
 	}
 	e.gate.opened(conn.Context())
@@ -123,7 +149,7 @@ func (e *Endpoint) welcome(conn *quic.Conn) {
 func (e *Endpoint) start(conn *quic.Conn, s *quic.Stream, dialed bool) (Link, error) {
 	peer, err := deviceKey(conn.ConnectionState().TLS)
 	link := newQUICLink(conn, s, peer, dialed)
-	if err == nil && !e.track(link) {
+	if err == nil && !e.track(conn.Context(), link.stream) {
 		err = errors.New(quitReason)
 	}
 	if err != nil {
@@ -138,14 +164,14 @@ func (e *Endpoint) start(conn *quic.Conn, s *quic.Stream, dialed bool) (Link, er
 	return link, nil
 }
 
-func (e *Endpoint) track(link *quicLink) bool {
+func (e *Endpoint) track(open context.Context, link *stream) bool {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if e.links == nil {
 		return false
 	}
-	e.links[link] = struct{}{}
-	context.AfterFunc(link.conn.Context(), func() {
+	e.links[link] = open.Done()
+	context.AfterFunc(open, func() {
 		e.mu.Lock()
 		defer e.mu.Unlock()
 		delete(e.links, link)
@@ -163,12 +189,15 @@ func (e *Endpoint) Close() error {
 	if links == nil {
 		return nil
 	}
+	if e.webServer != nil {
+		_ = e.webServer.Close() // it fails only if its listener has
+	}
 	var closing sync.WaitGroup
-	for link := range links {
+	for link, ended := range links {
 		closing.Go(func() {
 			link.Close(quitReason)
 			select {
-			case <-link.conn.Context().Done():
+			case <-ended:
 			case <-time.After(exitLinger):
 				_ = link.abort(ErrNoAnswer)
 			}

@@ -173,17 +173,15 @@ func TestBadPeersCostOnlyTheirOwnLink(t *testing.T) {
 
 	der, err := x509.CreateCertificate(rand.Reader, &x509.Certificate{}, &x509.Certificate{}, identityKey{}.Public(), identityKey{})
 	must(t, err)
-	for name, certificates := range map[string][]tls.Certificate{
-		"no key": nil, "a small-order key": {{Certificate: [][]byte{der}, PrivateKey: identityKey{}}},
+	for why, certificates := range map[string][]tls.Certificate{
+		"showed no TLS certificate": nil, "key is refused": {{Certificate: [][]byte{der}, PrivateKey: identityKey{}}},
 	} {
 		conn, err := rawDial(t, target, certificates...)
 		if err == nil { // in TLS 1.3 the client finishes first
 			next(t, conn.Context().Done())
 			err = context.Cause(conn.Context())
 		}
-		if refusal, ok := errors.AsType[*quic.TransportError](err); !ok || !refusal.ErrorCode.IsCryptoError() {
-			t.Errorf("%s: got %v, want a TLS alert", name, err)
-		}
+		mentions(t, err, why)
 	}
 
 	certificate, err := wrapKey(testKey(3))

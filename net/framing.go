@@ -21,10 +21,16 @@ type framing interface {
 	readFrame(*bufio.Reader) ([]byte, error)
 }
 
-// A framingError says how the peer broke the framing. The peer is told.
+// A framingError says how the peer broke the framing or the hello. The peer is told.
 type framingError string
 
 func (e framingError) Error() string { return string(e) }
+
+// IsBreach reports whether a link ended because the peer broke the rules of its carrier.
+func IsBreach(cause error) bool {
+	_, is := errors.AsType[framingError](cause)
+	return is
+}
 
 func oversized(size int) framingError {
 	return framingError(fmt.Sprintf("a frame of %d bytes is over the limit of %d", size, protocol.MaxFrame))

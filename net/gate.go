@@ -25,13 +25,17 @@ type handshakeDoneKey struct{}
 
 // admit counts a connection until ctx ends.
 func (g *gate) admit(ctx context.Context, client *quic.ClientInfo) (context.Context, error) {
-	from := addrPortOf(client.RemoteAddr).Addr()
+	return g.admitFrom(ctx, addrPortOf(client.RemoteAddr))
+}
+
+func (g *gate) admitFrom(ctx context.Context, caller netip.AddrPort) (context.Context, error) {
+	from := caller.Addr().Unmap()
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.total >= maxInbound || g.handshakes >= maxHandshakes || g.byAddress[from] >= maxInboundPerAddress {
 		return nil, errRefused
 	}
-	g.lastCaller, g.lastCall = addrPortOf(client.RemoteAddr), time.Now()
+	g.lastCaller, g.lastCall = caller, time.Now()
 	g.total++
 	g.handshakes++
 	g.byAddress[from]++

@@ -81,6 +81,9 @@ func (e *Endpoint) awaitTurn(ctx context.Context, target netip.AddrPort, want *k
 // finds nobody costs ten kilobytes, so it waits until a probe of a few bytes has been answered.
 // It gives up on a silent address after two seconds.
 func (e *Endpoint) Reach(ctx context.Context, addr string, want *keys.Public) (Link, error) {
+	if IsWebSocket(addr) { // TCP's own first packet is as small as a probe
+		return e.dialWebSocket(ctx, addr, want)
+	}
 	return e.dial(ctx, []string{addr}, func(ctx context.Context, target netip.AddrPort) (*quic.Conn, error) {
 		began := time.Now()
 		silent, heard := context.WithTimeout(ctx, probePatience)

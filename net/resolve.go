@@ -40,12 +40,15 @@ const handlePrefix = "instance/"
 // Handle is the PEER that means this program and no other. It is for picking from a list.
 func (s Sighting) Handle() string { return handlePrefix + s.Instance }
 
-// IsAddress reports whether a PEER is an IP address, host:port, a dotted host name
-// or localhost. No announcement can capture such a PEER, whatever it calls itself.
+// IsAddress reports whether a PEER is an IP address, host:port, a dotted host name,
+// localhost or a WebSocket's address. No announcement can capture such a PEER, whatever it calls itself.
 func IsAddress(peer string) bool {
 	peer = strings.TrimSpace(peer)
 	if strings.HasPrefix(peer, handlePrefix) {
 		return false
+	}
+	if IsWebSocket(peer) {
+		return true
 	}
 	addr, err := parseHostPort(peer)
 	if err != nil { // an address with a bad port deserves that error
@@ -62,6 +65,10 @@ var hostName = regexp.MustCompile(`^(?i:localhost\.?|[\pL\pM\pN_-]+(\.[\pL\pM\pN
 func Match(peer string, present []Sighting) (Target, error) {
 	if peer = strings.TrimSpace(peer); peer == "" {
 		return Target{}, errors.New("the peer is empty; give a name on the LAN, or host:port")
+	}
+	if IsWebSocket(peer) {
+		_, err := parseWebSocket(peer)
+		return Target{Addrs: []string{peer}}, err
 	}
 	if IsAddress(peer) {
 		_, err := parseHostPort(peer)

@@ -62,30 +62,39 @@ func (s socket) explainSilence(targets []netip.AddrPort, since time.Time) error 
 }
 
 func openSocket(config Config) (socket, error) {
-	addr, err := parseListen(config.Addr)
+	conn, err := bind(config.Addr, config.Interface, func(with *stdnet.ListenConfig, addr string) (stdnet.PacketConn, error) {
+		conn, err := with.ListenPacket(context.Background(), "udp", addr)
+		if err != nil {
+			err = fmt.Errorf("%w; give --listen an address of this machine and a free port, or leave it out", err)
+		}
+		return conn, err
+	})
 	if err != nil {
 		return socket{}, err
 	}
-	var listener stdnet.ListenConfig
-	if config.Interface != "" {
-		chosen, err := findInterface(config.Interface)
-		if err != nil {
-			return socket{}, err
-		}
-		if err := confine(&listener, &addr, chosen); err != nil {
-			return socket{}, err
-		}
-	}
-	listen := func(port Port) (stdnet.PacketConn, error) {
-		return listener.ListenPacket(context.Background(), "udp", stdnet.JoinHostPort(addr.host, strconv.Itoa(int(port))))
-	}
-	conn, err := listen(addr.port)
-	if err != nil && !addr.portGiven {
-		conn, err = listen(0)
-	}
-	if err != nil {
-		return socket{}, fmt.Errorf("%w; give --listen an address of this machine and a free port, or leave it out", err)
-	}
 	udp, _ := conn.(*stdnet.UDPConn)
 	return socket{udp, new(atomic.Pointer[refusal])}, nil
+}
+
+// bind listens as a setting says, on any free port if it names none and the usual one is taken.
+func bind[T any](setting, iface string, listen func(*stdnet.ListenConfig, string) (T, error)) (bound T, err error) {
+	addr, err := parseListen(setting)
+	if err != nil {
+		return bound, err
+	}
+	var with stdnet.ListenConfig
+	if iface != "" {
+		chosen, err := findInterface(iface)
+		if err != nil {
+			return bound, err
+		}
+		if err := confine(&with, &addr, chosen); err != nil {
+			return bound, err
+		}
+	}
+	bound, err = listen(&with, stdnet.JoinHostPort(addr.host, strconv.Itoa(int(addr.port))))
+	if err != nil && !addr.portGiven {
+		return listen(&with, stdnet.JoinHostPort(addr.host, "0"))
+	}
+	return bound, err
 }

@@ -167,6 +167,18 @@ func (s *stream) abortAfter(delay time.Duration, cause error) {
 	time.AfterFunc(delay, func() { _ = s.abort(cause) })
 }
 
+// awaitSent returns when the queue is written out, or after patience.
+func (s *stream) awaitSent(patience time.Duration) {
+	draining := func() bool {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		return s.draining
+	}
+	for deadline := time.Now().Add(patience); draining() && time.Now().Before(deadline); {
+		time.Sleep(time.Millisecond)
+	}
+}
+
 func (s *stream) open() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -57,11 +57,11 @@ func mutualTLS(own tls.Certificate, want *keys.Public) *tls.Config {
 
 func deviceKey(state tls.ConnectionState) (keys.Public, error) {
 	if len(state.PeerCertificates) == 0 {
-		return keys.Public{}, errors.New("the peer showed no key")
+		return keys.Public{}, errors.New("the peer showed no TLS certificate; it needs one, self-signed, whose key is its Ed25519 device key")
 	}
 	raw, ok := state.PeerCertificates[0].PublicKey.(ed25519.PublicKey)
 	if !ok {
-		return keys.Public{}, errors.New("the peer's TLS key is not an Ed25519 device key")
+		return keys.Public{}, fmt.Errorf("the key in the peer's TLS certificate is %v, and not an Ed25519 device key", state.PeerCertificates[0].PublicKeyAlgorithm)
 	}
 	key := keys.Public(raw)
 	if err := key.Check(); err != nil {

@@ -24,6 +24,10 @@ const (
 )
 
 func (l *lobbyScreen) draw(a canvas.Area) {
+	if url := l.model.snapshot.WebSocket; url != "" {
+		l.drawWithWebSocket(a, url)
+		return
+	}
 	rows, selected := l.opponents()
 	// What is spare goes first to the wordmark, then to more opponents, then to the pieces.
 	fixed := identityRows + boxRows + footerRows
@@ -56,6 +60,26 @@ func (l *lobbyScreen) draw(a canvas.Area) {
 	} else if a.Height() >= boxRows {
 		a = l.drawTerms(a)
 	}
+	l.drawOpponents(a, rows, selected)
+}
+
+// drawWithWebSocket gives the place of the artwork to the address that a phone scans.
+func (l *lobbyScreen) drawWithWebSocket(a canvas.Area, url string) {
+	code := widget.QRCode(url, a.Look().Light)
+	a = l.drawHeading(l.drawFooter(a.Centre(lobbyWidth, identityRows+max(boxRows, len(code)+2)+footerRows)), 0, 0)
+	caption, a := a.CutTop(1)
+	caption.TextCentred(0, "Apps connect to "+url, widget.Strong)
+	if width := 2 * len(code); len(code) <= a.Height() && a.Width() >= width+termsWidth {
+		var side canvas.Area
+		a, side = a.CutLeft(a.Width() - width - 2)
+		for y, row := range code {
+			side.Text(2, y, row, widget.Plain)
+		}
+	}
+	if a.Height() >= boxRows {
+		a = l.drawTerms(a)
+	}
+	rows, selected := l.opponents()
 	l.drawOpponents(a, rows, selected)
 }
 

@@ -24,7 +24,8 @@ type playFlags struct {
 	outputMode
 	engine                       *engineFlags
 	accept, resume, rated, event bool
-	mode, pipe, log              string
+	mode, pipe, log, ws, cert    string
+	trust                        func() (protocol.Issuers, error)
 }
 
 func playCommand(a *app) *cobra.Command {
@@ -32,7 +33,7 @@ func playCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "play [PEER]",
 		Short: "Challenge a player, or wait for a challenge",
-		Long: "Challenge PEER, a name on the LAN or host[:port]. With no PEER, wait for a challenge.\n" +
+		Long: "Challenge PEER, a name on the LAN, host[:port] or ws://host:port. With no PEER, wait for a challenge.\n" +
 			"The challenger sets the terms: --time, --color, --mode and --rated don't limit what --accept takes.",
 		Example: "  pawnterm play bo --time 3+2\n  pawnterm play 192.168.1.20:7296 --color white\n" +
 			"  pawnterm play --accept --engine stockfish --json\n  pawnterm play --resume\n  pawnterm play --event",
@@ -45,6 +46,10 @@ func playCommand(a *app) *cobra.Command {
 				return usageError(cmd, errors.New("the event chooses the opponents, so --event takes no PEER"))
 			case f.pipe != "" && peer != "":
 				return usageError(cmd, errors.New("--pipe leads to the opponent, so it takes no PEER"))
+			case f.pipe != "" && f.ws != "":
+				return usageError(cmd, errors.New("--pipe and --ws exclude each other"))
+			case cmd.Flags().Changed("ws") && f.ws == "" || net.IsWebSocket(f.ws):
+				return usageError(cmd, errors.New("--ws takes an address to listen on, such as :7296; to dial, give ws://host:port as the PEER"))
 			case f.engine.adjusted() && !f.engine.named():
 				return usageError(cmd, errors.New("--level and --engine-option need --engine; to play against an engine, use `pawnterm solo`"))
 			case f.stdioTaken && !f.engine.named():
@@ -62,6 +67,9 @@ func playCommand(a *app) *cobra.Command {
 	flags.StringVar(&f.mode, "mode", "offline", "the arbiter's part: `MODE` is offline, hybrid or online")
 	flags.BoolVar(&f.rated, "rated", false, "play a rated game")
 	flags.StringVar(&f.pipe, "pipe", "", "reach the opponent through the stdin and stdout of `CMD`, or with - through this process's own")
+	flags.StringVar(&f.ws, "ws", "", "also accept WebSocket links, which are not encrypted, on the TCP address `ADDR`, such as :7296")
+	flags.StringVar(&f.cert, "cert", "", "play under the certificate in `FILE`, which a server issued for this device's key")
+	f.trust = a.addTrustFlag(cmd)
 	flags.StringVar(&f.log, "log", "", "append every frame to `FILE` as JSON lines")
 	for _, setByEvent := range []string{"accept", "resume", "rated", "mode", "time", "color", "games", "pipe"} {
 		cmd.MarkFlagsMutuallyExclusive("event", setByEvent)
@@ -78,6 +86,10 @@ func (f *playFlags) adjust(ctx context.Context, a *app, p *plan, peer string) (e
 	if err != nil {
 		return err
 	}
+	if err := f.certify(a, p); err != nil {
+		return err
+	}
+	p.LAN.WebSocket = f.ws
 	if f.log != "" {
 		if p.Device.Tap, err = a.logFrames(f.log); err != nil {
 			return err

@@ -99,6 +99,12 @@ func (a *app) runSession(cmd *cobra.Command, mode outputMode, adjust func(contex
 	}
 	defer s.Close()
 	r := run{s, mode, a, p}
+	if url := s.WebSocketURL(); url != "" {
+		p.resumeCommand += " --ws " + sameWebSocket(p.LAN.WebSocket, url)
+		if !mode.hasScreen() {
+			printWebSocket(a.stderr, url)
+		}
+	}
 	if mode.hasScreen() {
 		return r.showScreens(ctx)
 	}

@@ -14,6 +14,7 @@ type Snapshot struct {
 	Me         Identity
 	Addr       string // where this device listens
 	Reachable  string // Addr as somebody on another machine would type it
+	WebSocket  string // the ws:// address at which an app can reach this device, or ""
 	LANHint    string // why the LAN may seem empty, if the system gives a reason
 	Discovery  bool   // other players are found by themselves
 	Joined     bool   // this device has an arbiter, so hybrid, online and rated games are open to it

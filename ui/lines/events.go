@@ -29,6 +29,7 @@ type listeningEvent struct {
 	Addr        string `json:"addr"`
 	Name        string `json:"name"`
 	Fingerprint string `json:"fingerprint"`
+	WebSocket   string `json:"ws,omitempty"`
 }
 
 type challengeEvent struct {

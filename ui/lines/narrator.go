@@ -27,7 +27,7 @@ func (n *narrator) tell(s *view.Snapshot) view.Changes {
 	last, changes := n.last, view.Diff(n.last, s)
 	if s.Addr != last.Addr {
 		n.greeted = true
-		n.emit(listeningEvent{event("listening", "You are %s, listening on %s. %s", s.Me.Name, s.Reachable, helpHint), s.Addr, s.Me.Name, s.Me.Key.Fingerprint()})
+		n.emit(listeningEvent{event("listening", "You are %s, listening on %s. %s", s.Me.Name, s.Reachable, helpHint), s.Addr, s.Me.Name, s.Me.Key.Fingerprint(), s.WebSocket})
 	}
 	n.last = s
 	n.challenges(&changes)

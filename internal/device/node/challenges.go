@@ -45,7 +45,8 @@ func (c *challenges) checkTerms(terms protocol.Terms, peer *protocol.Cert) error
 	if err := terms.Check(); err != nil || !terms.Rated && terms.Mode == protocol.Offline {
 		return err
 	}
-	if !c.cfg.Joined {
+	// A rated game that no arbiter attends needs only the certificates.
+	if certified := c.cfg.Issuers.Verify(c.cfg.Cert) == nil; !c.cfg.Joined && (!certified || terms.Mode != protocol.Offline) {
 		return fmt.Errorf("rated, hybrid and online games need an arbiter, and %s has joined none (`pawnterm join ADDR`)", printableName(c.cfg.Cert.User))
 	}
 	for _, cert := range []*protocol.Cert{&c.cfg.Cert, peer} {

@@ -96,6 +96,8 @@ func (n *Node) setName(name string) error {
 	switch {
 	case n.cfg.Joined:
 		return errors.New("your name is the one that your arbiter certified; `pawnterm join --name` changes it")
+	case n.cfg.Cert.KeyID != protocol.SelfIssued:
+		return errors.New("your name is the one in your certificate")
 	case n.table != nil || n.cfg.Pipe != nil:
 		return errors.New("the name can be changed only in the lobby")
 	}

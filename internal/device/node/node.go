@@ -29,6 +29,7 @@ type Config struct {
 
 	Addr      string // shown to the user
 	Reachable string
+	WebSocket string
 	Discovery bool
 	Joined    bool
 	Public    bool

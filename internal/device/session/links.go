@@ -21,6 +21,7 @@ const pipeCloseTimeout = 3 * time.Second
 type LAN struct {
 	Listen, Interface string
 	Discovery         bool
+	WebSocket         string // a TCP address to listen on too, or ""
 }
 
 // links is a session's ways to other devices. Each is nil if it has none such.
@@ -36,7 +37,7 @@ type links struct {
 
 func (l *links) open(ctx context.Context, cfg *Config, runner *node.Runner) error {
 	if lan := cfg.LAN; lan != nil {
-		endpoint, err := net.Listen(net.Config{Key: cfg.Device.Key, Addr: lan.Listen, Interface: lan.Interface}, runner)
+		endpoint, err := net.Listen(net.Config{Key: cfg.Device.Key, Addr: lan.Listen, Interface: lan.Interface, WebSocket: lan.WebSocket}, runner)
 		if err != nil {
 			return err
 		}
@@ -130,7 +131,7 @@ func (l *links) describe(device node.Config) node.Config {
 		device.ToEvent = l.arbiter.Enter
 	}
 	if l.endpoint != nil {
-		device.Addr, device.Reachable = l.endpoint.Addr(), l.reachable
+		device.Addr, device.Reachable, device.WebSocket = l.endpoint.Addr(), l.reachable, l.endpoint.WebSocketURL()
 	}
 	return device
 }
@@ -169,4 +170,12 @@ func (l *links) announce(presence net.Presence) {
 		presence.Port = l.endpoint.Port()
 		l.discovery.Announce(presence)
 	}
+}
+
+// WebSocketURL is where the session accepts WebSockets, or "".
+func (s *Session) WebSocketURL() string {
+	if s.links.endpoint == nil {
+		return ""
+	}
+	return s.links.endpoint.WebSocketURL()
 }
