@@ -153,7 +153,7 @@ func (d *Discovery) followInterfaces() {
 func (d *Discovery) work(ctx context.Context, w *worker) {
 	s := &segment{reach: w.reach, replies: rate.NewLimiter(maxRepliesPerSecond, maxRepliesPerSecond)}
 	s.self = announcement{name: d.instance + "." + service, ips: w.addrs}
-	packets := make(chan packet)
+	packets := make(chan packet, 64)
 	for {
 		var err error
 		if s.lanes, err = openLanes(ctx, w.on, w.addrs, packets); err == nil {

@@ -29,7 +29,8 @@ const (
 	maxAddrs            = 16  // of one device
 	maxPacket           = 9000
 	maxChecks           = 4    // by unicast, each time that the roster is checked
-	maxDoubts           = 32   // in one question, which then fits a packet
+	maxKnownAnswers     = 40   // in one question, which then fits a packet
+	maxDoubts           = 32   // likewise
 	maxRepliesPerSecond = 2000 // by unicast, on one interface
 )
 

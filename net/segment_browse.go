@@ -17,8 +17,14 @@ func (s *segment) ask(ctx context.Context, now time.Time) {
 		s.askedAloud = true
 		go askAloud(ctx, s.lanes[0])
 	} else {
+		m := question(dns.TypePTR, dns.ClassINET|classTopBit, service)
+		for name := range s.roster { // who is known need not answer
+			if len(m.Answer) < maxKnownAnswers {
+				m.Answer = append(m.Answer, &dns.PTR{Hdr: dns.RR_Header{Name: service, Rrtype: dns.TypePTR, Class: dns.ClassINET, Ttl: recordTTL}, Ptr: name})
+			}
+		}
 		for _, l := range s.lanes {
-			l.multicast(l.direct, question(dns.TypePTR, dns.ClassINET|classTopBit, service))
+			l.multicast(l.direct, m)
 		}
 	}
 	s.asked, s.askAt = now, time.Time{}
@@ -108,7 +114,7 @@ func (s *segment) meet(name string, said mention, p packet, now time.Time) {
 	if a.checks && s.self.Port != 0 && s.replies.AllowN(now, 1) { // it may have lost our announcement
 		p.lane.unicast(p.lane.direct, s.self.message(recordTTL), m.direct)
 	}
-	if now.Sub(s.began) < askingTime {
+	if len(p.Question) > 0 && now.Sub(s.began) < askingTime { // it answers our question, so others may have lost that
 		s.askSoon()
 	}
 }
