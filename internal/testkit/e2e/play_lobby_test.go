@@ -3,7 +3,6 @@
 package e2e
 
 import (
-	"strings"
 	"testing"
 
 	"pawnterm/internal/config"
@@ -30,11 +29,9 @@ func TestLobbyRemembersTheNameAndTheLastTerms(t *testing.T) {
 	})
 	first.Close()
 
-	ada.openScreen().WaitFor("Zoë at", "7+4")
-	flagged := ada.openScreen("--time", "8+1", "--name", "ada")
-	if flagged.WaitFor("ada at", "8+1"); strings.Contains(flagged.Text(), "7+4") {
-		t.Errorf("the flag did not win:\n%s", flagged.Text())
-	}
+	// An unusual clock is listed among the usual ones only while it is the one chosen.
+	ada.openScreen().WaitFor("Zoë at", "7+4  10+0")
+	ada.openScreen("--time", "8+1", "--name", "ada").WaitFor("ada at", "8+1  10+0")
 }
 
 func TestPlayWithNoPeerKeepsItsMode(t *testing.T) {
