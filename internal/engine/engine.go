@@ -18,7 +18,7 @@ import (
 type Engine interface {
 	// Move returns a legal move.
 	Move(context.Context, Request) (board.Move, error)
-	// Evaluate scores a position, thinking for about that long at most.
+	// Evaluate scores a position, thinking for about that long.
 	Evaluate(context.Context, *board.Position, clocks.Millis) (Score, error)
 	// Analyse is Evaluate with the best line.
 	Analyse(context.Context, *board.Position, clocks.Millis) (Analysis, error)

@@ -185,3 +185,13 @@ func TestAnalysisKeepsTheLegalPartOfTheBestLine(t *testing.T) {
 		t.Errorf("got %v, %v", a, err)
 	}
 }
+
+func TestAShallowAnalysisGetsMoreTime(t *testing.T) {
+	e, _ := openFake(t, `"go movetime 10") echo info depth 3 score cp 300; echo bestmove a2a3;;
+"go movetime 40") echo info depth 12 score cp 30; echo bestmove e2e4;;`, time.Minute)
+	for _, limit := range []clocks.Millis{10, 40} {
+		if a, err := e.Analyse(t.Context(), board.Start(), limit); err != nil || fmt.Sprint(a) != "{+0.30 [e2e4]}" {
+			t.Errorf("got %v, %v", a, err)
+		}
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -30,6 +31,9 @@ const (
 	longestShare = 5
 	// A fixed move time is cut to this share of the clock.
 	fixedShare = 20
+	// On a busy machine a short look may stay below this depth, and so miss simple tactics. It gets a longer one.
+	soundDepth               = 8
+	shortLook  clocks.Millis = 200
 )
 
 var (
@@ -116,11 +120,21 @@ func (e *uci) Evaluate(ctx context.Context, p *board.Position, limit clocks.Mill
 }
 
 func (e *uci) Analyse(ctx context.Context, p *board.Position, limit clocks.Millis) (Analysis, error) {
-	score, found := finalScore(p)
-	if found {
+	if score, over := finalScore(p); over {
 		return Analysis{Score: score}, nil
 	}
 	limit = Request{MoveTime: limit}.limit(1)
+	a, depth, err := e.analyse(ctx, p, limit)
+	if err == nil && depth > 0 && depth < soundDepth && limit < shortLook {
+		a, _, err = e.analyse(ctx, p, 4*limit)
+	}
+	return a, err
+}
+
+// analyse also returns the depth that the engine says it reached, or 0.
+func (e *uci) analyse(ctx context.Context, p *board.Position, limit clocks.Millis) (_ Analysis, depth int, _ error) {
+	var score Score
+	var found bool
 	var words []string
 	// A busy machine may need longer than the limit for the first score, so stop comes late.
 	best, err := e.search(ctx, p, goFor(limit), limit+clocks.Second, func(fields []string) {
@@ -134,17 +148,20 @@ func (e *uci) Analyse(ctx context.Context, p *board.Position, limit clocks.Milli
 		if at := slices.Index(fields, "pv"); at >= 0 {
 			words = fields[at+1:]
 		}
+		if at := slices.Index(fields, "depth") + 1; at > 0 && at < len(fields) {
+			depth, _ = strconv.Atoi(fields[at])
+		}
 	})
 	if err == nil && !found {
 		err = fmt.Errorf("the engine %q gave no score; try another engine", e.command)
 	}
 	if err != nil {
-		return Analysis{}, err
+		return Analysis{}, 0, err
 	}
 	if line := ParseLine(words, p); len(line) > 0 {
-		return Analysis{score, line}, nil
+		return Analysis{score, line}, depth, nil
 	}
-	return Analysis{score, []board.Move{best}}, nil
+	return Analysis{score, []board.Move{best}}, depth, nil
 }
 
 func (e *uci) search(ctx context.Context, p *board.Position, command string, limit clocks.Millis, see func([]string)) (board.Move, error) {
