@@ -34,14 +34,21 @@ type Board struct{ image.Rectangle }
 
 // FindBoard is the smallest rectangle around all that is coloured like a square. It is empty if nothing is.
 func FindBoard(shot image.Image) (b Board) {
-	const leastRun = 6 // the edge of a letter may have any colour
+	const leastRun = 12 // the edge of a letter may have any colour
 	for y := range shot.Bounds().Dy() {
-		run := 0
-		for x := range shot.Bounds().Dx() {
-			if run++; !IsPlainSquare(shot.At(x, y)) {
-				run = 0
-			} else if run >= leastRun {
-				b.Rectangle = b.Union(image.Rect(x+1-run, y, x+1, y+1))
+		for x := 0; x < shot.Bounds().Dx(); x += leastRun {
+			if image.Pt(x, y).In(b.Rectangle) || !IsPlainSquare(shot.At(x, y)) {
+				continue
+			}
+			run := image.Rect(x, y, x+1, y+1)
+			for IsPlainSquare(shot.At(run.Min.X-1, y)) {
+				run.Min.X--
+			}
+			for IsPlainSquare(shot.At(run.Max.X, y)) {
+				run.Max.X++
+			}
+			if x = run.Max.X; run.Dx() >= leastRun {
+				b.Rectangle = b.Union(run)
 			}
 		}
 	}

@@ -18,6 +18,8 @@ import (
 	"syscall"
 	"time"
 
+	"golang.org/x/image/bmp"
+
 	"pawnterm/internal/testkit/ptytest"
 )
 
@@ -146,11 +148,11 @@ func (w *Window) Hide() string {
 // Await takes screenshots until check finds no fault, and returns the last.
 func (w *Window) Await(check func(image.Image) error) (image.Image, error) {
 	for deadline := time.Now().Add(ptytest.Patience); ; time.Sleep(50 * time.Millisecond) {
-		file, err := w.run("import", "-silent", "-window", w.id, "-quality", "10", "png24:-")
+		file, err := w.run("import", "-silent", "-window", w.id, "-type", "TrueColor", "bmp3:-")
 		if err != nil {
 			return nil, err
 		}
-		shot, err := png.Decode(bytes.NewReader(file))
+		shot, err := bmp.Decode(bytes.NewReader(file))
 		if err != nil {
 			return nil, err
 		}

@@ -136,12 +136,33 @@ func (g *windowGame) drag(text string) {
 	g.seePosition(text)
 }
 
+// premove clicks a move before bo's answer, and sees it marked and then played.
+func (g *windowGame) premove(answer, text string) {
+	g.Helper()
+	g.advance(answer)
+	move := g.advance(text)
+	g.do(g.window.MoveTo(g.board.Centre(move.From)), "click 1", g.window.MoveTo(g.board.Centre(move.To)), "click 1")
+	g.see("premove", func(shot image.Image) error {
+		if at := g.board.Square(move.To).Min.Add(image.Pt(2, 2)); desktop.IsPlainSquare(shot.At(at.X, at.Y)) {
+			return errors.New("its square is not marked")
+		}
+		return nil
+	})
+	g.typeForBo(answer)
+	g.seePosition(text)
+}
+
 func (g *windowGame) answer(text string) {
+	g.Helper()
+	g.typeForBo(text)
+	g.advance(text)
+	g.seePosition(text)
+}
+
+func (g *windowGame) typeForBo(text string) {
 	g.Helper()
 	g.bo.Wait("bo's turn", func(s ptytest.Screen) bool { return strings.HasPrefix(s.Title(), "Your turn") })
 	g.bo.Type(text + ptytest.Enter)
-	g.advance(text)
-	g.seePosition(text)
 }
 
 func eachRealTerminal(t *testing.T, windows map[string]desktop.Options, test func(*windowGame)) {
@@ -166,8 +187,7 @@ func TestAGameByMouseInRealTerminals(t *testing.T) {
 		g.click("e4")
 		g.answer("e5")
 		g.drag("Bc4")
-		g.answer("Nc6")
-		g.click("Qh5")
+		g.premove("Nc6", "Qh5")
 		g.answer("Nf6")
 		g.click("Qxf7#")
 		g.bo.WaitFor("Qxf7#")
