@@ -87,6 +87,10 @@ type NonceFrame struct{ Bytes []byte }
 // CheckpointFrame carries the signed answer to a NonceFrame back.
 type CheckpointFrame struct{ Bytes []byte }
 
+// FaultFrame tells a peer of its mistake. Being optional, it decodes whatever its
+// bytes, so Text may not even be UTF-8: show it through Printable.
+type FaultFrame struct{ Text string }
+
 // UnknownFrame has a type from FirstOptionalType up. Ignore it.
 type UnknownFrame struct {
 	Code    FrameType
@@ -149,6 +153,9 @@ func (NonceFrame) Type() FrameType { return TypeNonce }
 
 // Type implements Frame.
 func (CheckpointFrame) Type() FrameType { return TypeCheckpoint }
+
+// Type implements Frame.
+func (FaultFrame) Type() FrameType { return TypeFault }
 
 // Type implements Frame.
 func (f UnknownFrame) Type() FrameType { return f.Code }

@@ -53,10 +53,25 @@ func (r *reader) frame() Frame {
 		return NonceFrame{r.rest("nonce")}
 	case TypeCheckpoint:
 		return CheckpointFrame{r.rest("checkpoint")}
+	case TypeFault:
+		text := string(r.rest("text"))
+		if r.traced() {
+			r.means(Printable(text, MaxFrame))
+		}
+		return FaultFrame{text}
 	default:
 		r.require(t >= FirstOptionalType, "no frame has this type")
 		return UnknownFrame{t, r.rest("payload")}
 	}
+}
+
+// LacksSigner reports whether a RECORD frame that does not decode would do so with a signer byte put in.
+func LacksSigner(frame []byte) bool {
+	if len(frame) == 0 || FrameType(frame[0]) != TypeRecord {
+		return false
+	}
+	_, err := ParseRecord(White, frame[1:])
+	return err == nil
 }
 
 func (r *reader) hello() HelloFrame {

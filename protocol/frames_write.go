@@ -55,4 +55,5 @@ func (WatchFrame) appendPayload(b []byte) []byte        { return b }
 func (f GenesisFrame) appendPayload(b []byte) []byte    { return append(b, f.Bytes...) }
 func (f NonceFrame) appendPayload(b []byte) []byte      { return append(b, f.Bytes...) }
 func (f CheckpointFrame) appendPayload(b []byte) []byte { return append(b, f.Bytes...) }
+func (f FaultFrame) appendPayload(b []byte) []byte      { return append(b, f.Text...) }
 func (f UnknownFrame) appendPayload(b []byte) []byte    { return append(b, f.Payload...) }

@@ -26,7 +26,7 @@ var (
 		TypeDecline: "DECLINE", TypeHave: "HAVE", TypeRecord: "RECORD", TypePing: "PING", TypePong: "PONG",
 		TypeHeartbeat: "HEARTBEAT", TypeHead: "HEAD", TypeReceipt: "RECEIPT", TypeChat: "CHAT", TypeEcho: "ECHO",
 		TypeEchoReply: "ECHO_REPLY", TypeWatch: "WATCH", TypeGenesis: "GENESIS", TypeNonce: "NONCE",
-		TypeCheckpoint: "CHECKPOINT",
+		TypeCheckpoint: "CHECKPOINT", TypeFault: "FAULT",
 	}
 	declineNames = []string{
 		DeclinedByPlayer: "declined", DeclinedBusy: "busy", DeclinedTerms: "terms", DeclinedKey: "key",

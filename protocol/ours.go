@@ -63,6 +63,8 @@ const (
 
 	// FirstOptionalType and those above it are ignored by a peer that lacks them.
 	FirstOptionalType FrameType = 128
+	// TypeFault is far from the first optional types, which other extensions would take.
+	TypeFault FrameType = 250
 )
 
 // DeclineReason says why a challenge or another request is turned down.

@@ -84,6 +84,7 @@ func sampleFrames() []protocol.Frame {
 		protocol.GenesisFrame{Bytes: g.Bytes},
 		protocol.NonceFrame{Bytes: adaNonce[:]},
 		protocol.CheckpointFrame{Bytes: sampleCheckpoint.Bytes()},
+		protocol.FaultFrame{Text: "pong: none came."},
 		protocol.UnknownFrame{Code: 200, Payload: []byte{1}},
 	}
 }

@@ -58,6 +58,15 @@ func (m *model) follow(snapshot *view.Snapshot) {
 		m.table.follow(snapshot.Table, &changes)
 	}
 	m.ring = m.ring || len(changes.Challenges) > 0
+	for _, fault := range changes.Faults {
+		switch {
+		case !fault.WorthTelling(snapshot):
+		case m.table == nil:
+			m.tell(fault.Sentence(), widget.Warn)
+		case !m.table.viewer.panelOpen:
+			m.tell("A fault in the protocol: tab shows it.", widget.Warn)
+		}
+	}
 	for _, notice := range changes.Notices {
 		if m.tell(notice.Text, widget.Bad); notice.Kind == view.NoticeInfo {
 			m.toast.style = widget.Plain

@@ -8,6 +8,7 @@ import (
 
 	"pawnterm/internal/device/node"
 	"pawnterm/internal/device/player"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 )
 
@@ -23,6 +24,14 @@ type loggedFrame struct {
 	Type      string        `json:"type"`
 	Hex       string        `json:"hex"`
 	Dropped   int           `json:"dropped_before,omitempty"`
+
+	// A note, which has no frame, is about a fault or the end of a link.
+	Message string            `json:"message,omitempty"`
+	Code    view.FaultCode    `json:"code,omitempty"`
+	Action  view.FaultAction  `json:"action,omitempty"`
+	Seq     protocol.Seq      `json:"seq,omitempty"`
+	Body    protocol.HexBytes `json:"body,omitempty"`
+	Header  protocol.HexBytes `json:"header,omitempty"`
 }
 
 // logFrames appends every frame to a file, as JSON lines.
@@ -66,7 +75,13 @@ func (a *app) logFrames(path string) (func(node.Tapped), error) {
 
 func describeFrame(t node.Tapped) *loggedFrame {
 	frame := &loggedFrame{Time: time.Now().UTC().Format(time.RFC3339Nano), Direction: "in", Link: t.Link, Addr: t.Addr, Ordered: t.Ordered, Hex: hex.EncodeToString(t.Frame)}
-	if t.Sent {
+	switch f := t.Fault; {
+	case f != nil:
+		frame.Direction, frame.Type, frame.Message = "note", "peer_fault", f.Sentence()
+		frame.Code, frame.Action, frame.Seq, frame.Body, frame.Header = f.Code, f.Action, f.Seq, f.Body, f.Header
+	case t.Ended != "":
+		frame.Direction, frame.Type, frame.Message = "note", "link_ended", t.Ended
+	case t.Sent:
 		frame.Direction = "out"
 	}
 	if len(t.Frame) > 0 {

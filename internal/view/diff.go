@@ -12,6 +12,7 @@ type Changes struct {
 	Challenges []Challenge // that have arrived
 	Outgoing   *Challenge  // ours, if it is new or has reached another stage
 	Notices    []Notice
+	Faults     []Fault
 	Trouble    bool // began or ended
 
 	// The rest is about the later snapshot's table.
@@ -58,6 +59,11 @@ func Diff(before, after *Snapshot) Changes {
 	for _, notice := range after.Notices {
 		if !slices.Contains(before.Notices, notice) {
 			c.Notices = append(c.Notices, notice)
+		}
+	}
+	for _, fault := range after.Faults {
+		if len(before.Faults) == 0 || fault.Number > before.Faults[len(before.Faults)-1].Number {
+			c.Faults = append(c.Faults, fault)
 		}
 	}
 	if after.Table != nil {

@@ -29,6 +29,7 @@ type Snapshot struct {
 	Event      *Event      // the arbiter's tournament, or nil
 	Finished   int         // games that this process has played to their end
 	Notices    []Notice    // the latest few, oldest first
+	Faults     []Fault     // likewise
 	// Trouble lasts until it is mended: the disk is full, and the game waits.
 	Trouble string
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pawnterm/clocks"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 )
 
@@ -86,6 +87,27 @@ type chatEvent struct {
 	base
 	From string `json:"from"`
 	Text string `json:"text"`
+}
+
+type faultEvent struct {
+	base
+	Code    view.FaultCode    `json:"code"`
+	Action  view.FaultAction  `json:"action"`
+	Peer    string            `json:"peer"`
+	Addr    string            `json:"addr"`
+	Message string            `json:"message"`
+	Seq     protocol.Seq      `json:"seq,omitempty"`
+	Body    protocol.HexBytes `json:"body,omitempty"`
+	Header  protocol.HexBytes `json:"header,omitempty"`
+	Skipped int               `json:"skipped_before,omitempty"`
+}
+
+func faultEventOf(f view.Fault, s *view.Snapshot) Event {
+	e := faultEvent{base{Event: "peer_fault"}, f.Code, f.Action, f.Peer, f.Addr, f.Sentence(), f.Seq, f.Body, f.Header, f.Skipped}
+	if f.WorthTelling(s) {
+		e.spoken = e.Message
+	}
+	return e
 }
 
 type messageEvent struct {

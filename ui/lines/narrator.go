@@ -35,6 +35,9 @@ func (n *narrator) tell(s *view.Snapshot) view.Changes {
 		n.table(last.Table, s.Table, &changes)
 	}
 	n.tournament(s.Event)
+	for _, fault := range changes.Faults {
+		n.emit(faultEventOf(fault, s))
+	}
 	for _, notice := range changes.Notices {
 		if notice.Kind != view.NoticeFailed { // a failure ends the run, and is told as its error
 			n.emit(message("notice", notice.Text))

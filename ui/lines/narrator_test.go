@@ -104,7 +104,7 @@ func TestManualListsEveryFieldOfAnEvent(t *testing.T) {
 		_, row, _ := strings.Cut(string(manual), "\n| `"+name+"`")
 		row, _, _ = strings.Cut(row, "\n")
 		for field := range reflect.TypeOf(e).Fields() {
-			if tag := field.Tag.Get("json"); tag != "" && !strings.Contains(row, "`"+tag+"`") {
+			if tag, _, _ := strings.Cut(field.Tag.Get("json"), ","); tag != "" && !strings.Contains(row, "`"+tag+"`") {
 				t.Errorf("the row of %s lacks %s", name, tag)
 			}
 		}

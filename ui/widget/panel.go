@@ -22,6 +22,8 @@ import (
 type Panel struct {
 	// MoreRecords is the rows that a low panel keeps for records past one of each chain.
 	MoreRecords int
+	// Faults are shown first, as far as the chains leave room.
+	Faults []view.Fault
 
 	chosen   game.Ref // Seq 0 follows the newest
 	moves    map[game.Ref]string
@@ -41,6 +43,7 @@ func (p *Panel) Draw(a canvas.Area, v *view.Game, hits *Hits) {
 		spare, _ := a.CutBottom(chainRows)
 		_, a = a.CutTop(min(drawFacts(spare, facts), spare.Height()))
 	}
+	a = p.drawFaults(a, min(a.Height()-chainRows, a.Height()/2))
 	takeFacts(timing(v))
 	if v.Genesis.Terms.Mode != protocol.Online && (v.Link.Measured || v.Link.Checks != [clocks.CheckCount]clocks.CheckTally{}) {
 		takeFacts(checks(a.Look(), v))

@@ -26,7 +26,7 @@ type games interface {
 	mayAccept() error
 	isRematch(l *link, terms protocol.Terms, byUs bool) bool
 	begin(genesis *protocol.Genesis, side protocol.Side, roundTrip clocks.Millis, via *link)
-	closeLink(l *link, reason string)
+	closeFor(l *link, m view.Mistake)
 }
 
 var errNoChallenge = errors.New("that challenge is no longer open")
@@ -112,7 +112,7 @@ func (c *challenges) dropOthers(keep *incoming) {
 		case in.link.seat != nil && !in.link.seat.view.Done:
 			c.remove(in)
 		default:
-			c.refuse(in, protocol.DeclinedBusy, "")
+			c.refuse(in, protocol.DeclinedBusy)
 		}
 	}
 }
@@ -147,7 +147,7 @@ func (c *challenges) disagree(id view.ChallengeID) error {
 	if in == nil {
 		return errNoChallenge
 	}
-	c.refuse(in, protocol.DeclinedByPlayer, "")
+	c.refuse(in, protocol.DeclinedByPlayer)
 	return nil
 }
 

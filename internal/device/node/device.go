@@ -32,6 +32,7 @@ type device struct {
 	entrant   entrant
 
 	notices []view.Notice
+	faults  faultList
 	changed bool   // since the last snapshot
 	lastID  uint32 // of tickets and challenges
 }

@@ -2,6 +2,7 @@ package node
 
 import (
 	"pawnterm/internal/device/player"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 )
 
@@ -19,11 +20,13 @@ func (e Received) apply(n *Node) {
 	}
 	switch {
 	case !n.allows(limit):
-		n.closeLink(l, "too many frames")
+		n.closeFor(l, view.TooMany("frames"))
+	case !e.Ordered && err != nil:
+		n.fault(l, view.Undecodable(e.Frame, err))
 	case !e.Ordered:
 		n.unordered(l, frame)
 	case err != nil:
-		n.closeLink(l, "a frame does not decode: "+err.Error())
+		n.closeFor(l, view.Undecodable(e.Frame, err))
 	default:
 		n.ordered(l, frame)
 	}
@@ -38,13 +41,16 @@ func (n *Node) unordered(l *link, frame protocol.Frame) {
 		}
 	case protocol.EchoFrame:
 		l.SendUnordered(protocol.EncodeFrame(protocol.EchoReplyFrame(frame)))
+	case protocol.EchoReplyFrame, protocol.FaultFrame, protocol.UnknownFrame:
+	default:
+		n.fault(l, view.NoDatagram(frame.Type()))
 	}
 }
 
 func (n *Node) ordered(l *link, frame protocol.Frame) {
 	hello, isHello := frame.(protocol.HelloFrame)
 	if isHello != (l.peer == nil) {
-		n.closeLink(l, "HELLO must be the first frame, and come once")
+		n.closeFor(l, view.MisplacedHello(frame.Type()))
 		return
 	}
 	switch frame := frame.(type) {
@@ -56,6 +62,8 @@ func (n *Node) ordered(l *link, frame protocol.Frame) {
 		n.echoed(l, frame.Token)
 	case protocol.ChatFrame:
 		n.heardChat(l, frame.Text)
+	case protocol.FaultFrame:
+		n.heardFault(l, frame)
 	case protocol.UnknownFrame:
 	case protocol.ChallengeFrame, protocol.AcceptFrame, protocol.StartFrame, protocol.DeclineFrame,
 		protocol.HaveFrame, protocol.WatchFrame, protocol.GenesisFrame:
@@ -67,7 +75,7 @@ func (n *Node) ordered(l *link, frame protocol.Frame) {
 
 func (n *Node) request(l *link, frame protocol.Frame) {
 	if !n.allows(l.requests) {
-		n.closeLink(l, "too many requests")
+		n.closeFor(l, view.TooMany("requests"))
 		return
 	}
 	switch frame := frame.(type) {
@@ -93,11 +101,12 @@ func (n *Node) request(l *link, frame protocol.Frame) {
 func (n *Node) gameFrame(l *link, frame protocol.Frame) {
 	switch {
 	case l.inGame():
+		l.seat.pongsSettled = l.seat.pongsSettled || frame.Type() == protocol.TypePong
 		n.tell(l.seat, player.Received{Link: l.id, Frame: frame, Ordered: true})
 	case n.watching.uses(l):
 		n.watchFrame(l, frame)
 	case l.have == nil:
-		n.closeLink(l, frame.Type().String()+" came outside a game")
+		n.closeFor(l, view.OutsideGame(frame.Type()))
 	}
 }
 

@@ -1,6 +1,7 @@
 package node
 
 import (
+	"bytes"
 	"errors"
 	"slices"
 	"strings"
@@ -39,8 +40,14 @@ func (c *challenges) remove(in *incoming) {
 	c.incoming, c.changed = without(c.incoming, in), true
 }
 
-func (c *challenges) refuse(in *incoming, reason protocol.DeclineReason, text string) {
-	in.link.decline(reason, text)
+func (c *challenges) refuse(in *incoming, reason protocol.DeclineReason) {
+	in.link.decline(reason, "")
+	c.remove(in)
+}
+
+// reject declines a challenge for something that is wrong with it.
+func (c *challenges) reject(in *incoming, reason protocol.DeclineReason, why string) {
+	c.declineFor(in.link, reason, view.Unacceptable(why))
 	c.remove(in)
 }
 
@@ -54,9 +61,12 @@ func (c *challenges) challenged(l *link, data []byte) {
 	}
 	switch {
 	case errors.Is(err, protocol.ErrTerms):
-		l.decline(protocol.DeclinedTerms, err.Error())
+		c.declineFor(l, protocol.DeclinedTerms, view.Unacceptable(err.Error()))
+		if !c.busy() {
+			c.notify(view.NoticeInfo, "A challenge from %s was declined: %v.", l.identity().Name, err)
+		}
 	case err != nil:
-		c.games.closeLink(l, "the CHALLENGE is not valid: "+err.Error())
+		c.games.closeFor(l, view.Invalid(protocol.TypeChallenge, view.Closed, err))
 	case c.busy() || len(c.incoming) >= maxIncoming:
 		l.decline(protocol.DeclinedBusy, "")
 	default:
@@ -89,7 +99,7 @@ func (c *challenges) attendIncoming() {
 				c.notify(view.NoticeInfo, "%s did not start the game.", name)
 			}
 		case c.busy() || !expected && (in.ticket != 0 || c.entrant.awaitsGame()):
-			c.refuse(in, protocol.DeclinedBusy, "")
+			c.refuse(in, protocol.DeclinedBusy)
 		case c.games.mayAccept() != nil || c.waitsForArbiter(in.challenge.Terms, in.arrived):
 		default:
 			c.answerUnasked(in, name)
@@ -101,7 +111,7 @@ func (c *challenges) attendIncoming() {
 func (c *challenges) answerUnasked(in *incoming, name string) {
 	switch err := c.checkTerms(in.challenge.Terms, &in.challenge.Cert); {
 	case err != nil:
-		c.refuse(in, protocol.DeclinedTerms, err.Error())
+		c.reject(in, protocol.DeclinedTerms, err.Error())
 		c.notify(view.NoticeInfo, "A challenge from %s was declined: %v.", name, err)
 	case in.ticket != 0:
 		c.accept(in)
@@ -117,12 +127,12 @@ func (c *challenges) answerUnasked(in *incoming, name string) {
 func (c *challenges) acceptUnasked(in *incoming, name string) {
 	switch {
 	case in.trust == view.TrustChanged:
-		c.refuse(in, protocol.DeclinedKey, "")
+		c.reject(in, protocol.DeclinedKey, view.ChangedKey)
 		c.notify(view.NoticeError, "A challenge from %s was declined: that name had another key before, and now has %s. To trust it, accept a challenge by hand once.",
 			name, in.link.PeerKey().Fingerprint())
 	case len(in.differences) > 0:
 		why := "its rules are not whitepawn/1: " + strings.Join(in.differences, "; ")
-		c.refuse(in, protocol.DeclinedTerms, why)
+		c.reject(in, protocol.DeclinedTerms, why)
 		c.notify(view.NoticeError, "A challenge from %s was declined: %s.", name, why)
 	default:
 		c.accept(in)
@@ -147,7 +157,10 @@ func (c *challenges) started(l *link, data []byte) {
 	if in == nil {
 		return
 	}
-	if genesis, err := protocol.ParseStart(data, in.challenge, in.accept); err == nil && (in.ticket == 0 || event.TicketOf(genesis) == in.ticket) {
+	switch genesis, err := protocol.ParseStart(data, in.challenge, in.accept); {
+	case err != nil && l == in.link && (l.seat == nil || !bytes.Equal(data, l.seat.view.Genesis.Start)): // else it may be an earlier game's, sent again
+		c.fault(l, view.Invalid(protocol.TypeStart, view.Dropped, err))
+	case err == nil && (in.ticket == 0 || event.TicketOf(genesis) == in.ticket):
 		c.remove(in)
 		c.games.begin(genesis, genesis.Challenger.Other(), in.roundTrip, l)
 	}

@@ -33,11 +33,12 @@ type link struct {
 
 	openedAt, idleAt clocks.Millis
 
-	frames, records, requests *rate.Limiter
+	frames, records, requests, faults *rate.Limiter
 
 	echoes    uint32 // answered
 	echoSent  clocks.Millis
 	roundTrip clocks.Millis
+	pongWait  pongWait
 
 	seat *seat               // the game that we send on it
 	have *protocol.HaveFrame // names the game that the peer sends on it
@@ -58,12 +59,14 @@ func (l *link) write(frames [][]byte) {
 	}
 }
 
-// Tapped is a frame that was sent or received.
+// Tapped is a frame that was sent or received or, in its place, a fault or the end of a link.
 type Tapped struct {
 	Link          player.LinkID
 	Addr          string
 	Sent, Ordered bool
 	Frame         []byte
+	Fault         *view.Fault
+	Ended         string // why
 }
 
 func (l *link) trace(t Tapped) {
@@ -74,7 +77,7 @@ func (l *link) trace(t Tapped) {
 }
 
 func (l *link) decline(reason protocol.DeclineReason, text string) {
-	l.send(protocol.DeclineFrame{Reason: reason, Text: protocol.Printable(text, protocol.MaxChat/4)})
+	l.send(protocol.DeclineFrame{Reason: reason, Text: protocol.Printable(text, protocol.MaxChat)})
 }
 
 func (l *link) identity() view.Identity {
@@ -97,6 +100,7 @@ func (e Opened) apply(n *Node) {
 		frames:   newLimiter(frameBurst, frameEvery),
 		records:  newLimiter(recordBurst, frameEvery),
 		requests: newLimiter(requestBurst, requestEvery),
+		faults:   newLimiter(faultBurst, faultEvery),
 	}
 	n.links = append(n.links, l)
 	l.send(protocol.HelloFrame{Version: protocol.Version, Cert: n.cfg.Cert})
@@ -104,6 +108,9 @@ func (e Opened) apply(n *Node) {
 
 func (e Closed) apply(n *Node) {
 	if l := n.linkOf(e.Link); l != nil {
+		if net.IsBreach(e.Cause) {
+			n.report(l, view.BadFraming(e.Cause))
+		}
 		n.forget(l, e.Cause.Error())
 	}
 }
@@ -117,6 +124,7 @@ func (n *Node) closeLink(l *link, reason string) {
 
 func (n *Node) forget(l *link, cause string) {
 	l.closed = true
+	l.trace(Tapped{Ended: cause})
 	n.links = without(n.links, l)
 	n.unbind(l)
 	n.challenges.linkLost(l, cause)
@@ -126,7 +134,7 @@ func (n *Node) forget(l *link, cause string) {
 
 func (n *Node) hello(l *link, cert protocol.Cert) {
 	if cert.Device != l.PeerKey() {
-		n.closeLink(l, "the certificate is for another key than the link's")
+		n.closeFor(l, view.ForeignHello())
 		return
 	}
 	l.peer, l.idleAt = &cert, n.now+idleTimeout
@@ -142,6 +150,9 @@ func (n *Node) echo(l *link) {
 }
 
 func (n *Node) echoed(l *link, token uint32) {
+	if token == pongProbe {
+		n.missedPong(l)
+	}
 	if token != l.echoes || l.echoes >= echoRounds {
 		return
 	}
@@ -155,12 +166,16 @@ func (n *Node) echoed(l *link, token uint32) {
 
 func (n *Node) attendLinks() {
 	for _, l := range n.links {
+		n.awaitPong(l)
 		inUse := l.seat != nil && (l.seat == n.table || !l.seat.view.Done) || n.audience.on(l) != nil || n.challenges.uses(l) || n.watching.uses(l)
 		switch {
 		case inUse:
 			l.idleAt = n.now + idleTimeout
 		case l.peer != nil && l.Addr() == "": // a pipe can't be opened again
-		case n.due(l.idleAt):
+		case !n.due(l.idleAt):
+		case l.peer == nil:
+			n.closeFor(l, view.NoHello(helloTimeout))
+		default:
 			n.closeLink(l, "nothing was asked on this link")
 		}
 	}

@@ -110,7 +110,7 @@ type Node struct {
 
 // New makes a node in the lobby. It does nothing until its first Step.
 func New(cfg Config, games Store, world World) *Node {
-	d := &device{cfg: cfg, store: games, world: world, peers: peerList{store: games}, changed: true}
+	d := &device{cfg: cfg, store: games, world: world, peers: peerList{store: games}, faults: newFaultList(), changed: true}
 	n := &Node{device: d, audience: audience{device: d, sendAt: player.Never}, reopenings: newLimiter(reopenBurst, reopenEvery), quitBy: player.Never}
 	n.challenges = challenges{device: d, games: n}
 	n.listUnfinished()

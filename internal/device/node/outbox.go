@@ -62,6 +62,11 @@ func (n *Node) ask(s *seat, event player.Event) error {
 	for _, notice := range out.Notices {
 		n.notify(notice.Kind, "%s", notice.Text)
 	}
+	for _, f := range out.Faults {
+		if l := find(n.links, func(l *link) bool { return l.id == f.Link }); l != nil {
+			n.fault(l, f.Mistake)
+		}
+	}
 	s.outbox.add(&out)
 	if s.outbox.trouble != nil {
 		// The clock runs, so the user must see the game and be able to move.

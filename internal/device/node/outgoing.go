@@ -93,7 +93,7 @@ func (c *challenges) accepted(l *link, data []byte) {
 		err = c.checkTerms(o.terms, &accept.Cert)
 	}
 	if err != nil {
-		c.games.closeLink(l, "the ACCEPT is not valid: "+err.Error())
+		c.games.closeFor(l, view.Invalid(protocol.TypeAccept, view.Closed, err))
 		return
 	}
 	c.outgoing = nil

@@ -23,7 +23,8 @@ func (n *Node) snapshot() *view.Snapshot {
 		Addr: n.cfg.Addr, Reachable: n.cfg.Reachable, WebSocket: n.cfg.WebSocket, LANHint: n.peers.hint,
 		Discovery: n.cfg.Discovery, Joined: n.cfg.Joined, ArbiterUp: n.arbiterUp, Public: n.cfg.Public,
 		Rating: view.Rating(n.peers.ratings[n.cfg.Cert.Device]), Peers: n.peers.listed, Unfinished: n.unfinished, Finished: n.finished, Notices: n.notices,
-		Event: n.entrant.shown,
+		Faults: n.faults.shown,
+		Event:  n.entrant.shown,
 	}
 	snapshot.Incoming, snapshot.Outgoing = n.challenges.describe()
 	if s := n.table; s != nil {

@@ -57,6 +57,7 @@ func (n *Node) heardHave(l *link, have protocol.HaveFrame) {
 		return
 	}
 	if l.seat != nil && !l.seat.view.Done {
+		n.declineHave(l, have)
 		return // our game with this peer comes first
 	}
 	s := n.seatAt(have.Game, have.Side.Other())
@@ -73,7 +74,7 @@ func (n *Node) heardHave(l *link, have protocol.HaveFrame) {
 func (n *Node) reopenFinished(l *link, id protocol.GameID, side protocol.Side) *seat {
 	stored, found, err := n.store.Seat(id, side)
 	if err == nil && !found {
-		l.decline(protocol.DeclinedNoGame, "")
+		l.decline(protocol.DeclinedNoGame, view.NoSuchGame(id)) // no fault: its START may have been lost
 	}
 	if err != nil || !found || !stored.Done || stored.Retired || len(n.seats) >= maxSeats {
 		return nil

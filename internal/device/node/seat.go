@@ -25,9 +25,12 @@ type seat struct {
 	unlock func()
 	view   view.Game // shows nothing of ours that is not durable, but ACKs, unless the disk fails
 
-	outbox     outbox
-	released   bool
-	counted    bool
+	outbox   outbox
+	released bool
+	counted  bool
+	// pongsSettled says that a PONG has come, or that their lack has been reported.
+	pongsSettled bool
+
 	ratings    *view.RatingChange
 	dials      dials
 	redials    int

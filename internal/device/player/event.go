@@ -60,6 +60,7 @@ type Output struct {
 	// ACK, which must not be shown before it is durable.
 	Committing bool
 	Notices    []view.Notice
+	Faults     []Fault
 }
 
 // Writes is one transaction.

@@ -1,6 +1,7 @@
 package player
 
 import (
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 )
@@ -9,7 +10,7 @@ import (
 func (p *Player) heard(l *link, beat protocol.Heartbeat) {
 	genesis := p.game.Genesis()
 	if beat.Signer != p.opponent || !beat.Verify(genesis.Players[p.opponent].Device, genesis.Hash) {
-		p.closeLink(l, "a heartbeat's signature does not verify")
+		p.badSignature(l, view.BadHeartbeat())
 		return
 	}
 	// One that counts records which we lack is no evidence, and must not displace one that is.

@@ -17,6 +17,8 @@ type link struct {
 	synced   bool
 	path     *clocks.Path
 	heldPong *heldPong
+
+	badSignatures int
 }
 
 func (p *Player) link(id LinkID) *link {
@@ -81,7 +83,7 @@ func (p *Player) sync(l *link, have protocol.HaveFrame) {
 		return
 	}
 	if have.Held[p.Side] > p.held(p.Side) {
-		p.closeLink(l, "you claim to hold records that this device never signed")
+		p.fault(l, view.HoldsTooMuch(p.Side, have.Held[p.Side], p.held(p.Side)))
 		return
 	}
 	for _, signer := range []protocol.Side{p.Side, protocol.Arbiter} {

@@ -53,6 +53,7 @@ type Player struct {
 	nextPing  clocks.Millis
 	slowWrite clocks.Millis
 	chatter   Bucket
+	diagnoses Bucket
 
 	stage     stage
 	premove   premove
@@ -90,6 +91,7 @@ func New(g *game.Game, cfg Config, memo Memo, now Instant) *Player {
 		PingInterval: profile.PingInterval, Tolerance: profile.RateTolerance,
 	}, p.memo.Least)
 	p.chatter = NewBucket(chatterBurst, chatterEvery, p.now)
+	p.diagnoses = NewBucket(diagnosisBurst, diagnosisEvery, p.now)
 	p.stage = p.currentStage()
 	p.settled, p.withheld = p.state.TurnGivenBy, p.withholds()
 	p.stage.shownLong = true // it may have been shown before the restart

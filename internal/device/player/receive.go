@@ -2,6 +2,7 @@ package player
 
 import (
 	"pawnterm/clocks"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 )
@@ -48,19 +49,23 @@ func (e Received) apply(p *Player) error {
 }
 
 func (p *Player) recordOnLink(l *link, frame protocol.RecordFrame, ordered bool) {
+	if ordered && frame.Signer != p.opponent {
+		p.checkSigner(l, frame)
+	}
 	if frame.Signer == p.Side {
 		return // the head in the opponent's HAVE has shown whether we lack any of ours
 	}
 	admission, err := p.admit(frame.Signer, frame.Wire, l.path)
+	if admission == game.Admitted && frame.Signer == p.opponent {
+		p.checkEffect(l, ordered)
+	}
 	switch {
 	case !ordered || frame.Signer != p.opponent:
 		// A copy may be early or of an earlier game, and the arbiter's records may run ahead.
-	case err != nil:
-		p.closeLink(l, "a record was rejected: "+err.Error())
-	case admission == game.Waiting:
-		p.closeLink(l, "a record came before one that it follows")
+	case err != nil || admission == game.Waiting:
+		p.refuseRecord(l, frame, err)
 	case p.stage.flooded:
-		p.closeLink(l, "too many records")
+		p.fault(l, view.TooMany("records"))
 	}
 	p.stage.flooded = false
 }

@@ -37,7 +37,8 @@ type links struct {
 
 func (l *links) open(ctx context.Context, cfg *Config, runner *node.Runner) error {
 	if lan := cfg.LAN; lan != nil {
-		endpoint, err := net.Listen(net.Config{Key: cfg.Device.Key, Addr: lan.Listen, Interface: lan.Interface, WebSocket: lan.WebSocket}, runner)
+		refused := func(from string, cause error) { runner.Post(node.Refused{From: from, Cause: cause}) }
+		endpoint, err := net.Listen(net.Config{Key: cfg.Device.Key, Addr: lan.Listen, Interface: lan.Interface, WebSocket: lan.WebSocket, Refused: refused}, runner)
 		if err != nil {
 			return err
 		}

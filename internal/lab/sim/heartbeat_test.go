@@ -19,13 +19,17 @@ func forged(frame protocol.HeartbeatFrame) protocol.HeartbeatFrame {
 	return frame
 }
 
-func TestOneForgedHeartbeatAmongGoodOnesClosesTheLink(t *testing.T) {
+func TestOnlyRepeatedForgedHeartbeatsCloseTheLink(t *testing.T) {
 	d := newDuel(t, blitz, protocol.Offline, protocol.ColorWhite)
 	d.r.Lies = Lies{StayAway: true}
 	if d.pass(5 * time.Second); !d.r.Connected() {
 		t.Fatal("good heartbeats closed the link")
 	}
 	d.r.Send(d.heartbeat(0), forged(d.heartbeat(0)), d.heartbeat(0))
+	if d.pass(2100 * time.Millisecond); !d.r.Connected() || len(d.ada.Snapshot.Faults) != 1 {
+		t.Fatalf("one forged heartbeat gave %v", d.ada.Snapshot.Faults)
+	}
+	d.r.Send(forged(d.heartbeat(0)), d.heartbeat(0), forged(d.heartbeat(0)))
 	if d.pass(2100 * time.Millisecond); d.r.Connected() {
 		t.Fatal("the link is still open")
 	}

@@ -53,6 +53,7 @@ type trial struct {
 	trouble  time.Duration // the lengths of all faults together
 	spare    time.Duration // on a clock, whatever its player thinks
 	steady   bool          // no fault strikes in the course of the game
+	blame    error         // the first fault that a device reported
 	absences *absences     // nil without an arbiter
 }
 
@@ -68,7 +69,7 @@ func RunTrial(seed uint64, options TrialOptions) Trial {
 	}
 	t.drawFaults(options.Only)
 	if t.Err = t.play(); t.Err == nil {
-		t.Err = t.audit()
+		t.Err = errors.Join(t.audit(), t.blame)
 	}
 	if t.Err != nil {
 		t.Err = fmt.Errorf("seed %d (%s, %q): %w", seed, t.Mode, t.Faults, t.Err)
@@ -113,6 +114,9 @@ func (t *trial) setUp() {
 		h.OnSend = t.ledger.note
 		h.OnSnapshot = func(s *view.Snapshot) {
 			t.Asked = t.Asked || s.Table != nil && s.Table.AsksToResume()
+			if len(s.Faults) > 0 && t.blame == nil {
+				t.blame = fmt.Errorf("%s blamed an honest peer: %s", name, s.Faults[0].Sentence())
+			}
 			user.look(s)
 		}
 	}
