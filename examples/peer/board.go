@@ -25,6 +25,8 @@ const (
 	threefold            = 131
 	fiftyMoves           = 132
 	aborted              = 134
+	left                 = 135
+	disputed             = 138
 )
 
 // wonBy is 1 for White and 2 for Black.

@@ -55,7 +55,8 @@ func (r *reader) take(n int) []byte {
 	return field
 }
 
-func (r *reader) u8() byte { return r.take(1)[0] }
+func (r *reader) u8() byte    { return r.take(1)[0] }
+func (r *reader) u32() uint32 { return binary.BigEndian.Uint32(r.take(4)) }
 
 func (r *reader) varint() uint32 {
 	value, n := binary.Uvarint(r.rest)

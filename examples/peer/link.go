@@ -1,12 +1,9 @@
 package main
 
 import (
-	"bufio"
 	"crypto/ed25519"
-	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"time"
 )
@@ -22,43 +19,43 @@ const (
 	frameRecord    = 7
 	framePing      = 8
 	framePong      = 9
+	frameChat      = 13
 	frameEcho      = 14
 	frameEchoReply = 15
 )
 
 const version = 1
 
-// link carries frames as lines of hex, to a peer that has proved its key.
+// link carries frames to a peer that has proved its key.
 type link struct {
-	in    *bufio.Scanner
-	out   io.Writer
+	carrier
 	key   ed25519.PrivateKey
 	cert  []byte
 	other ed25519.PublicKey
 }
 
 // openLink exchanges the greetings and the proofs, and sends HELLO.
-func openLink(in io.Reader, out io.Writer, key ed25519.PrivateKey) (*link, error) {
+func openLink(c carrier, key ed25519.PrivateKey) (*link, error) {
 	const label = "pawnterm/pipe/1"
 	const month = 30 * 24 * 60 * 60
 	public, now := key.Public().(ed25519.PublicKey), uint32(time.Now().Unix())
-	l := &link{in: bufio.NewScanner(in), out: out, key: key}
+	l := &link{carrier: c, key: key}
 	name := fmt.Sprintf("example-%x", public[:4]) // pawnterm remembers each name's key
 	l.cert = signed(key, []byte("PSCERT01"), u8(0), str(name), public, u32(now), u32(now+month))
 
 	ours := slices.Concat(u8(version), public, newNonce())
-	l.writeLine(ours)
-	theirs, err := l.readLine()
+	l.write(ours)
+	theirs, err := l.next()
 	if err != nil {
 		return nil, err
 	}
 	if len(theirs) != len(ours) || theirs[0] != version {
-		return nil, errors.New("the first line is not a greeting of version 1")
+		return nil, errors.New("the first message is not a greeting of version 1")
 	}
 	l.other = theirs[1 : 1+ed25519.PublicKeySize]
 
-	l.writeLine(ed25519.Sign(key, slices.Concat([]byte(label), ours, theirs)))
-	proof, err := l.readLine()
+	l.write(ed25519.Sign(key, slices.Concat([]byte(label), ours, theirs)))
+	proof, err := l.next()
 	if err != nil {
 		return nil, err
 	}
@@ -69,26 +66,23 @@ func openLink(in io.Reader, out io.Writer, key ed25519.PrivateKey) (*link, error
 	return l, nil
 }
 
-// writeLine reports no error: a broken pipe shows at the next read.
-func (l *link) writeLine(line []byte) { fmt.Fprintf(l.out, "%x\n", line) }
-
-func (l *link) readLine() ([]byte, error) {
-	for l.in.Scan() {
-		if line := l.in.Text(); line != "" {
-			return hex.DecodeString(line)
+// next skips empty messages.
+func (l *link) next() ([]byte, error) {
+	for {
+		if message, err := l.read(); err != nil || len(message) > 0 {
+			return message, err
 		}
 	}
-	return nil, errors.Join(errors.New("the pipe closed"), l.in.Err())
 }
 
 func (l *link) send(kind byte, fields ...[]byte) {
-	l.writeLine(append(u8(kind), slices.Concat(fields...)...))
+	l.write(append(u8(kind), slices.Concat(fields...)...))
 }
 
 // receive returns the next frame of one of the wanted types. It answers ECHOs on the way, and skips the rest.
 func (l *link) receive(wanted ...byte) (kind byte, payload []byte, err error) {
 	for {
-		frame, err := l.readLine()
+		frame, err := l.next()
 		if err != nil {
 			return 0, nil, err
 		}

@@ -18,6 +18,9 @@ const (
 	opCancel     = 233
 )
 
+// iLeave is a reason of CANCEL.
+const iLeave = 1
+
 type record struct {
 	signer        byte
 	seq, seen, at uint32
@@ -40,7 +43,7 @@ func parseRecord(payload []byte) (rec record, ok bool) {
 	return rec, !r.short
 }
 
-// header rebuilds the bytes that r's signature covers. r must be next in its chain, and name a record that is held.
+// header rebuilds the bytes that r's signature covers. r must leave no gap in its chain, and name a record that is held.
 func (g *game) header(r record) []byte {
 	prev, seenHash := g.genesisHash, make([]byte, 32)
 	if r.seq > 1 {
@@ -51,7 +54,11 @@ func (g *game) header(r record) []byte {
 	}
 	body := slices.Concat(prev, u32(r.seen), seenHash, u32(r.at), u8(r.op), r.args)
 	if r.isMove() {
-		body = slices.Concat(body, u16(uint16(len(g.board.Moves())+1)), u8(byte(len(g.board.ValidMoves()))))
+		ply := len(g.board.Moves())
+		if r.seq <= g.held(r.signer) {
+			ply = g.plies[r.signer][r.seq-1]
+		}
+		body = slices.Concat(body, u16(uint16(ply+1)), u8(byte(len(g.board.Positions()[ply].ValidMoves()))))
 	}
 	return slices.Concat([]byte("PSREC001"), g.genesisHash, u8(r.signer), u32(r.seq), hash(body))
 }
