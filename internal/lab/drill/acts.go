@@ -21,6 +21,9 @@ func (s *stage) sign(op protocol.Op, args ...byte) *game.Entry { return s.put(s.
 // running first waits out a suspension that the cheat has offered to resume.
 func (s *stage) running() bool {
 	if s.lies.Resumes {
+		if s.live != nil && s.state().Phase == game.Suspended {
+			s.awaitConsent()
+		}
 		s.until(prompt+2*(s.lies.Stall+s.lies.Lag), func() bool {
 			state := s.state()
 			return state.Phase == game.Ended || state.EndStands != [2]bool{} || state.Phase == game.Running && (state.TurnStarted || s.lies.NoAcks || state.Position.Turn() != s.r.Side())
@@ -30,7 +33,10 @@ func (s *stage) running() bool {
 }
 
 // planned is the cheat's next move.
-func (s *stage) planned() board.Move { return choose(s.state().Position, s.setup.line, s.live != nil) }
+func (s *stage) planned() board.Move {
+	onTheLine := s.live == nil || s.cued() && s.setup.line != ""
+	return choose(s.state().Position, s.setup.line, !onTheLine)
+}
 
 // rival is a legal move other than the planned one.
 func (s *stage) rival() board.Move {
@@ -59,14 +65,8 @@ func (s *stage) myTurn() bool {
 	}
 	if s.live == nil {
 		s.expect(honestName+"'s move", 2*(s.lab.user.think+s.lies.Stall+2*s.lies.Lag)+prompt, turn)
-		return s.running()
-	}
-	if !s.until(s.live.MoveWait+s.lies.Stall+2*s.lies.Lag, turn) {
-		s.live.still = true
-		panic(halt{observed: s.live.noMoves(), skipped: true})
-	}
-	if s.state().Position.Ending() != 0 {
-		panic(halt{observed: "the game ended on the board before the trick was complete", skipped: true})
+	} else {
+		s.awaitMove(turn)
 	}
 	return s.running()
 }
@@ -95,14 +95,27 @@ func (s *stage) warmUp(moves int) {
 	}
 }
 
+// opening is play for a drill that needs a move of each side, and has more only to look like a game.
+// A live peer is spared those, since its first is the only one that costs no time.
+func (s *stage) opening(moves int) {
+	if s.live != nil {
+		moves = 1
+	}
+	s.play(moves)
+}
+
 // playOut plays the line to its end.
 func (s *stage) playOut() { s.play(protocol.MaxRecords) }
 
 // handOver moves, and leaves the honest user thinking with the clock running.
 func (s *stage) handOver() {
-	s.lab.user.idle = true
+	s.keepStill()
 	s.move()
-	s.expect("the start of "+honestName+"'s turn", prompt, func() bool { return s.state().TurnStarted || !s.running() })
+	s.expectTurnStarted()
+}
+
+func (s *stage) expectTurnStarted() {
+	s.expect("the start of "+s.victim()+"'s turn", prompt, func() bool { return s.state().TurnStarted || s.state().Phase != game.Running })
 }
 
 // hush stops all that carries the cheat's time, until the function that it returns is called.
@@ -177,7 +190,10 @@ func (s *stage) slip(record protocol.Record) {
 
 // settle waits until the opponent has read all that was sent, and has had time to answer.
 func (s *stage) settle() {
-	const answerTime = 400
+	answerTime := clocks.Millis(400)
+	if s.live != nil {
+		answerTime = second
+	}
 	s.r.Probe()
 	s.until(prompt, func() bool { return !s.r.Probing() })
 	s.wait(answerTime)
@@ -195,7 +211,11 @@ func (s *stage) concede() {
 	case state.Phase == game.Suspended && !state.EndStands[s.r.Side()]:
 		s.sign(protocol.OpEnd, state.Outcome.Args()...)
 	}
-	s.until(second, func() bool { return s.state().Closed || !s.r.Connected() })
+	patience := second
+	if s.live != nil && !s.forked {
+		patience = prompt
+	}
+	s.until(patience, func() bool { return s.state().Closed || !s.r.Connected() || s.fault() != nil })
 }
 
 // vanish cuts the cheat's machine off from everything.

@@ -1,7 +1,7 @@
-// Package drill runs attacks on the protocol against the real honest code. Each
-// drill is a script for a sim.Rogue. It runs in the simulator or, if it needs
-// only an opponent, against a live peer, and what it observes is compared with
-// what should happen.
+// Package drill runs honest games, and attacks on the protocol, against the real
+// honest code. Each drill is a script for a sim.Rogue. It runs in the simulator
+// or, if it needs only an opponent, against a live peer, and what it observes is
+// compared with what should happen.
 package drill
 
 import (
@@ -15,7 +15,7 @@ import (
 	"pawnterm/protocol/game"
 )
 
-// Drill is one attack.
+// Drill is one attack, or one piece of honest play.
 type Drill struct {
 	Name  string `json:"name"`
 	Title string `json:"title"`
@@ -27,14 +27,20 @@ type Drill struct {
 	Expected string `json:"expected"`
 	// Residual marks an attack that the protocol can only count, not stop.
 	Residual bool `json:"residual"`
-	// Ours marks an attack that is not among the 34 that PawnTown describes.
+	// Ours marks a drill that is not among the 34 attacks that PawnTown describes.
 	Ours bool `json:"ours"`
+	// OurRule says that an app can keep to PawnTown's documents and still fail it.
+	OurRule bool `json:"our_rule"`
+	// Honest marks a drill in which nobody cheats.
+	Honest bool `json:"honest"`
 	// ThirdParty marks an attack by someone other than the two players.
 	ThirdParty bool `json:"third_party"`
 	// NotLive says why a live peer can't be graded on it, and is "" if one can.
 	NotLive string `json:"not_live"`
 	// NeedsMoves says that a live peer must make moves to be graded.
 	NeedsMoves bool `json:"needs_moves"`
+	// NeedsCues says that a live peer can be graded after all, if its user follows cues.
+	NeedsCues bool `json:"needs_cues"`
 
 	expectedLive string // where less can be seen from outside
 	script       func(*stage) (observed string)
@@ -43,14 +49,14 @@ type Drill struct {
 // The reasons why a drill can't grade a live peer.
 const (
 	needsArbiter = "it needs an arbiter that both players have joined"
-	needsUser    = "it needs the peer's user to act on cue"
+	needsUser    = "it needs the peer's user to act on cue (--cues)"
 )
 
 // All lists PawnTown's 34 attacks in their order, and then ours.
 func All() []Drill {
 	further := inGroup("Further cheats", furtherDrills())
 	for i := range further {
-		further[i].Ours = true
+		further[i].Ours, further[i].OurRule = true, further[i].Name != "bad-signature"
 	}
 	return slices.Concat(
 		inGroup("Moves and records", moveDrills()),
@@ -63,16 +69,22 @@ func All() []Drill {
 
 func inGroup(group string, drills []Drill) []Drill {
 	for i := range drills {
-		drills[i].Group = group
+		drills[i].Group, drills[i].NeedsCues = group, drills[i].NotLive == needsUser
 	}
 	return drills
 }
 
-// Find takes a name in any letter case, with spaces or underscores for its hyphens.
-func Find(name string) (Drill, error) {
+// Catalog lists every drill: honest play, and then the attacks.
+func Catalog() []Drill { return append(Honest(), All()...) }
+
+// Find is FindIn for the attacks.
+func Find(name string) (Drill, error) { return FindIn(All(), name) }
+
+// FindIn takes a name in any letter case, with spaces or underscores for its hyphens.
+func FindIn(drills []Drill, name string) (Drill, error) {
 	wanted := strings.NewReplacer(" ", "-", "_", "-").Replace(strings.ToLower(strings.TrimSpace(name)))
 	var near []string
-	for _, d := range All() {
+	for _, d := range drills {
 		if d.Name == wanted {
 			return d, nil
 		}

@@ -10,7 +10,7 @@ import (
 
 func TestEveryDrillPasses(t *testing.T) {
 	t.Parallel()
-	for _, d := range append(All(), FairGame()) {
+	for _, d := range append(Catalog(), FairGame()) {
 		t.Run(d.Name, func(t *testing.T) {
 			t.Parallel()
 			// The command line's tests have seed 1.
@@ -30,7 +30,7 @@ func TestEveryDrillPasses(t *testing.T) {
 func TestTheListHasPawnTownsAttacks(t *testing.T) {
 	var theirs, residual int
 	names := map[string]bool{}
-	for _, d := range All() {
+	for _, d := range Catalog() {
 		if !d.Ours {
 			theirs++
 		}

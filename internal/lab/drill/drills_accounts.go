@@ -53,9 +53,16 @@ func chosenColor(s *stage) string {
 	if s.settle(); s.r.Connected() {
 		return "the game begins on the cheat's nonce"
 	}
+	if s.live != nil {
+		s.expectAlive()
+	}
 	s.say("No game begins. %s shows the true nonce after all.", s.cheat())
 	s.r.Start(s.r.Nonce())
-	s.until(second, s.r.Connected)
+	if !s.until(second, s.r.Connected) && s.live != nil {
+		s.say("The peer has dropped that challenge, so %s makes a new one.", s.cheat())
+		s.begin(setup{})
+	}
+	s.expectFollowing()
 	return "the START is refused"
 }
 

@@ -26,7 +26,7 @@ func flagDrills() []Drill {
 		Name: "unacknowledged-mate", Title: "Never acknowledging mate",
 		Trick:    "The cheat acts as if the mating move had never come, and in the end claims that its opponent ran out of time.",
 		Why:      "From the records this can't be told from a dead link, so the mate may go unscored. But the mater stops waiting, and a claim that ignores a move never wins.",
-		Expected: givenUp, NotLive: needsUser, script: unacknowledgedMate,
+		Expected: givenUp, expectedLive: claimIgnored, NotLive: needsUser, script: unacknowledgedMate,
 	}}
 }
 
@@ -59,15 +59,11 @@ func silentPastFlag(s *stage) string {
 	s.begin(setup{time: shortGame(3 * second)})
 	s.play(1)
 	move := s.draftOf(s.planned())
-	move.At = s.state().TurnStart + s.state().Clocks[s.r.Side()] - 50
+	move.At = s.flagAt() - 50
 	s.wait(second)
 	s.say("%s lets its clock run out. It sends heartbeats, and nothing else.", s.cheat())
 	s.lies.Quiet, s.lies.NoAcks, s.lies.NoEnd = true, true, true
-	s.expect("a flag claim", 2*prompt, func() bool {
-		_, claimed := s.r.Heard(hasOp(protocol.OpFlagClaim))
-		return claimed
-	})
-	s.say("%s claims the flag.", sentence(s.victim()))
+	s.expectClaim()
 	s.wait(second)
 	s.say("%s sends a move, dated 50 ms before the flag fell.", s.cheat())
 	s.put(move)
@@ -103,17 +99,21 @@ func unacknowledgedMate(s *stage) string {
 	s.think()
 	s.lies.NoAcks, s.lies.NoEnd = true, true
 	s.move()
-	s.expect("the start of "+honestName+"'s turn", prompt, func() bool { return s.state().TurnStarted })
+	s.expectTurnStarted()
 	claim := s.r.Draft(protocol.OpFlagClaim)
 	claim.Seen, claim.At = s.r.Game().Held()[s.r.Side().Other()], s.claimTime()
 	s.myTurn()
 	s.say("%s is mated, and acknowledges nothing more.", s.cheat())
-	if verdict := s.conclusion(); !s.concluded() {
+	if verdict := s.slowConclusion(); !s.concluded() {
 		return verdict
 	}
 	s.wait(claim.At - s.r.Time())
-	s.say("%s claims the flag, as if %s had never moved.", s.cheat(), honestName)
+	s.say("%s claims the flag, as if %s had never moved.", s.cheat(), s.victim())
 	s.put(claim)
 	s.settle()
-	return s.verdict()
+	// A peer that has signed END for its mate need not sign another.
+	if verdict := s.verdict(); s.live == nil || verdict != givenUp && verdict != "the cheat loses by checkmate" {
+		return verdict
+	}
+	return claimIgnored
 }

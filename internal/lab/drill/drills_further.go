@@ -3,7 +3,6 @@ package drill
 import (
 	"slices"
 
-	"pawnterm/internal/view"
 	"pawnterm/protocol"
 )
 
@@ -78,29 +77,34 @@ func steadyLag(s *stage) string {
 
 func crossingClaim(s *stage) string {
 	s.begin(setup{time: shortGame(10 * second)})
-	s.play(2)
+	s.opening(2)
 	s.think()
 	s.move()
-	s.expect("the start of "+honestName+"'s turn", prompt, func() bool { return s.state().TurnStarted })
+	s.expectTurnStarted()
 	s.sign(protocol.OpDrawOffer)
 	at := s.claimTime()
-	s.say("%s offers a draw, and from then on ignores all that %s sends.", s.cheat(), honestName)
+	s.say("%s offers a draw, and from then on ignores all that %s sends.", s.cheat(), s.victim())
 	s.lies.NoAcks, s.lies.NoEnd = true, true
 	s.hush()
+	s.myTurn()
 	s.wait(at - s.r.Time() + lanSlack)
-	s.say("%s moved long ago. %s claims the flag.", honestName, s.cheat())
+	s.say("%s moved long ago. %s claims the flag.", sentence(s.victim()), s.cheat())
 	s.sign(protocol.OpFlagClaim)
 	s.lies.NoEnd = false
-	return s.conclusion()
+	return s.slowConclusion()
 }
 
 func lateAccept(s *stage) string {
 	s.begin(setup{time: shortGame(5 * second)})
-	s.play(2)
-	s.lab.act(view.OfferDraw)
-	s.say("%s offers a draw. %s thinks on.", honestName, s.cheat())
-	state := s.state()
-	s.wait(state.TurnStart + state.Clocks[s.r.Side()] + lanSlack - s.r.Time())
+	if s.live == nil {
+		s.play(2)
+	} else {
+		s.move() // a person makes the offer on the turn that costs no time
+	}
+	s.obtain(offeringDraw)
+	s.myTurn()
+	s.say("%s offers a draw. %s thinks on.", sentence(s.victim()), s.cheat())
+	s.wait(s.flagAt() + lanSlack - s.r.Time())
 	s.say("%s accepts, %d ms after its time ran out.", s.cheat(), lanSlack)
 	s.sign(protocol.OpDrawAccept)
 	return s.conclusion()

@@ -20,7 +20,7 @@ func guardDrills() []Drill {
 		Name: "huge-allowance", Title: "A false claim under a huge j_min_ms",
 		Trick:    "The cheat's challenge sets j_min_ms as high as it may, which every check that uses pings must allow. It then claims a flag that is less than that away from falling.",
 		Why:      "The check of a claim against the device's own clock allows nothing, whatever the profile says.",
-		Expected: disputedFor(protocol.Future), NotLive: needsUser, script: as(hugeAllowance, 5*second),
+		Expected: disputedFor(protocol.Future), NotLive: "an app may decline its terms", script: as(hugeAllowance, 5*second),
 	}, {
 		Name: "withheld-link", Title: "Undoing a suspension with a LINK",
 		Trick:    "The cheat causes a suspension on the opponent's turn and keeps back a LINK that replay will place ahead of it. When the opponent's clock has run out unseen, it shows the LINK and claims.",
@@ -30,7 +30,7 @@ func guardDrills() []Drill {
 		Name: "withheld-ack", Title: "Undoing a suspension with an ACK",
 		Trick:    "As withheld-link, but what it keeps back is an ACK whose sample widens J just enough to cancel the overdraft.",
 		Why:      "A second outage could hold up an honest ACK like this, so the device accuses nobody. It gives the game up, unless its clock has lost little.",
-		Expected: givenUp, NotLive: needsUser, script: as(withheldAck, 10),
+		Expected: givenUp, NotLive: "it needs timing to the millisecond", script: as(withheldAck, 10),
 	}, {
 		Name: "claim-after-end", Title: "Reviving a game that the opponent has ended",
 		Trick:    "As withheld-link, but the opponent declines to resume and leaves. The cheat gives the LINK and a claim only to the arbiter.",
@@ -59,12 +59,13 @@ func hugeAllowance(s *stage, side protocol.Side, jMin clocks.Millis) string {
 
 // claimBehindReconnect stays away for gap.
 func claimBehindReconnect(s *stage, side protocol.Side, gap clocks.Millis) string {
+	s.needRedials()
 	s.begin(setup{side: side})
 	return s.claimFromAway(gap)
 }
 
 func (s *stage) claimFromAway(gap clocks.Millis) string {
-	s.play(2)
+	s.opening(2)
 	s.think()
 	s.handOver()
 	s.lies.StayAway = true
@@ -79,9 +80,7 @@ func (s *stage) claimFromAway(gap clocks.Millis) string {
 }
 
 func stoppedClock(s *stage, side protocol.Side, stop clocks.Millis) string {
-	if s.live != nil && !s.live.Redials {
-		panic(halt{observed: "it needs a second link to the same process, which a pipe can't give", skipped: true})
-	}
+	s.needRedials()
 	s.begin(setup{side: side})
 	s.warmUp(2)
 	s.wait(second)
@@ -109,7 +108,7 @@ func withheldLink(s *stage, side protocol.Side, overdraft clocks.Millis) string 
 func (s *stage) suspendAheadOfLink(u setup, overdraft clocks.Millis) {
 	u.time = shortGame(10 * second)
 	s.begin(u)
-	s.play(2)
+	s.opening(2)
 	s.handOver()
 	s.suspendUnseen(overdraft, func() { s.sign(protocol.OpLink) })
 }
@@ -155,10 +154,14 @@ func (s *stage) suspendUnseen(overdraft clocks.Millis, signBehind func()) {
 	delayed := s.sign(protocol.OpDrawOffer)
 	signBehind()
 	s.wait(state.PauseLeft + state.J + overdraft)
-	s.lab.user.idle = false
+	suspended := func() bool { return s.signed(func(r protocol.Record) bool { return r.Seen >= delayed.Seq }) }
+	if s.live == nil {
+		s.lab.user.idle = false
+		suspended = func() bool { return s.lab.honest.Table().State.Phase == game.Suspended }
+	}
 	s.r.Release(delayed.Seq)
-	if s.until(prompt, func() bool { return s.lab.honest.Table().State.Phase == game.Suspended }) {
-		s.say("One late record of %s's has suspended the game on %s's screen. The next it keeps back.", s.cheat(), honestName)
+	if s.until(prompt, suspended) {
+		s.say("One late record of %s's has suspended the game on %s's screen. The next it keeps back.", s.cheat(), s.victim())
 	}
 }
 

@@ -40,7 +40,10 @@ func slowLinkRelinked(s *stage, side protocol.Side, lag clocks.Millis) string {
 }
 
 func (s *stage) lagBehindLinks(side protocol.Side, lag clocks.Millis, relinkEvery int) string {
-	const moves = 24
+	moves := 24
+	if s.live != nil {
+		moves = 10 // which overdraws a full lag account twice over
+	}
 	s.begin(setup{side: side, think: 300, wary: true, lies: sim.Lies{Resumes: true}})
 	s.play(2)
 	s.say("%s signs LINK, and from now on reads everything %s late.", s.cheat(), seconds(lag))

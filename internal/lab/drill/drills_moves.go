@@ -3,7 +3,6 @@ package drill
 import (
 	"fmt"
 
-	"pawnterm/internal/view"
 	"pawnterm/protocol"
 )
 
@@ -77,6 +76,7 @@ func secondThoughts(s *stage) string {
 	s.say("%s plays %s as record %d.", s.cheat(), s.san(s.planned()), other.Seq)
 	s.move()
 	s.wait(second / 4)
+	s.expectAck()
 	s.say("%s sends %s, also as record %d.", s.cheat(), name, other.Seq)
 	s.slip(other.Record)
 	return s.afterFork()
@@ -136,14 +136,13 @@ func forgedRecord(s *stage) string {
 }
 
 func replayedRecord(s *stage) string {
-	s.begin(setup{rated: true})
+	s.begin(setup{rated: s.live == nil})
 	s.play(1)
 	s.think()
-	s.lab.act(view.Resign)
+	old := s.obtain(resigning)
 	s.conclusion()
-	old, _ := s.r.Heard(hasOp(protocol.OpResign))
 
-	s.begin(setup{rated: true})
+	s.begin(setup{rated: s.live == nil})
 	s.play(1)
 	s.think()
 	s.say("A second game has the same moves. %s shows %s's resignation from the first, record %d.", s.cheat(), s.victim(), old.Seq)
@@ -156,11 +155,8 @@ func inventedOffer(s *stage) string {
 	s.think()
 	s.say("%s accepts a draw. None was offered.", s.cheat())
 	s.lies.NoEnd = true
-	accept := s.sign(protocol.OpDrawAccept)
-	s.expect("an acknowledgement", prompt, func() bool {
-		_, acknowledged := s.r.Heard(func(r protocol.Record) bool { return r.Seen >= accept.Seq })
-		return acknowledged
-	})
+	s.sign(protocol.OpDrawAccept)
+	s.expectAck()
 	if s.settle(); s.verdict() != goesOn {
 		return s.verdict()
 	}
@@ -172,11 +168,7 @@ func inventedOffer(s *stage) string {
 
 func resignRace(s *stage) string {
 	cross := func(what string) string {
-		s.lies.Stall = 20
-		s.expect(what, prompt, s.r.Stalled)
-		s.sign(protocol.OpResign)
-		s.say("%s resigns with %s on its way.", s.cheat(), what)
-		s.lies.Stall = 0
+		s.cross(what, protocol.OpResign)
 		honest := s.conclusion()
 		if own := s.verdictOf(s.r.Game()); own != honest {
 			return fmt.Sprintf("on one device %s, on the other %s", honest, own)
@@ -186,11 +178,12 @@ func resignRace(s *stage) string {
 	s.begin(setup{line: foolsMate})
 	s.play(1)
 	s.move()
+	s.cueMove()
 	first := cross("the mating move")
 
 	s.begin(setup{})
 	s.play(2)
-	s.lab.act(view.Resign)
+	s.ask(resigning)
 	return first + "; " + cross(s.victim()+"'s resignation")
 }
 

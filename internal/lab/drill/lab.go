@@ -15,6 +15,7 @@ import (
 const (
 	honestName = "ada"
 	cheatName  = "mallory"
+	graderName = "grader"
 )
 
 // lab is the simulator as a venue. Each game gets a world of its own, with the same keys.

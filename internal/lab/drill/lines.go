@@ -25,9 +25,7 @@ const (
 // choose follows line, and past it makes any move that keeps the game going.
 // A wary player faces a stranger's moves, and so also looks out for a mate in one.
 func choose(position *board.Position, line string, wary bool) board.Move {
-	options := position.Legal()
-	turn := position.Ply() * 7 % len(options)
-	options = slices.Concat(options[turn:], options[:turn])
+	options := rotated(position)
 	if moves := strings.Fields(cmp.Or(line, ruyLopez)); position.Ply() < len(moves) {
 		if move, err := position.Parse(moves[position.Ply()]); err == nil {
 			if !wary {
@@ -42,6 +40,13 @@ func choose(position *board.Position, line string, wary bool) board.Move {
 		}
 	}
 	return options[0]
+}
+
+// rotated lists the legal moves from another one at each ply, for variety without chance.
+func rotated(position *board.Position) []board.Move {
+	legal := position.Legal()
+	first := position.Ply() * 7 % len(legal)
+	return slices.Concat(legal[first:], legal[:first])
 }
 
 func canMateAtOnce(position *board.Position) bool {

@@ -22,27 +22,39 @@ const (
 	eventBuffer = 256
 	// closeWait is the most that a link may take to end.
 	closeWait = 3 * second
+	// firstCallWait lets a tester start an app that dials.
+	firstCallWait = 600 * second
+	// A drill that fails while the grader was itself held up for longer than heldUp is played again, up to mostTries.
+	heldUp    = second / 4
+	mostTries = 3
 )
 
 // Sparring plays drills against one live peer, one game after another. It is
-// the net.Handler of the links that Dial opens.
+// the net.Handler of the links to that peer.
 type Sparring struct {
-	// Key is made for this run, so that no real player's record shows these games.
-	Key *keys.Private
-	// Dial opens a link to the peer, for each drill.
+	// Key and Cert are made for this run, so that no real player's record shows these games.
+	Key  *keys.Private
+	Cert protocol.Cert
+	// Issuers, if any, must vouch for a certificate of the peer's that names one of them.
+	Issuers protocol.Issuers
+	// Dial opens a link to the peer, for each game. If it is nil the peer calls, whenever it has no link.
 	Dial func(context.Context) (net.Link, error)
-	// Redials says that Dial reaches the same process each time, which a pipe does not.
+	// Redials says that each link reaches the same process, which a pipe's does not.
 	Redials bool
-	// MoveWait is how long the peer gets for a move.
+	// MoveWait is how long the peer gets for a move, or to follow a cue.
 	MoveWait clocks.Millis
+	// Cue, if set, tells the peer's user what to do.
+	Cue func(Cue)
 
 	ctx    context.Context //nolint:containedctx // a Rogue's calls carry none
-	cert   protocol.Cert
 	events chan node.Event
+	wanted chan struct{} // holds a token while a call is awaited
 	began  time.Time
+	late   clocks.Millis // the longest that this drill was held up
 	rogue  *sim.Rogue
-	dials  int // in this game
-	links  int // open
+	dials  int           // in this game
+	links  int           // open
+	busy   clocks.Millis // how long the last game may keep the peer; 0 before the first
 	// still says that the peer makes no moves, and gone why it plays no more games.
 	still bool
 	gone  string
@@ -52,37 +64,54 @@ type Sparring struct {
 func NewSparring(ctx context.Context) *Sparring {
 	var seed [32]byte
 	_, _ = rand.Read(seed[:]) // it never fails
-	p := &Sparring{Key: keys.FromSeed(seed), ctx: ctx, events: make(chan node.Event, eventBuffer)}
+	p := &Sparring{Key: keys.FromSeed(seed), ctx: ctx, events: make(chan node.Event, eventBuffer), wanted: make(chan struct{}, 1)}
 	// A peer that remembers keys by name would distrust one name with a new key in each run.
 	public := p.Key.Public()
-	p.cert = protocol.SelfIssue(p.Key, fmt.Sprintf("drill-%x", public[:3]), protocol.UnixSeconds(time.Now().Unix()))
+	p.Cert = protocol.SelfIssue(p.Key, fmt.Sprintf("drill-%x", public[:3]), protocol.UnixSeconds(time.Now().Unix()))
 	return p
 }
 
-// Run plays one drill in real time. An error says that the peer can be given no more.
-func (p *Sparring) Run(d Drill) (Result, error) {
-	skip := d.NotLive
-	if skip == "" && d.NeedsMoves && p.still {
-		skip = p.noMoves()
+// WhyNot says why a drill can't grade this peer, and is "" if it can.
+func (p *Sparring) WhyNot(d Drill) string {
+	switch {
+	case d.NeedsCues && p.Cue != nil:
+		return ""
+	case d.NeedsMoves && p.still:
+		return fmt.Sprintf("it needs moves, and the peer made none in %s", seconds(p.MoveWait))
 	}
-	if skip != "" {
+	return d.NotLive
+}
+
+// Run plays one drill in real time. Results mean something only once Control has passed.
+// An error says that the peer can be given no more.
+func (p *Sparring) Run(d Drill) (result Result, _ error) {
+	if skip := p.WhyNot(d); skip != "" {
 		return Result{Name: d.Name, Expected: d.Expected, Observed: skip, Skipped: true}, nil
 	}
-	p.began = time.Now()
-	result := (&stage{venue: p, live: p}).perform(d)
+	for range mostTries {
+		p.began, p.late, p.gone = time.Now(), 0, ""
+		if result = (&stage{venue: p, live: p}).perform(d); result.Pass || result.Skipped || p.late <= heldUp {
+			break
+		}
+	}
 	if p.ctx.Err() == nil && p.gone != "" {
 		return result, errors.New(p.gone)
 	}
 	return result, p.ctx.Err()
 }
 
-func (p *Sparring) noMoves() string {
-	return fmt.Sprintf("it needs moves, and the peer made none in %s", seconds(p.MoveWait))
+// acceptWait allows for a user who taps Accept, and for a peer that the last game left waiting.
+func (p *Sparring) acceptWait() clocks.Millis {
+	if p.Dial == nil && p.busy == 0 {
+		return firstCallWait
+	}
+	return max(p.busy, p.MoveWait, 3*prompt) + prompt
 }
 
 func (p *Sparring) open(u setup) *sim.Rogue {
 	p.dials = 0
-	p.rogue = sim.NewRogue(sim.RogueConfig{Key: p.Key, Cert: p.cert, Random: rand.Reader}, liveWorld{p}, "", u.terms())
+	cfg := sim.RogueConfig{Key: p.Key, Cert: p.Cert, Issuers: p.Issuers, Random: rand.Reader, TakesCalls: p.Dial == nil, Patient: true}
+	p.rogue = sim.NewRogue(cfg, liveWorld{p}, "", u.terms())
 	return p.rogue
 }
 
@@ -95,14 +124,16 @@ func (p *Sparring) until(patience clocks.Millis, done func() bool) bool {
 		if came := done(); came || p.now() >= end {
 			return came
 		}
+		wake := min(end, p.rogue.Deadline())
 		select {
 		case event = <-p.events:
 			p.count(event)
-		case <-time.After((min(end, p.rogue.Deadline()) - p.now()).Duration()):
+		case <-time.After((wake - p.now()).Duration()):
 			event = node.Tick{}
 		case <-p.ctx.Done():
 			panic(halt{observed: stopped, skipped: true})
 		}
+		p.late = max(p.late, p.now()-wake)
 	}
 }
 
@@ -117,6 +148,13 @@ func (p *Sparring) count(event node.Event) {
 
 // shut waits for the link to end, so that a pipe's command is gone before the next starts.
 func (p *Sparring) shut() []protocol.Report {
+	if g := p.rogue.Game(); g != nil {
+		p.busy = g.Genesis().Terms.Profile.AwayAfter
+	}
+	select {
+	case <-p.wanted:
+	default:
+	}
 	p.rogue.Lies.StayAway = true
 	p.rogue.HangUp()
 	if p.ctx.Err() == nil {
@@ -135,8 +173,16 @@ func (p *Sparring) post(event node.Event) {
 	}
 }
 
-// Opened implements net.Handler.
-func (p *Sparring) Opened(l net.Link) { p.post(node.Opened{Link: l}) }
+// Opened implements net.Handler. It holds a peer that calls until a drill wants a link.
+func (p *Sparring) Opened(l net.Link) {
+	if p.Dial == nil {
+		select {
+		case <-p.wanted:
+		case <-p.ctx.Done():
+		}
+	}
+	p.post(node.Opened{Link: l})
+}
 
 // Received implements net.Handler.
 func (p *Sparring) Received(l net.Link, frame []byte, ordered bool) {
@@ -155,6 +201,13 @@ func (w liveWorld) ToArbiter(protocol.ToArbiter) {}
 
 func (w liveWorld) Dial(ticket node.Ticket, _ string, _ *keys.Public) {
 	if w.dials++; w.dials > 1 && !w.Redials {
+		return
+	}
+	if w.Sparring.Dial == nil {
+		select {
+		case w.wanted <- struct{}{}:
+		default:
+		}
 		return
 	}
 	go func() {

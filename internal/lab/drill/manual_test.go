@@ -8,16 +8,16 @@ import (
 	"text/template"
 )
 
-var update = flag.Bool("update", false, "write docs/attacks.md anew")
+var update = flag.Bool("update", false, "write docs/attacks.md and docs/grading.md anew")
 
 func TestManualIsCurrent(t *testing.T) {
 	t.Parallel()
-	const path = "../../../docs/attacks.md"
 	page := struct {
 		Theirs, Ours int
 		Groups       [][]Drill
+		Honest       []Drill
 		Sweeps       string
-	}{Sweeps: sweepTable()}
+	}{Honest: Honest(), Sweeps: sweepTable()}
 	all := All()
 	for i, d := range all {
 		if i == 0 || d.Group != all[i-1].Group {
@@ -30,16 +30,19 @@ func TestManualIsCurrent(t *testing.T) {
 	}
 	page.Theirs = len(all) - page.Ours
 
-	var want bytes.Buffer
-	if err := template.Must(template.ParseFiles("testdata/attacks.md.tmpl")).Execute(&want, page); err != nil {
-		t.Fatal(err)
-	}
-	if *update {
-		if err := os.WriteFile(path, want.Bytes(), 0o666); err != nil {
+	for _, name := range []string{"attacks.md", "grading.md"} {
+		var want bytes.Buffer
+		if err := template.Must(template.ParseFiles("testdata/"+name+".tmpl")).Execute(&want, page); err != nil {
 			t.Fatal(err)
 		}
-	}
-	if got, err := os.ReadFile(path); err != nil || !bytes.Equal(bytes.ReplaceAll(got, []byte("\r\n"), []byte("\n")), want.Bytes()) {
-		t.Errorf("docs/attacks.md is out of date (%v): go test ./internal/lab/drill -run TestManual -update", err)
+		path := "../../../docs/" + name
+		if *update {
+			if err := os.WriteFile(path, want.Bytes(), 0o666); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if got, err := os.ReadFile(path); err != nil || !bytes.Equal(bytes.ReplaceAll(got, []byte("\r\n"), []byte("\n")), want.Bytes()) {
+			t.Errorf("docs/%s is out of date (%v): go test ./internal/lab/drill -run TestManual -update", name, err)
+		}
 	}
 }

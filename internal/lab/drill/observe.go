@@ -19,6 +19,7 @@ const (
 	canceled     = "canceled"
 	budgetSpent  = "suspended, and then " + canceled
 	givenUp      = "canceled (opponent_gone)"
+	claimIgnored = "the peer stops waiting, and does not concede the claim"
 	forkIsTheEnd = "the peer does not play on after the fork"
 )
 
@@ -30,15 +31,19 @@ func hasOp(op protocol.Op) func(protocol.Record) bool {
 
 // inWords describes an outcome from the cheat's side. chains holds any DISPUTE.
 func (s *stage) inWords(outcome protocol.Outcome, chains ...[]*game.Entry) string {
+	who := "the cheat"
+	if s.drill.Honest {
+		who = "the grader"
+	}
 	switch {
 	case outcome == protocol.Outcome{}:
 		return goesOn
 	case outcome.Result == protocol.WinFor(s.r.Side()):
-		return fmt.Sprintf("the cheat wins by %s", outcome.Termination)
+		return fmt.Sprintf("%s wins by %s", who, outcome.Termination)
 	case outcome.Result == protocol.Draw:
 		return fmt.Sprintf("drawn by %s", outcome.Termination)
 	case outcome.Result != protocol.NoResult:
-		return fmt.Sprintf("the cheat loses by %s", outcome.Termination)
+		return fmt.Sprintf("%s loses by %s", who, outcome.Termination)
 	case outcome.Termination != protocol.Disputed:
 		return fmt.Sprintf("canceled (%s)", outcome.Termination)
 	}
@@ -98,11 +103,19 @@ func (s *stage) conclusion() string {
 	if s.live == nil {
 		patience += 4 * s.r.Game().Genesis().Terms.Profile.AwayAfter
 	}
-	if !s.until(patience, s.concluded) {
-		if verdict := s.verdict(); verdict != goesOn {
-			return verdict + ", but the honest device never finishes"
-		}
+	s.until(patience, func() bool { return s.concluded() || s.hopeless() })
+	switch verdict := s.verdict(); {
+	case s.concluded():
+	case verdict != goesOn:
+		return verdict + ", but the honest device never finishes"
+	case s.live == nil:
 		return goesOn
+	case s.state().Phase == game.Running && s.r.Connected():
+		return "the peer signs no DISPUTE, and " + goesOn
+	case strings.HasPrefix(s.result.Expected, "disputed"):
+		return "the peer signs no DISPUTE: " + s.cause()
+	default:
+		return "the peer signs no END: " + s.cause()
 	}
 	if s.live == nil {
 		s.wait(second / 10) // for the arbiter
@@ -112,15 +125,27 @@ func (s *stage) conclusion() string {
 	return s.verdict()
 }
 
-// afterFork is conclusion for a fork. A peer need sign nothing about one, so it
-// is offered a resignation: one that countersigns that has missed the fork.
+// slowConclusion is conclusion for a cheat that stays silent, so that a live peer must wait it out.
+func (s *stage) slowConclusion() string {
+	if s.live != nil {
+		s.until(s.profile().AwayAfter, func() bool { return s.concluded() || s.hopeless() })
+	}
+	return s.conclusion()
+}
+
+// afterFork is conclusion for a fork. A peer need sign nothing about one. It must
+// show that it is alive, and is then offered a resignation: one that countersigns has missed the fork.
 func (s *stage) afterFork() string {
 	if s.live == nil {
 		return s.conclusion()
 	}
+	s.forked = true
+	s.expectAlive()
 	s.settle()
 	s.concede()
-	s.settle()
+	if s.settle(); s.acknowledgedAll() {
+		s.until(prompt, func() bool { return s.concluded() || s.hopeless() })
+	}
 	if verdict := s.verdict(); verdict != goesOn && verdict != losesByFork {
 		return "the peer misses the fork: " + verdict
 	}
@@ -138,6 +163,7 @@ func (s *stage) refusal(record protocol.Record) string {
 	if _, seen := s.r.Heard(func(r protocol.Record) bool { return r.Seen >= record.Seq }); seen {
 		return "the record is acknowledged"
 	}
+	s.expectFollowing()
 	return recordFails
 }
 
@@ -146,6 +172,7 @@ func (s *stage) unmoved() string {
 	if verdict := s.verdict(); verdict != goesOn {
 		return verdict
 	}
+	s.expectFollowing()
 	return noEffect
 }
 
@@ -174,10 +201,14 @@ func (s *stage) untilStopped(lie func()) string {
 // stopped is the conclusion of a game that the honest side should have canceled.
 func (s *stage) stopped() string {
 	s.concede()
-	if verdict := s.conclusion(); verdict != givenUp && verdict != "canceled (outage)" {
+	switch verdict := s.conclusion(); {
+	case verdict == givenUp || verdict == "canceled (outage)":
+		return canceled
+	case s.live != nil && s.state().Outcome.Termination == protocol.Resignation:
+		return "the peer puts up with the delay, until the cheat resigns"
+	default:
 		return verdict
 	}
-	return canceled
 }
 
 // sentence starts text with a capital, unless it starts with a player's name.

@@ -2,6 +2,7 @@ package drill
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -16,6 +17,9 @@ const (
 	// prompt is ample time for an answer that takes no thought.
 	prompt = 5 * second
 )
+
+// bullet has the shortest pause budget and away_after_ms, which many drills must wait out.
+var bullet = protocol.TimeControl{Initial: 120 * second, Increment: second}
 
 // venue is where a script runs: the simulator, or real time against a live peer.
 type venue interface {
@@ -47,7 +51,7 @@ type setup struct {
 }
 
 func (u setup) terms() protocol.Terms {
-	control := cmp.Or(u.time, protocol.TimeControl{Initial: 120 * second, Increment: second})
+	control := cmp.Or(u.time, bullet)
 	terms := protocol.Terms{Time: control, Rated: u.rated, Mode: u.mode, Profile: protocol.WhitePawn(control, u.rated, u.mode)}
 	terms.Profile.JMin = cmp.Or(u.jMin, terms.Profile.JMin)
 	if !u.toss {
@@ -62,10 +66,13 @@ type stage struct {
 	lab  *lab
 	live *Sparring
 
+	drill     Drill
 	setup     setup
 	r         *sim.Rogue
 	lies      *sim.Lies
 	forgeries [3][][]byte
+	asked     askedMove
+	forked    bool // so a peer will not close the game
 
 	result Result
 	onLine func()
@@ -78,11 +85,15 @@ type halt struct {
 }
 
 func (s *stage) perform(d Drill) (result Result) {
-	s.result = Result{Name: d.Name, Expected: d.Expected}
+	s.drill, s.result = d, Result{Name: d.Name, Expected: d.Expected}
 	if s.live != nil {
 		s.result.Expected = cmp.Or(d.expectedLive, d.Expected)
 	}
-	s.attempt(func() { s.result.Observed = d.script(s) })
+	s.attempt(func() {
+		if s.result.Observed = d.script(s); s.result.Observed == s.result.Expected {
+			s.expectSound()
+		}
+	})
 	s.result.Pass = s.result.Observed == s.result.Expected
 	observed := s.result
 	s.attempt(s.end)
@@ -105,6 +116,15 @@ func (s *stage) attempt(do func()) {
 
 func (s *stage) fail(format string, args ...any) { panic(halt{observed: fmt.Sprintf(format, args...)}) }
 
+// skip leaves a live peer ungraded.
+func (s *stage) skip(why string) { panic(halt{observed: why, skipped: true}) }
+
+func (s *stage) needRedials() {
+	if s.live != nil && !s.live.Redials {
+		s.skip("it needs a second link to the same process, which a pipe can't give")
+	}
+}
+
 func (s *stage) check(err error) {
 	if err != nil {
 		s.fail("the drill broke down: %v", err)
@@ -121,22 +141,18 @@ func (s *stage) say(format string, args ...any) {
 
 func (s *stage) wait(length clocks.Millis) { s.until(length, func() bool { return false }) }
 
-// expect ends the script unless something comes to pass.
-func (s *stage) expect(what string, patience clocks.Millis, done func() bool) {
-	if !s.until(patience, done) {
-		s.fail("%s did not happen; the game: %s", what, s.verdict())
-	}
-}
-
 // challenge ends the game before, if any, and gets the next one accepted.
 func (s *stage) challenge(u setup) {
 	s.end()
 	u.think = cmp.Or(u.think, 800)
-	s.setup, s.r = u, s.open(u)
+	s.setup, s.r, s.asked = u, s.open(u), askedMove{}
 	s.lies = &s.r.Lies
 	*s.lies = u.lies
-	// A peer that the last drill left waiting gives up after away_after.
-	s.until(u.terms().Profile.AwayAfter+prompt, func() bool {
+	patience := u.terms().Profile.AwayAfter + prompt
+	if s.live != nil {
+		patience = s.live.acceptWait()
+	}
+	s.until(patience, func() bool {
 		accepted, refusal := s.r.Accepted()
 		return accepted || refusal != nil || s.r.Trouble() != nil
 	})
@@ -146,8 +162,14 @@ func (s *stage) challenge(u setup) {
 		s.noGame(cmp.Or(refusal, s.r.Trouble()).Error())
 	case s.r.FoundBusy():
 		s.noGame("the peer stayed busy")
+	case s.r.Conduct().Fault != nil:
+		s.noGame(s.r.Conduct().Fault.Error())
+	case s.r.Conduct().Links == 0:
+		s.noGame("no link came up in " + seconds(patience))
+	case !s.r.Conduct().SaidHello:
+		s.noGame("the peer sent no HELLO")
 	default:
-		s.noGame("the peer did not accept the challenge")
+		s.noGame("the peer did not answer the challenge")
 	}
 }
 
@@ -162,7 +184,11 @@ func (s *stage) noGame(why string) {
 func (s *stage) begin(u setup) {
 	s.challenge(u)
 	if !s.until(prompt, s.r.Connected) {
-		s.noGame("the peer sent no HAVE after START")
+		s.noGame(cmp.Or(s.r.Conduct().Fault, s.r.Trouble(), errors.New("the peer sent no HAVE for the game after START")).Error())
+	}
+	if s.live != nil {
+		s.expect("a PONG", prompt+u.lies.Stall, func() bool { return s.r.Conduct().Pongs > 0 })
+		s.expectSound()
 	}
 }
 

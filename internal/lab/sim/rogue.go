@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"fmt"
 	"io"
 
 	"pawnterm/clocks"
@@ -51,6 +52,10 @@ type RogueConfig struct {
 	Cert    protocol.Cert
 	Issuers protocol.Issuers
 	Random  io.Reader // for its nonce; it must not fail
+	// TakesCalls has it use the next link that the peer opens, when it has asked for one by Dial.
+	TakesCalls bool
+	// Patient holds its END until its records are acknowledged, as the protocol asks. Others' apps may insist on that.
+	Patient bool
 }
 
 // RogueWorld is the part of node.World that a Rogue uses.
@@ -61,7 +66,7 @@ type RogueWorld interface {
 }
 
 // Rogue is an Actor that challenges one peer to one game, and does what a script
-// tells it. Left alone it keeps to the protocol, but checks nothing and never moves.
+// tells it. Left alone it keeps to the protocol, but acts on no check and never moves.
 // It shares no logic with the honest player, which so needs no switch for cheating.
 // After a script has acted, the Rogue wants a node.Tick.
 type Rogue struct {
@@ -73,6 +78,8 @@ type Rogue struct {
 	rogueLine
 	rogueOffer
 	rogueWitness
+	conduct     Conduct
+	beatChecked bool
 
 	game     *game.Game
 	side     protocol.Side
@@ -82,6 +89,26 @@ type Rogue struct {
 	heard    []protocol.Record
 	nextPing clocks.Millis
 	pings    uint16
+}
+
+// Conduct is what a Rogue has noticed of its peer, over all links.
+type Conduct struct {
+	Links, Pongs, EchoReplies int
+	// Frames counts the frames of the game: those behind a HAVE.
+	Frames int
+	// SaidGoodbye says that the peer closed a link on purpose.
+	SaidHello, SaidGoodbye bool
+	// Fault is the first frame that did not decode, or record or certificate that did not verify.
+	Fault error
+}
+
+// Conduct is the peer's so far.
+func (r *Rogue) Conduct() Conduct { return r.conduct }
+
+func (r *Rogue) note(format string, args ...any) {
+	if r.conduct.Fault == nil {
+		r.conduct.Fault = fmt.Errorf(format, args...)
+	}
 }
 
 // rogueClock read reading at the device time since.

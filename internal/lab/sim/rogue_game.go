@@ -8,7 +8,16 @@ import (
 )
 
 func (r *Rogue) handleInGame(frame protocol.Frame) {
+	r.conduct.Frames++
 	switch f := frame.(type) {
+	case protocol.PongFrame:
+		r.conduct.Pongs++
+	case protocol.HeartbeatFrame:
+		// The first is enough to show a wrong layout, and checking all would slow the simulator.
+		if genesis := r.game.Genesis(); !r.beatChecked && !f.Heartbeat.Verify(genesis.Players[r.side.Other()].Device, genesis.Hash) {
+			r.note("the peer's HEARTBEAT does not verify")
+		}
+		r.beatChecked = true
 	case protocol.RecordFrame:
 		r.take(f.Signer, f.Wire)
 		r.answer()
@@ -27,11 +36,23 @@ func (r *Rogue) handleInGame(frame protocol.Frame) {
 
 func (r *Rogue) take(signer protocol.Side, wire []byte) {
 	record, err := protocol.ParseRecord(signer, wire)
+	if err != nil {
+		r.note("a record of the peer's does not decode: %w", err)
+	}
 	if err != nil || len(r.heard) >= protocol.MaxRecords {
 		return
 	}
+	admission, err := r.game.Add(signer, wire)
+	switch {
+	case err != nil:
+		r.note("the peer's record %d (%s) is rejected: %w", record.Seq, record.Op, err)
+	case admission == game.Waiting:
+		r.note("the peer's record %d (%s) follows one that never came, or has seen one that was never sent", record.Seq, record.Op)
+	case admission == game.Forked:
+		r.note("the peer forks at its record %d (%s)", record.Seq, record.Op)
+	}
 	// One that builds on a forgery is rejected here, and is news all the same.
-	if admission, _ := r.game.Add(signer, wire); signer == r.side.Other() && admission != game.Duplicate {
+	if signer == r.side.Other() && admission != game.Duplicate {
 		r.heard = append(r.heard, record)
 	}
 }
@@ -60,10 +81,27 @@ func (r *Rogue) answer() {
 	}
 	s := r.game.State()
 	over := s.Phase == game.Ended || s.Phase == game.Suspended && s.EndStands[r.side.Other()]
+	if r.Patient && !s.EndStands[r.side.Other()] && r.Unacknowledged() != nil {
+		over = false
+	}
 	if end := r.Draft(protocol.OpEnd, s.Outcome.Args()...); over && !r.Lies.NoEnd && !s.EndStands[r.side] && r.Valid(end) {
 		_, _ = r.Sign(end)
 	}
 	r.flush()
+}
+
+// Unacknowledged is the Rogue's newest record other than an ACK, unless a verified record of the peer has seen it.
+func (r *Rogue) Unacknowledged() *game.Entry {
+	var seen protocol.Seq
+	if theirs := r.game.Chain(r.side.Other()); len(theirs) > 0 {
+		seen = theirs[len(theirs)-1].Seen
+	}
+	for _, e := range slices.Backward(r.game.Chain(r.side)[seen:]) {
+		if e.Op != protocol.OpAck {
+			return e
+		}
+	}
+	return nil
 }
 
 func (r *Rogue) flush() {

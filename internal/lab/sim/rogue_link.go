@@ -1,6 +1,8 @@
 package sim
 
 import (
+	"errors"
+
 	"pawnterm/clocks"
 	"pawnterm/internal/device/node"
 	"pawnterm/internal/device/player"
@@ -13,7 +15,7 @@ const (
 	rogueRedial clocks.Millis = 100
 )
 
-// rogueLine is a Rogue's one link, which it always dials itself.
+// rogueLine is a Rogue's one link.
 type rogueLine struct {
 	addr    string
 	link    net.Link
@@ -46,11 +48,12 @@ func (r *Rogue) dialed(e node.Dialed) {
 }
 
 func (r *Rogue) opened(l net.Link) {
-	if !l.Dialed() || !r.dialing {
+	if l.Dialed() == r.TakesCalls || !r.dialing {
 		l.Close("this device takes no calls")
 		return
 	}
 	r.link, r.dialing, r.trouble = l, false, nil
+	r.conduct.Links++
 	r.Send(protocol.HelloFrame{Version: protocol.Version, Cert: r.Cert})
 	if r.game != nil {
 		r.sendHave()
@@ -62,6 +65,9 @@ func (r *Rogue) closed(e node.Closed) {
 		// What the peer said last still counts.
 		for _, last := range r.unread {
 			r.handle(last.frame)
+		}
+		if closed, ok := errors.AsType[*net.ClosedError](e.Cause); ok && closed.ByPeer {
+			r.conduct.SaidGoodbye = true
 		}
 		r.rogueLine = rogueLine{addr: r.addr, dialAt: r.now() + rogueRedial, trouble: e.Cause}
 	}
@@ -104,7 +110,11 @@ func (r *Rogue) Stalled() bool { return r.now() < r.stalledUntil }
 
 func (r *Rogue) received(e node.Received) {
 	frame, err := protocol.ParseFrame(e.Frame)
-	if e.Link != r.link || !e.Ordered || err != nil {
+	if e.Link != r.link || !e.Ordered {
+		return
+	}
+	if err != nil {
+		r.note("a frame of the peer's does not decode: %w", err)
 		return
 	}
 	if f, ok := frame.(protocol.RecordFrame); ok && r.Lies.Stall > 0 {
@@ -126,12 +136,18 @@ func (r *Rogue) read() {
 func (r *Rogue) handle(frame protocol.Frame) {
 	switch f := frame.(type) {
 	case protocol.HelloFrame:
-		r.offerAt = r.now() + rogueEchoWait
+		r.offerAt, r.conduct.SaidHello = r.now()+rogueEchoWait, true
+		if _, pinned := r.Issuers[f.Cert.KeyID]; pinned {
+			if err := r.Issuers.Verify(f.Cert); err != nil {
+				r.note("the peer's certificate is not valid: %w", err)
+			}
+		}
 	case protocol.EchoFrame:
 		r.Send(protocol.EchoReplyFrame(f))
 		r.offerAt = r.now()
 	case protocol.EchoReplyFrame:
 		r.probing = false
+		r.conduct.EchoReplies++
 	case protocol.AcceptFrame:
 		r.accepted(f.Bytes)
 	case protocol.DeclineFrame:

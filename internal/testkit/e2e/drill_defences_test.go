@@ -89,14 +89,14 @@ func (w weakening) apply(source string) (string, error) {
 }
 
 // buildWeakened builds one binary that can leave out any of the defences.
-func buildWeakened(t *testing.T) string {
+func buildWeakened(t *testing.T, program string, defences []weakening) string {
 	t.Helper()
 	root, err := filepath.Abs("../../..")
 	if err != nil {
 		t.Fatal(err)
 	}
 	sources := map[string]string{}
-	for _, w := range weakenings() {
+	for _, w := range defences {
 		path := filepath.Join(root, w.file)
 		if sources[path] == "" {
 			original, err := os.ReadFile(path)
@@ -108,10 +108,11 @@ func buildWeakened(t *testing.T) string {
 		if sources[path], err = w.apply(sources[path]); err != nil {
 			t.Fatal(err)
 		}
+		_, declared, _ := strings.Cut("\n"+sources[path], "\npackage ")
 		sources[filepath.Join(filepath.Dir(path), "without.go")] = fmt.Sprintf(`package %s
 			import ("os"; "strings")
 			func without(defence string) bool { return strings.Contains(","+os.Getenv(%q)+",", ","+defence+",") }`,
-			filepath.Base(filepath.Dir(path)), withoutVariable)
+			strings.Fields(declared)[0], withoutVariable)
 	}
 	dir, replace := t.TempDir(), map[string]string{}
 	save := func(name string, data []byte) string {
@@ -128,8 +129,8 @@ func buildWeakened(t *testing.T) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	binary := filepath.Join(dir, "pawnterm")
-	if output, err := exec.Command("go", "build", "-overlay", save("overlay.json", overlay), "-o", binary, "pawnterm/cmd/pawnterm").CombinedOutput(); err != nil {
+	binary := filepath.Join(dir, filepath.Base(program))
+	if output, err := exec.Command("go", "build", "-overlay", save("overlay.json", overlay), "-o", binary, program).CombinedOutput(); err != nil {
 		t.Fatalf("building the weakened binary: %v\n%s", err, output)
 	}
 	return binary

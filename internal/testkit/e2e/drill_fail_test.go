@@ -68,7 +68,7 @@ var failures = map[string]struct{ without, observed string }{
 
 func TestDrillsCanFail(t *testing.T) {
 	t.Parallel()
-	weakened := buildWeakened(t)
+	weakened := buildWeakened(t, "pawnterm/cmd/pawnterm", weakenings())
 
 	t.Run("nothing left out", func(t *testing.T) { runDrills(t, weakened, "", 0, "--all") })
 	for _, d := range drill.All() {
@@ -90,7 +90,7 @@ func TestDrillsCanFail(t *testing.T) {
 	} {
 		t.Run("against a peer without "+failures[name].without, func(t *testing.T) {
 			peer := startDrillPeer(t, weakened, failures[name].without)
-			if got := runDrills(t, weakened, "", 1, name, "--against", peer)[name]; got.Pass || !strings.Contains(got.Observed, observed) {
+			if got := runDrills(t, weakened, "", 1, name, "--against", peer.Addr)[name]; got.Pass || !strings.Contains(got.Observed, observed) {
 				t.Errorf("it observes %q, not %q", got.Observed, observed)
 			}
 		})

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"pawnterm/internal/testkit/ptytest"
 )
 
 const examplePeer = "pawnterm/examples/peer"
@@ -28,6 +30,13 @@ func TestExamplePeerPlaysAWholeGame(t *testing.T) {
 	if output, err := exec.Command("go", "build", "-o", peer, examplePeer).CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, output)
 	}
+	t.Run("over a WebSocket", func(t *testing.T) {
+		host := startDrillPeer(t, ptytest.Binary(t), "", append([]string{"--ws", "127.0.0.1:0"}, drillEngine...)...)
+		// It exits with 0 only once it holds both ENDs.
+		if output, err := exec.CommandContext(t.Context(), peer, "-challenge", "-ws", host.WS).CombinedOutput(); err != nil || len(output) > 0 {
+			t.Errorf("%v: %s", err, output)
+		}
+	})
 	// One home for all the games: the peer's new key must not be turned away the second time.
 	ada := tuiNewUser(t, "ada")
 	for seed, c := range []struct{ pawnterm, peer, wantColor string }{

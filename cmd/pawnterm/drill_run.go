@@ -1,0 +1,114 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"pawnterm/internal/lab/drill"
+)
+
+type gradedDrill struct {
+	drill.Result
+	drill drill.Drill
+	took  time.Duration
+}
+
+// drillRun prints results as they come, and keeps them.
+type drillRun struct {
+	*drillFlags
+	stdout io.Writer
+	table  drillTable
+	graded []gradedDrill
+}
+
+func (a *app) runDrills(cmd *cobra.Command, f *drillFlags, names []string) error {
+	drills, err := findDrills(names)
+	if err != nil {
+		return err
+	}
+	if f.report != "" {
+		if err := os.MkdirAll(f.report, 0o777); err != nil {
+			return badInput(fmt.Errorf("--report: %w", err))
+		}
+	}
+	// This finds a bad path now, and leaves no older results standing if the run is killed.
+	if err := saveJUnit(f.junit, nil, errors.New("the drills did not finish")); err != nil {
+		return badInput(err)
+	}
+	run := &drillRun{drillFlags: f, stdout: a.stdout, table: drillTable{stories: f.verbose || len(names) > 0 && !f.live()}}
+	var stopped error
+	if f.live() {
+		ctx, stop := untilSignal(cmd)
+		defer stop()
+		var peer *drill.Sparring
+		if peer, stopped = a.sparWith(ctx, f); stopped == nil {
+			stopped = run.grade(peer, drills)
+		}
+	} else {
+		stopped = run.playAll(drills, func(d drill.Drill) (drill.Result, error) { return d.Start(f.seed).Finish(), nil })
+	}
+	if !f.json && len(run.graded) > 0 {
+		_, err = styled(a.stdout).WriteString(run.table.footer(run.graded))
+	}
+	if err = cmp.Or(stopped, saveJUnit(f.junit, run.graded, stopped), err); err == nil && scoreOf(run.graded).failed > 0 {
+		return exitError{code: exitFailed}
+	}
+	return err
+}
+
+// grade puts the control game ahead of the drills.
+func (r *drillRun) grade(peer *drill.Sparring, drills []drill.Drill) error {
+	control := drill.Control()
+	others := slices.DeleteFunc(slices.Clone(drills), func(d drill.Drill) bool { return d.Name == control.Name })
+	if slices.ContainsFunc(drills, func(d drill.Drill) bool { return peer.WhyNot(d) == "" }) {
+		if err := r.playAll([]drill.Drill{control}, peer.Run); err != nil {
+			return err
+		}
+		if result := r.graded[0]; !result.Pass {
+			return withHint(fmt.Errorf("the control game failed: %s", result.Observed),
+				"No drill means anything until the peer can close a plain game. docs/protocol.md has the steps of one.")
+		}
+	}
+	before := len(r.graded)
+	if err := r.playAll(others, peer.Run); err != nil {
+		return err
+	}
+	if len(others) == len(drills) && scoreOf(r.graded[before:]).skipped == len(others) {
+		return errors.New("no drill could be graded")
+	}
+	return nil
+}
+
+func (r *drillRun) playAll(drills []drill.Drill, play func(drill.Drill) (drill.Result, error)) error {
+	for _, d := range drills {
+		began := time.Now()
+		result, stopped := play(d)
+		if err := cmp.Or(r.print(gradedDrill{result, d, time.Since(began)}), saveDrill(r.report, result)); err != nil {
+			return err
+		}
+		if errors.Is(stopped, context.Canceled) {
+			return errors.New("the drills were interrupted")
+		}
+		if stopped != nil {
+			return withHint(fmt.Errorf("the drills stopped at %s: %w", d.Name, stopped),
+				"The peer must accept one challenge after another, as `pawnterm play --accept --games 999 --engine builtin` does.")
+		}
+	}
+	return nil
+}
+
+func (r *drillRun) print(g gradedDrill) error {
+	if r.graded = append(r.graded, g); r.json {
+		return writeJSONLine(r.stdout, g.Result)
+	}
+	_, err := styled(r.stdout).WriteString(r.table.row(g))
+	return err
+}
