@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -15,18 +16,21 @@ import (
 
 // demoCommand takes nothing from the app, so it can't touch the user's home.
 func demoCommand(*app) *cobra.Command {
-	return &cobra.Command{
+	options := demo.Options{First: demo.FairGame()}
+	command := &cobra.Command{
 		Use:   "demo [ATTACK]",
 		Short: "Show the protocol and its attacks on a projector",
 		Long: "Show two players side by side with the protocol between them, and watch any attack play out.\n" +
 			"It opens with a fair game, or with ATTACK, a name from `pawnterm drill list`.\n" +
 			"It runs in memory: no network, and none of your keys, games or settings.",
-		Example: "  pawnterm demo\n  pawnterm demo second-thoughts",
+		Example: "  pawnterm demo\n  pawnterm demo second-thoughts\n  pawnterm demo --talk",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			first := demo.FairGame()
+			if len(args) > 0 && (options.Talk || options.Loop) {
+				return usageError(cmd, errors.New("the talk has its own attacks: leave out ATTACK, or --talk and --loop"))
+			}
 			if len(args) > 0 {
-				if first, err = drill.Find(args[0]); err != nil {
+				if options.First, err = drill.Find(args[0]); err != nil {
 					return badInput(withHint(err, "`pawnterm drill list` names them all."))
 				}
 			}
@@ -34,8 +38,12 @@ func demoCommand(*app) *cobra.Command {
 				return withHint(err, "For the attacks as text, use `pawnterm drill run --all --verbose`.")
 			}
 			return console.Use(cmd.Context(), func(ctx context.Context, terminal term.Terminal) error {
-				return demo.Run(ctx, terminal, first, pieceStyle(config.PiecesAuto, os.Getenv("TERM")))
+				options.Pieces = pieceStyle(config.PiecesAuto, os.Getenv("TERM"))
+				return demo.Run(ctx, terminal, options)
 			})
 		},
 	}
+	command.Flags().BoolVar(&options.Talk, "talk", false, "a ten-minute talk, which a clicker's two keys drive")
+	command.Flags().BoolVar(&options.Loop, "loop", false, "the talk, unattended and for ever, for a booth")
+	return command
 }

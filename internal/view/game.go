@@ -10,10 +10,11 @@ import (
 // Game is one game as a screen needs it. It never changes once made. Its
 // instants are device time, the clock that Step is given.
 type Game struct {
-	Genesis *protocol.Genesis
-	Side    protocol.Side // ours; White for a spectator
-	State   game.State
-	Chains  [3][]*game.Entry // by signer; every signature in them was checked
+	Genesis  *protocol.Genesis
+	Side     protocol.Side // ours; White for a spectator
+	State    game.State
+	Chains   [3][]*game.Entry // by signer; every signature in them was checked
+	Branches []*game.Entry    // the other versions of records, after a fork
 
 	Ticking   bool          // the mover's clock is running
 	TurnBegan clocks.Millis // since when
@@ -62,10 +63,14 @@ type Link struct {
 
 // GameOf shows a game from one side, with its clocks standing still.
 func GameOf(g *game.Game, side protocol.Side) Game {
-	return Game{
+	v := Game{
 		Genesis: g.Genesis(), Side: side, State: g.State(),
 		Chains: [3][]*game.Entry{g.Chain(protocol.White), g.Chain(protocol.Black), g.Chain(protocol.Arbiter)},
 	}
+	if v.State.Forked {
+		v.Branches = g.Branches()
+	}
+	return v
 }
 
 // Tick lets the mover's clock run, if it should. zero is the device time at

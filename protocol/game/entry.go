@@ -4,6 +4,7 @@ import (
 	"pawnterm/clocks"
 	"pawnterm/keys"
 	"pawnterm/protocol"
+	"pawnterm/protocol/board"
 )
 
 var (
@@ -58,6 +59,18 @@ func (e *Entry) Head() protocol.Head {
 
 // Ref names the record.
 func (e *Entry) Ref() Ref { return Ref{e.Signer, e.Seq, e.Op} }
+
+// Played is the move that a record makes on its signer's own board, and the position after it.
+func (e *Entry) Played() (san string, after *board.Position, ok bool) {
+	if e.view == nil {
+		return "", nil, false
+	}
+	if after, ok = e.view.position.Play(e.Op); !ok {
+		return "", nil, false
+	}
+	move, _ := after.LastMove()
+	return e.view.position.SAN(move), after, true
+}
 
 // Unsigned reports whether the record came from a compact game, with zeros for
 // a signature. A later record of its chain vouches for it.

@@ -22,9 +22,14 @@ func (m *model) Draw(frame *term.Frame) {
 	m.hits = m.hits[:0]
 	a, large := frame.Begin(m.look), isLarge(frame.Width(), frame.Height())
 	a = m.drawKeys(a)
-	if m.inMenu {
+	switch {
+	case m.inMenu:
 		m.menu.draw(a, large, &m.hits)
-	} else {
+	case m.suggestion != nil:
+		m.drawSuggestion(a, large)
+	case m.talking():
+		m.drawSlide(a, large)
+	default:
 		m.drawShow(a, large)
 	}
 	frame.Title = "Demo - pawnterm"
@@ -38,19 +43,26 @@ func (m *model) drawKeys(a canvas.Area) canvas.Area {
 	return rest
 }
 
-func (m *model) drawShow(a canvas.Area, large bool) {
-	const leastRows, mostRows, largeRows = 6, 16, 17
-	header, a := a.CutTop(1)
-	m.drawHeader(header)
+// splitStage gives the boards the most rows that they can use, and the words the rest.
+func splitStage(a canvas.Area, large bool) (stage, words canvas.Area) {
+	const leastRows, roomyRows, mostRows, largeRows = 6, 8, 16, 17
 	rows := min(max(a.Height()*3/7, leastRows), mostRows, a.Height()-leastStageRows)
-	switch {
+	switch boards := widget.FitScale(a.Width()/2-1, a.Height()-roomyRows-deviceRows); {
 	case large:
 		rows = max(largeRows, a.Height()*3/10)
+	case boards > 1:
+		rows = min(rows, a.Height()-boards.Size().Y-deviceRows)
 	case rows < leastRows:
 		rows = a.Height() // the words matter more than the boards
 	}
-	stage, narration := a.CutBottom(rows)
-	m.drawStage(stage)
+	return a.CutBottom(rows)
+}
+
+func (m *model) drawShow(a canvas.Area, large bool) {
+	header, a := a.CutTop(1)
+	m.drawHeader(header)
+	stage, narration := splitStage(a, large)
+	m.drawStage(stage, true)
 	if large {
 		m.show.narrateLarge(narration.Inset(1, 0))
 	} else {
@@ -58,10 +70,17 @@ func (m *model) drawShow(a canvas.Area, large bool) {
 	}
 }
 
-func (m *model) drawHeader(a canvas.Area) {
+// drawBar writes a title and a note, and returns the room between them.
+func drawBar(a canvas.Area, title, note string) canvas.Area {
 	bar := canvas.Style{Fg: theme.OnAccent, Bg: theme.AccentFill, Bold: true}
 	a.Fill(canvas.NewCell(' ', bar))
 	a = a.Inset(1, 0)
+	a, _ = a.CutLeft(a.TextRight(0, note, bar) - 2)
+	_, a = a.CutLeft(a.Text(0, 0, title, bar) + 3)
+	return a
+}
+
+func (m *model) drawHeader(a canvas.Area) {
 	state := fmt.Sprintf("speed %gx", float64(speeds[m.speed])/100)
 	switch {
 	case m.paused:
@@ -69,12 +88,10 @@ func (m *model) drawHeader(a canvas.Area) {
 	case m.show.hurrying():
 		state = "skipping ahead"
 	}
-	a, _ = a.CutLeft(a.TextRight(0, state+"  "+fmt.Sprintf("%6s", widget.Seconds(m.show.run.Now())), bar) - 2)
-	end := a.Text(0, 0, m.show.Title, bar) + 3
+	a = drawBar(a, m.show.Title, fmt.Sprintf("%s  %6s", state, widget.Seconds(m.show.run.Now())))
 	if v := m.show.honest().shown; v != nil {
-		bar.Bold = false
-		if terms := fmt.Sprintf("%s game, %s", v.Genesis.Terms.Mode, v.Genesis.Terms.Time); end+len(terms) <= a.Width() {
-			a.Text(end, 0, terms, bar)
+		if terms := fmt.Sprintf("%s game, %s", v.Genesis.Terms.Mode, v.Genesis.Terms.Time); len(terms) <= a.Width() {
+			a.Text(0, 0, terms, widget.Chosen)
 		}
 	}
 }

@@ -36,6 +36,10 @@ type model struct {
 	inMenu bool
 	show   *show
 
+	talk       *talk       // nil in the catalogue
+	aside      bool        // the talk waits while a suggested cheat is shown
+	suggestion *suggestion // nil unless one is being typed
+
 	paused, quit bool
 	speed        int
 	ticking      bool // a tickMsg is on its way
@@ -43,7 +47,7 @@ type model struct {
 	panelAlone bool
 	panel      widget.Panel
 	tables     [2]widget.Table // left and right
-	emptyBoard widget.Board
+	boards     [2]widget.Board // the same, for positions that are no device's
 
 	themes   []theme.Theme // the first is in use
 	pieces   theme.PieceStyle
@@ -59,20 +63,32 @@ func FairGame() drill.Drill {
 	return d
 }
 
-// Run plays first, and then whatever the speaker picks, until the speaker quits or ctx ends.
-func Run(ctx context.Context, terminal term.Terminal, first drill.Drill, pieces theme.PieceStyle) error {
-	m := newModel(first, pieces)
+// Options says what the demo opens with.
+type Options struct {
+	First  drill.Drill // of the catalogue
+	Talk   bool        // the slides, in place of the catalogue
+	Loop   bool        // the slides turn by themselves, for ever
+	Pieces theme.PieceStyle
+}
+
+// Run shows the demo until the speaker quits or ctx ends.
+func Run(ctx context.Context, terminal term.Terminal, options Options) error {
+	m := newModel(options)
 	defer func() { m.show.run.Close() }()
 	return term.Run(ctx, terminal, m)
 }
 
-func newModel(first drill.Drill, pieces theme.PieceStyle) *model {
+func newModel(options Options) *model {
 	themes := theme.Builtin()
 	projector := slices.IndexFunc(themes, func(t theme.Theme) bool { return t.Name == "projector" })
-	return &model{
-		menu: menu{all: append([]drill.Drill{FairGame()}, drill.All()...)}, show: begin(first), speed: usualSpeed,
-		panel: widget.Panel{MoreRecords: panelMoreRecords}, themes: rotated(themes, projector), pieces: pieces,
+	m := &model{
+		menu: menu{all: append([]drill.Drill{FairGame()}, drill.All()...)}, show: begin(options.First), speed: usualSpeed,
+		panel: widget.Panel{MoreRecords: panelMoreRecords}, themes: rotated(themes, projector), pieces: options.Pieces,
 	}
+	if options.Talk || options.Loop {
+		m.talk = &talk{slides: slides(), loop: options.Loop}
+	}
+	return m
 }
 
 func rotated(themes []theme.Theme, by int) []theme.Theme {
@@ -81,10 +97,26 @@ func rotated(themes []theme.Theme, by int) []theme.Theme {
 
 func (m *model) put(next *show) {
 	m.show.run.Close()
-	m.show, m.inMenu, m.panel = next, false, widget.Panel{MoreRecords: panelMoreRecords}
+	m.show, m.inMenu, m.suggestion, m.panel = next, false, nil, widget.Panel{MoreRecords: panelMoreRecords}
 }
 
-func (m *model) playing() bool { return !m.paused && !m.inMenu && m.show.result == nil }
+func (m *model) playing() bool {
+	switch {
+	case m.paused || m.inMenu || m.suggestion != nil:
+		return false
+	case m.talking():
+		return m.talk.loop || !m.settled()
+	}
+	return m.show.result == nil
+}
+
+func (m *model) play() {
+	if length := tickLength * clocks.Millis(speeds[m.speed]) / 100; m.talking() {
+		m.playSlide(length)
+	} else {
+		m.show.play(length)
+	}
+}
 
 // Init starts the time.
 func (m *model) Init() tea.Cmd { return m.nextTick() }
@@ -108,7 +140,7 @@ func (m *model) Update(msg tea.Msg) tea.Cmd {
 		m.terminal.Graphics, m.look = msg, nil
 	case tickMsg:
 		if m.ticking = false; m.playing() {
-			m.show.play(tickLength * clocks.Millis(speeds[m.speed]) / 100)
+			m.play()
 		}
 	case tea.ColorProfileMsg:
 		m.terminal.Depth, m.look = msg.Profile, nil

@@ -29,7 +29,7 @@ type rig struct {
 }
 
 func newRig(t *testing.T, size image.Point) *rig {
-	r := &rig{t, newModel(FairGame(), theme.ArtPieces), term.NewFrame(size.X, size.Y)}
+	r := &rig{t, newModel(Options{First: FairGame(), Pieces: theme.ArtPieces}), term.NewFrame(size.X, size.Y)}
 	t.Cleanup(func() { r.show.run.Close() })
 	r.Update(tea.ColorProfileMsg{Profile: colorprofile.TrueColor})
 	return r

@@ -88,6 +88,20 @@ func (s *show) play(length clocks.Millis) {
 	}
 }
 
+// playUntil is play with no pauses for reading, which stops on the very step at which done comes.
+func (s *show) playUntil(length clocks.Millis, done func() bool) {
+	if s.hurrying() {
+		length *= hurry
+	}
+	for end := s.run.Now() + length; s.run.Now() < end && !done(); {
+		if before := s.records(); s.hasNews() {
+			s.tell()
+		} else if s.run.Advance(1); s.records() != before {
+			s.noteRecords()
+		}
+	}
+}
+
 // step runs until a record is signed or arrives, or there is something to tell.
 func (s *show) step() {
 	for before := s.records(); !s.hasNews() && s.records() == before; {

@@ -13,39 +13,54 @@ const (
 	deviceRows     = 3
 	leastStageRows = 9 + deviceRows
 	narrowPanel    = 26
-	fullPanel      = 44
+	rankLabels     = 2
 	widestPanel    = 64
 	lonePanel      = 98
 )
 
-// drawStage puts the two devices side by side, and the protocol panel between them if it fits.
-func (m *model) drawStage(a canvas.Area) {
+// drawStage puts the two devices side by side, as large as they fit, and the protocol panel
+// between them if that leaves room. Once the cheat has something to show, that takes the stage.
+func (m *model) drawStage(a canvas.Area, withPanel bool) {
 	const gap = 1
-	smallest, middle := widget.SmallestTable.X, 0
-	switch room := a.Width() - 2*(smallest+gap); {
+	exhibit := m.show.run.Exhibit()
+	switch {
 	case a.Height() < leastStageRows:
 		return
 	case m.panelAlone:
 		m.drawPanel(a.Centre(lonePanel, a.Height()))
 		return
-	case room < 0:
-		m.drawHonest(a.Centre(smallest, a.Height()))
+	case a.Width() < 2*(widget.SmallestTable.X+gap):
+		m.drawHonest(a.Centre(widget.SmallestTable.X, a.Height()))
 		return
-	case room >= narrowPanel:
-		middle = min(fullPanel, room)
+	case exhibit.Lie != nil && a.Height() >= timelineRows:
+		drawLie(a, exhibit.Lie, m.show.honest().shown.State.J)
+		return
 	}
-	size := max(1, widget.FitScale((a.Width()-middle)/2-gap, a.Height()-deviceRows)).Size()
+	size := max(1, widget.FitScale(a.Width()/2-gap, a.Height()-deviceRows)).Size()
 	if a.Height() > size.Y+deviceRows+1 {
 		_, a = a.CutTop(1)
 	}
 	// Squares in the last column are painted by erasing, which some terminals show as a hole.
-	boards := 2 * (size.X + gap)
-	width := min(boards+widestPanel*min(middle, 1), max(a.Width()-2, boards+min(middle, narrowPanel)))
-	left, rest := a.Centre(width, a.Height()).CutLeft(size.X)
+	middle := a.Width() - 2*(size.X+gap)
+	if withPanel = withPanel && middle >= narrowPanel; withPanel {
+		middle = min(widestPanel, max(narrowPanel, middle-2))
+	} else {
+		middle /= 3
+	}
+	left, rest := a.Centre(2*(size.X+gap)+middle, a.Height()).CutLeft(size.X)
 	panel, right := rest.CutLeft(rest.Width() - size.X)
-	m.drawHonest(left)
-	m.drawRogue(right)
-	if middle > 0 {
+	switch {
+	case exhibit.Fork != nil:
+		m.drawBranch(left, 0, exhibit.Fork[0])
+		m.drawBranch(right, 1, exhibit.Fork[1])
+	case exhibit.Forgery != nil:
+		m.drawHonest(left)
+		m.drawForgery(right, exhibit.Forgery)
+	default:
+		m.drawHonest(left)
+		m.drawRogue(right)
+	}
+	if withPanel {
 		m.drawPanel(panel.Inset(gap, 0))
 	}
 }
@@ -72,14 +87,13 @@ func (m *model) drawRogue(a canvas.Area) {
 
 // drawDevice shows the game as one device has it, from that player's side.
 func (m *model) drawDevice(a canvas.Area, table *widget.Table, d device, role string, tone theme.Role) {
-	const rankLabels = 2
 	_, column := a.CutLeft(rankLabels)
 	heading, style := column.Row(0), canvas.Style{Fg: tone, Bold: true}
 	rows := widget.FitScale(a.Width(), a.Height()-deviceRows).Size().Y + deviceRows
 	a = a.Sub(0, 1, a.Width(), rows-1)
 	if d.shown == nil {
 		heading.Text(0, 0, "No game yet", widget.Muted)
-		m.emptyBoard.Draw(a.Inset(0, 1), new(widget.SpotsOf(board.Start())), protocol.White)
+		m.boards[0].Draw(a.Inset(0, 1), new(widget.SpotsOf(board.Start())), protocol.White)
 		return
 	}
 	_, heading = heading.CutLeft(heading.Text(0, 0, d.shown.Name(d.shown.Side)+"'s device ("+role+")", style) + 2)

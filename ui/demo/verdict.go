@@ -10,6 +10,9 @@ import (
 
 func (s *show) isFair() bool { return s.Name == drill.FairGame().Name }
 
+// unexpected is false for a suggested lie, which has no expected outcome.
+func (s *show) unexpected() bool { return !s.result.Pass && s.Expected != "" }
+
 // headlines sum up what a drill observed. The first whose words occur in it is taken. A game
 // with no result gets no cheer: the cheat did not win, but may have been spared a loss.
 var headlines = [...]struct {
@@ -24,6 +27,7 @@ var headlines = [...]struct {
 	{"refused", "Refused", theme.Good},
 	{"no effect", "No effect", theme.Good},
 	{"void", "Void", theme.Good},
+	{"within J", "Unnoticed", theme.Warn},
 	{"both players see", "Caught", theme.Good},
 }
 
@@ -31,7 +35,7 @@ var headlines = [...]struct {
 func (s *show) headline() (string, canvas.Style) {
 	bold := func(tone theme.Role) canvas.Style { return canvas.Style{Fg: tone, Bold: true} }
 	switch {
-	case !s.result.Pass:
+	case s.unexpected():
 		return "Unexpected", bold(theme.Bad)
 	case s.isFair():
 		return "Fair game", bold(theme.Good)
@@ -48,7 +52,7 @@ func (s *show) headline() (string, canvas.Style) {
 
 // verdict is what the drill observed, and what it should have if that differs.
 func (s *show) verdict() string {
-	if !s.result.Pass {
+	if s.unexpected() {
 		return s.result.Observed + ". Expected: " + s.Expected
 	}
 	return s.result.Observed

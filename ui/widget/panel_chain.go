@@ -13,22 +13,6 @@ import (
 	"pawnterm/ui/canvas"
 )
 
-// learnMoves names the records that are moves on the board.
-func (p *Panel) learnMoves(s *game.State) {
-	last, moved := s.LastPly()
-	switch {
-	case s.Position == p.movesFor:
-	case moved && s.Position.Parent() == p.movesFor:
-		p.moves[last.Record] = last.SAN
-	default:
-		p.moves = map[game.Ref]string{}
-		for _, ply := range s.Plies() {
-			p.moves[ply.Record] = ply.SAN
-		}
-	}
-	p.movesFor = s.Position
-}
-
 // shown is the chosen record, or the newest that is no mere ACK, or nil.
 func (p *Panel) shown(v *view.Game) *game.Entry {
 	if chain := v.Chains[p.chosen.Signer]; p.chosen.Seq > 0 && int(p.chosen.Seq) <= len(chain) {
@@ -89,7 +73,15 @@ func (p *Panel) drawChain(a canvas.Area, v *view.Game, signer protocol.Side, sho
 	}
 	drawRule(a, title, Strong)
 	chain, rows := v.Chains[signer], max(0, a.Height()-1)
-	end := len(chain)
+	// A second version of a record stands right below the first.
+	forked := func(e *game.Entry) bool {
+		return slices.ContainsFunc(v.Branches, func(other *game.Entry) bool { return other.Signer == e.Signer && other.Seq == e.Seq })
+	}
+	listed := chain
+	if i := slices.IndexFunc(v.Branches, func(e *game.Entry) bool { return e.Signer == signer && int(e.Seq) <= len(chain) }); i >= 0 {
+		listed = slices.Insert(slices.Clone(chain), int(v.Branches[i].Seq), v.Branches[i])
+	}
+	end := len(listed)
 	if shown != nil && p.chosen.Seq > 0 {
 		focus := shown.Seen
 		if shown.Signer == signer {
@@ -97,12 +89,14 @@ func (p *Panel) drawChain(a canvas.Area, v *view.Game, signer protocol.Side, sho
 		}
 		end = min(end, max(rows, int(focus)+rows/2))
 	}
-	for y, e := range chain[max(0, end-rows):end] {
+	for y, e := range listed[max(0, end-rows):end] {
 		prev, style, signature := v.Genesis.Hash, Plain, a.Look().Tick
 		if e.Seq > 1 {
 			prev = chain[e.Seq-2].ID
 		}
 		switch {
+		case forked(e):
+			style, signature = Bad, a.Look().Cross
 		case e == shown:
 			style = Accent
 		case e.Op == protocol.OpAck:
@@ -114,30 +108,34 @@ func (p *Panel) drawChain(a canvas.Area, v *view.Game, signer protocol.Side, sho
 		row := a.Row(y + 1)
 		drawRecordRow(row, [...]string{
 			strconv.Itoa(int(e.Seq)), strconv.Itoa(int(e.Seen)), fmt.Sprintf("%d.%03d", e.At/clocks.Second, e.At%clocks.Second),
-			p.describe(e), hex.EncodeToString(prev[:4]), hex.EncodeToString(e.ID[:4]), signature,
+			Describe(e), hex.EncodeToString(prev[:4]), hex.EncodeToString(e.ID[:4]), signature,
 		}, style)
 		hits.Add(row, Hit{Kind: RecordHit, Key: signer.String(), Index: int(e.Seq)})
 	}
 }
 
-func (p *Panel) describe(e *game.Entry) string {
-	if san, ok := p.moves[e.Ref()]; ok {
+// Describe names what a record does.
+func Describe(e *game.Entry) string {
+	if san, _, ok := e.Played(); ok {
 		return "MOVE " + san
 	}
 	return e.Op.String()
 }
 
-// drawRecordRow shortens the hashes, then leaves out the time, and then the hashes, to fit.
+// drawRecordRow shortens the hashes, then leaves out the time, then the hashes and then seen, so that the record's name is never cut.
 func drawRecordRow(a canvas.Area, cells [7]string, style canvas.Style) {
 	const seq, seen, at, record, prev, id, sig = 0, 1, 2, 3, 4, 5, 6
 	widths := [...]int{seq: 4, seen: 4, at: 8, prev: 4, id: 4, sig: 3}
-	if a.Width() >= 56 {
+	switch width := a.Width(); {
+	case width >= 57:
 		widths[prev], widths[id] = 8, 8
-	} else if a.Width() < 42 {
+	case width >= 49:
+	case width >= 40:
 		widths[at] = -1
-	}
-	if a.Width() < 32 {
-		widths[seq], widths[prev], widths[id] = 3, -1, -1
+	case width >= 30:
+		widths[at], widths[prev], widths[id] = -1, -1, -1
+	default:
+		widths = [...]int{seq: 3, seen: -1, at: -1, prev: -1, id: -1, sig: 3}
 	}
 	widths[record] = a.Width() - (len(widths) - 1)
 	for column, width := range widths {
@@ -154,6 +152,8 @@ func drawRecordRow(a canvas.Area, cells [7]string, style canvas.Style) {
 			cell.TextRight(0, text, style)
 		case column == record:
 			cell.Text(0, 0, text, style)
+		case column == sig && style == Bad:
+			cell.Text(1, 0, text, Bad)
 		case column == sig && text != "sig":
 			cell.Text(1, 0, text, Good)
 		default:

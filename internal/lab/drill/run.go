@@ -4,6 +4,7 @@ import (
 	"iter"
 
 	"pawnterm/clocks"
+	"pawnterm/internal/lab/sim"
 	"pawnterm/internal/view"
 )
 
@@ -19,10 +20,22 @@ type Run struct {
 	resume func() (struct{}, bool)
 	stop   func()
 	result *Result
+	tap    *wiretap
 }
 
 // Start sets the drill up. No time has passed yet. One seed always gives one run.
-func (d Drill) Start(seed uint64) *Run { return d.startIn(&lab{seed: seed}) }
+func (d Drill) Start(seed uint64) *Run {
+	l, tap := &lab{seed: seed}, &wiretap{}
+	l.shape = func(_ *sim.World, h *sim.Host) {
+		if h == l.host {
+			*tap = wiretap{rogue: l.rogue}
+			h.OnSend = tap.note
+		}
+	}
+	run := d.startIn(l)
+	run.tap = tap
+	return run
+}
 
 func (d Drill) startIn(l *lab) *Run {
 	run := &Run{stage: &stage{venue: l, lab: l}}

@@ -17,21 +17,36 @@ func TestDemoAsASpeaker(t *testing.T) {
 	cmd := exec.Command(ptytest.Binary(t), "demo")
 	cmd.Dir = home
 	s := ptytest.Run(t, cmd, ptytest.Options{Width: 100, Height: 30, Env: env})
-	s.WaitFor("A fair game", "ada's device", "bo's device", "Protocol", "q quit")
-	s.Type(ptytest.Right + ptytest.Right + ptytest.Right)
+	s.WaitFor("A fair game", "ada's device", "bo's device", "q quit")
+	s.Type(ptytest.Right + ptytest.Right + ptytest.Right + "p")
 	s.WaitFor("PAUSED", "MOVE e4")
-	s.Type(" +++areplacing")
+	s.Type("p +++areplacing")
 	s.WaitFor("1 of 1", "Replacing a move")
 	s.Type(ptytest.Enter)
-	s.WaitFor("mallory's device", "FORKED", "the cheat loses by fork")
+	s.WaitFor("Record 5: Bb5", "Record 5 again: Na3", "the cheat loses by fork")
 	s.Resize(200, 55)
-	s.WaitFor("Verdict    the cheat loses by fork", "on the wire")
+	s.WaitFor("Verdict    the cheat loses by fork", "FORKED", "on the wire")
 	s.Type("q")
 	s.WaitExit(0)
 	s.WaitRestored()
 	if left, err := os.ReadDir(home); err != nil || len(left) > 0 {
 		t.Errorf("it left %v in the home (%v)", left, err)
 	}
+}
+
+func TestTheTalkOnAClicker(t *testing.T) {
+	const pageDown, pageUp = "\x1b[6~", "\x1b[5~"
+	s := ptytest.Run(t, exec.Command(ptytest.Binary(t), "demo", "--talk"), ptytest.Options{Width: 100, Height: 30})
+	s.WaitFor("Pawnshake", "1 of 39")
+	s.Type(strings.Repeat(pageDown, 16))
+	s.WaitFor("17 of 39", "the cheat loses by fork")
+	s.Type("cNxe5" + ptytest.Enter)
+	s.WaitFor("Record 5 again: Nxe5")
+	s.Type(pageUp + strings.Repeat(pageDown, 30))
+	s.WaitFor("39 of 39", "Thank you")
+	s.Type("q")
+	s.WaitExit(0)
+	s.WaitRestored()
 }
 
 func TestDemoSaysWhyItCannotStart(t *testing.T) {
