@@ -2,6 +2,7 @@ package demo
 
 import (
 	"fmt"
+	"slices"
 
 	"pawnterm/ui/canvas"
 	"pawnterm/ui/term"
@@ -90,7 +91,7 @@ func (m *model) drawHeader(a canvas.Area) {
 	}
 	a = drawBar(a, m.show.Title, fmt.Sprintf("%s  %6s", state, widget.Seconds(m.show.run.Now())))
 	if v := m.show.honest().shown; v != nil {
-		if terms := fmt.Sprintf("%s game, %s", v.Genesis.Terms.Mode, v.Genesis.Terms.Time); len(terms) <= a.Width() {
+		if terms := fmt.Sprintf("%s, %s, %d records", v.Genesis.Terms.Mode, v.Genesis.Terms.Time, len(slices.Concat(v.Chains[:]...))); len(terms) <= a.Width() {
 			a.Text(0, 0, terms, widget.Chosen)
 		}
 	}

@@ -11,7 +11,6 @@ import (
 	"pawnterm/internal/view"
 	"pawnterm/keys"
 	"pawnterm/protocol"
-	"pawnterm/protocol/board"
 	"pawnterm/protocol/game"
 	"pawnterm/ui/canvas"
 	"pawnterm/ui/theme"
@@ -25,14 +24,11 @@ type Panel struct {
 	// Faults are shown first, as far as the chains leave room.
 	Faults []view.Fault
 
-	chosen   game.Ref // Seq 0 follows the newest
-	moves    map[game.Ref]string
-	movesFor *board.Position
+	chosen game.Ref // Seq 0 follows the newest
 }
 
 // Draw fills a.
 func (p *Panel) Draw(a canvas.Area, v *view.Game, hits *Hits) {
-	p.learnMoves(&v.State)
 	a = a.Box("Protocol, game "+v.Genesis.ID.String()[:8], theme.Rule)
 	signers := []protocol.Side{protocol.White, protocol.Black}
 	if len(v.Chains[protocol.Arbiter]) > 0 {
