@@ -20,12 +20,12 @@ type Anchored struct {
 // Receipt is the arbiter's word on which records it held, and when.
 type Receipt struct {
 	KeyID         KeyID
+	StateVerified bool
+	Number        uint32 // anchor_no: from 1 in each game
 	Genesis       Hash
 	Heads         [2]Anchored // by Side
 	StateHash     Hash
-	StateVerified bool
 	ServerTime    clocks.Millis // since 1970
-	Number        uint32        // anchor_no: from 1 in each game
 	Prev          Hash          // of the game's previous receipt; zeros for the first
 	Sig           keys.Signature
 }

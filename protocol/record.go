@@ -13,11 +13,11 @@ const MaxAt clocks.Millis = maxU32
 // Record is one signed step in a player's or the arbiter's chain.
 type Record struct {
 	Signer    Side
+	Op        Op
 	Seq       Seq
 	Seen      Seq // the opponent's newest record; White's, for the arbiter
 	SeenBlack Seq // the arbiter's only
 	At        clocks.Millis
-	Op        Op
 	Args      []byte
 	Sig       keys.Signature
 }

@@ -20,7 +20,7 @@ type Diagram struct {
 
 // Diagram is p without its history.
 func (p *Position) Diagram() Diagram {
-	d := Diagram{grid: p.grid, ply: p.ply, quiet: p.inner.HalfMoveClock()}
+	d := Diagram{grid: p.grid, ply: p.ply, quiet: int(p.quiet)}
 	for _, side := range [...]protocol.Side{protocol.White, protocol.Black} {
 		d.kings[side] = p.King(side)
 		for _, m := range castlings(side) {
@@ -30,7 +30,7 @@ func (p *Position) Diagram() Diagram {
 		}
 	}
 	if p.enPassant {
-		d.passed = Square(p.inner.EnPassantSquare())
+		d.passed = Square(p.passed)
 	}
 	return d
 }

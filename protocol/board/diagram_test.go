@@ -37,7 +37,7 @@ func TestDiagramAgreesWithNotnil(t *testing.T) {
 		if !slices.Equal(legal, p.Legal()) {
 			t.Fatalf("in %s: got %v, want %v", p.FEN(), legal, p.Legal())
 		}
-		want := strings.Fields(p.inner.String())
+		want := strings.Fields(p.forNotnil().inner.String())
 		if !p.enPassant {
 			want[3] = "-"
 		}

@@ -26,7 +26,7 @@ func (p *Position) DrawnByRule() protocol.Termination {
 		return protocol.InsufficientMaterial
 	case p.repeats >= 2:
 		return protocol.Threefold
-	case p.inner.HalfMoveClock() >= fiftyMoves:
+	case p.quiet >= fiftyMoves:
 		return protocol.FiftyMoves
 	default:
 		return 0
@@ -40,12 +40,12 @@ func (p *Position) Repeated() bool { return p.repeats > 0 }
 // back only to the last capture or pawn move: at most 50 positions in a game still running.
 func (p *Position) countRepeats() uint8 {
 	earlier := p
-	for range min(p.inner.HalfMoveClock(), fiftyMoves) / 2 {
+	for range min(p.quiet, fiftyMoves) / 2 {
 		if earlier.parent == nil || earlier.parent.parent == nil {
 			break
 		}
 		earlier = earlier.parent.parent
-		if earlier.grid == p.grid && earlier.enPassant == p.enPassant && earlier.inner.CastleRights() == p.inner.CastleRights() {
+		if earlier.grid == p.grid && earlier.enPassant == p.enPassant && earlier.rights == p.rights {
 			return min(earlier.repeats+1, 2)
 		}
 	}

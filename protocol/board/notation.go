@@ -72,10 +72,10 @@ func (p *Position) checkSide(side protocol.Side) error {
 }
 
 func (p *Position) checkPassedSquare() error {
-	if p.inner.EnPassantSquare() == chess.NoSquare {
+	if p.passed == chess.NoSquare {
 		return nil
 	}
-	passed, mover := Square(p.inner.EnPassantSquare()), p.Turn().Other()
+	passed, mover := Square(p.passed), p.Turn().Other()
 	pawn := SquareAt(passed.File(), passed.Rank()+forward(mover))
 	if passed.Rank() != backRank(mover)+2*forward(mover) || p.grid[passed].Kind != None || p.grid[pawn] != (Piece{mover, Pawn}) {
 		return fmt.Errorf("no pawn has just passed %s", passed)
@@ -95,5 +95,5 @@ func (p *Position) hasRight(side protocol.Side, castling Move) bool {
 	if castling.To < castling.From {
 		wing = chess.QueenSide
 	}
-	return p.inner.CastleRights().CanCastle(chess.White+chess.Color(side), wing)
+	return p.rights.CanCastle(chess.White+chess.Color(side), wing)
 }

@@ -136,7 +136,7 @@ func FuzzFEN(f *testing.F) {
 		}
 		for _, m := range p.Legal() {
 			next, _ := p.After(m)
-			if again := rootOf(next.inner, 0); again.grid != next.grid {
+			if again := rootOf(next.forNotnil().inner, 0); again.grid != next.grid {
 				t.Fatalf("after %v our board and notnil's differ", m)
 			}
 		}

@@ -62,6 +62,6 @@ func (p *Position) openingKey() string {
 	}
 	h := fnv.New64a()
 	_, _ = h.Write(pieces[:])
-	_, _ = h.Write([]byte(p.Turn().String() + p.inner.CastleRights().String()))
+	_, _ = h.Write([]byte(p.Turn().String() + p.rights.String()))
 	return fmt.Sprintf("%016x ", h.Sum64())
 }

@@ -3,6 +3,7 @@ package board
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/notnil/chess"
 
@@ -13,12 +14,14 @@ import (
 // changes, and is safe to share between goroutines.
 type Position struct {
 	parent *Position
-	inner  *chess.Position
+	notnil atomic.Pointer[notnilPosition] // nil after Shed
 
 	generated sync.Once
-	legal     []Move       // in the order of move codes
-	tagged    []chess.Move // the same, as notnil made them; only these may be given to Update
+	legal     []Move // in the order of move codes
 
+	rights    chess.CastleRights
+	quiet     int32        // plies since a capture or a pawn's move
+	passed    chess.Square // by a pawn's double step, whether or not it can be taken
 	grid      grid
 	census    census
 	ply       int
@@ -34,7 +37,8 @@ var start = sync.OnceValue(func() *Position { return rootOf(chess.StartingPositi
 func Start() *Position { return start() }
 
 func rootOf(inner *chess.Position, ply int) *Position {
-	p := &Position{inner: inner, ply: ply}
+	p := &Position{ply: ply}
+	p.adopt(inner)
 	for s := range Squares {
 		if piece := inner.Board().Piece(chess.Square(s)); piece != chess.NoPiece {
 			p.grid[s] = Piece{sideOf(piece.Color()), kindOf(piece.Type())}
@@ -105,11 +109,10 @@ func (p *Position) Play(code protocol.Op) (*Position, bool) {
 	if int(code) >= len(p.Legal()) {
 		return nil, false
 	}
-	m, tagged := p.legal[code], &p.tagged[code]
-	next := &Position{
-		parent: p, inner: p.inner.Update(tagged), grid: p.grid.after(m), census: p.census,
-		ply: p.ply + 1, last: m, inCheck: tagged.HasTag(chess.Check),
-	}
+	from := p.forNotnil()
+	m, tagged := p.legal[code], &from.tagged[code]
+	next := &Position{parent: p, grid: p.grid.after(m), census: p.census, ply: p.ply + 1, last: m, inCheck: tagged.HasTag(chess.Check)}
+	next.adopt(from.inner.Update(tagged))
 	if m.Promotion != None || p.Victim(m) != None {
 		next.census = next.grid.count()
 	}
@@ -142,29 +145,11 @@ func (p *Position) Pass() (*Position, bool) {
 	return next, true
 }
 
-func (p *Position) generate() {
-	// ValidMoves leaves a cache of a kilobyte in its position, and a game keeps all its positions.
-	scratch := *p.inner
-	valid := scratch.ValidMoves()
-	// One integer a move, sorted as move codes are, with notnil's index in its low byte.
-	keys := make([]uint32, 0, protocol.MaxMoveCode+1)
-	for i, m := range valid {
-		keys = append(keys, uint32(m.S1())<<24|uint32(m.S2())<<16|uint32(kindOf(m.Promo()))<<8|uint32(uint8(i)))
-	}
-	slices.Sort(keys)
-	p.legal, p.tagged = make([]Move, len(keys)), make([]chess.Move, len(keys))
-	for code, key := range keys {
-		p.legal[code] = Move{Square(key >> 24), Square(key >> 16), Kind(key >> 8)}
-		p.tagged[code] = *valid[uint8(key)]
-	}
-}
-
 func (p *Position) canTakeEnPassant() bool {
-	passed := p.inner.EnPassantSquare()
-	if passed == chess.NoSquare {
+	if p.passed == chess.NoSquare {
 		return false
 	}
-	to, pawn := Square(passed), Piece{p.Turn(), Pawn}
+	to, pawn := Square(p.passed), Piece{p.Turn(), Pawn}
 	for _, file := range [...]int{to.File() - 1, to.File() + 1} {
 		from := SquareAt(file, to.Rank()-forward(p.Turn()))
 		if file >= 0 && file < 8 && p.grid[from] == pawn && slices.Contains(p.Legal(), Move{From: from, To: to}) {

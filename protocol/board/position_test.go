@@ -96,13 +96,13 @@ func BenchmarkReplayBare(b *testing.B) {
 		var moves []*chess.Move
 		for _, p := range randomGame(seed, 80).Line()[1:] {
 			code, _ := p.parent.Code(p.last)
-			moves = append(moves, &p.parent.tagged[code])
+			moves = append(moves, &p.parent.forNotnil().tagged[code])
 		}
 		games, plies = append(games, moves), plies+len(moves)
 	}
 	for b.Loop() {
 		for _, moves := range games {
-			p := Start().inner
+			p := Start().forNotnil().inner
 			for _, m := range moves {
 				p = p.Update(m)
 				p.ValidMoves()

@@ -1,10 +1,6 @@
 package board
 
-import (
-	"github.com/notnil/chess"
-
-	"pawnterm/protocol"
-)
+import "pawnterm/protocol"
 
 // SAN is a legal move in standard algebraic notation; for any other move it is
 // the UCI form. notnil's own writer would generate the legal moves again.
@@ -16,7 +12,8 @@ func (p *Position) SAN(m Move) string {
 	if !ok {
 		return m.UCI()
 	}
-	if !p.tagged[code].HasTag(chess.Check) {
+	after := p.grid.after(m)
+	if _, checks := after.checker(p.Turn().Other()); !checks {
 		return p.bareSAN(m)
 	}
 	if next, _ := p.Play(code); next.Ending() == protocol.Checkmate {

@@ -9,9 +9,9 @@ import (
 func TestSANAgreesWithNotnil(t *testing.T) {
 	for seed := range uint64(12) {
 		for _, p := range randomGame(seed, 250).Line() {
-			scratch := *p.inner
+			scratch := *p.forNotnil().inner
 			for code, m := range p.Legal() {
-				if got, want := p.SAN(m), (chess.AlgebraicNotation{}).Encode(&scratch, &p.tagged[code]); got != want {
+				if got, want := p.SAN(m), (chess.AlgebraicNotation{}).Encode(&scratch, &p.forNotnil().tagged[code]); got != want {
 					t.Fatalf("%s: %s is %s, want %s", p.FEN(), m.UCI(), got, want)
 				}
 			}

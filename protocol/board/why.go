@@ -58,7 +58,7 @@ func (p *Position) whyNoWay(m Move) error {
 		return fmt.Errorf("your own %s is on %s", target.Kind, m.To)
 	case mover.Kind == Pawn && m.From.File() == m.To.File() && target.Kind != None:
 		return fmt.Errorf("%s is blocked by %s", p.name(m.From), p.name(m.To))
-	case !p.grid.isEnPassant(m) || int(p.inner.EnPassantSquare()) == int(m.To):
+	case !p.grid.isEnPassant(m) || int(p.passed) == int(m.To):
 		return nil
 	case m.To.Rank() == backRank(mover.Side)+5*forward(mover.Side) &&
 		p.grid[SquareAt(m.To.File(), m.From.Rank())] == Piece{mover.Side.Other(), Pawn}:

@@ -16,6 +16,7 @@ type line struct {
 
 	code           protocol.Op // of the last move
 	child, sibling *line
+	played         *played // the newest way in which the last move was played
 
 	sanOnce sync.Once
 	san     string
@@ -32,6 +33,10 @@ func (l *line) play(code protocol.Op) *line {
 	if !ok {
 		return nil
 	}
+	// The last two positions stay ready, for their notation and for a takeback.
+	if before := l.position.Parent(); before != nil {
+		before.Shed()
+	}
 	l.child = &line{position: position, ending: position.Ending(), code: code, sibling: l.child}
 	return l.child
 }
@@ -43,6 +48,14 @@ type played struct {
 	by     *Entry
 	think  clocks.Millis
 	clocks [2]clocks.Millis
+}
+
+// reachedBy shares one played among the timelines, which mostly agree on it.
+func (l *line) reachedBy(p played) *played {
+	if l.played == nil || *l.played != p {
+		l.played = new(p)
+	}
+	return l.played
 }
 
 func (p *played) ply() Ply {

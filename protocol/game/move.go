@@ -36,7 +36,7 @@ func (t *timeline) play(k *node, after *line) {
 	if !t.turnFree() {
 		t.clocks[k.Signer] += t.rules.Time.Increment - t.charge(k, think)
 	}
-	t.line, t.last = after, &played{before: t.last, line: after, by: k.entry, think: think, clocks: t.clocks}
+	t.line, t.last = after, after.reachedBy(played{before: t.last, line: after, by: k.entry, think: think, clocks: t.clocks})
 	t.takeback = Offer{}
 	if t.draw.By != k.Signer {
 		t.draw = Offer{}

@@ -21,7 +21,6 @@ var errOffChain = errors.New("it names a head that is not on the chain")
 
 type receipt struct {
 	protocol.Receipt
-	hash     protocol.Hash
 	offChain bool
 }
 
@@ -31,7 +30,11 @@ type receipts struct {
 }
 
 func compareReceipts(a, b *receipt) int {
-	return cmp.Or(cmp.Compare(a.Number, b.Number), cmp.Compare(a.ServerTime, b.ServerTime), bytes.Compare(a.hash[:], b.hash[:]))
+	if order := cmp.Or(cmp.Compare(a.Number, b.Number), cmp.Compare(a.ServerTime, b.ServerTime)); order != 0 {
+		return order
+	}
+	hashA, hashB := a.Hash(), b.Hash()
+	return bytes.Compare(hashA[:], hashB[:])
 }
 
 // AddReceipt takes a receipt in any order. With ErrReceiptGap or
@@ -53,10 +56,10 @@ func (g *Game) SignReceipt(key *keys.Private, r protocol.Receipt) (protocol.Rece
 	}
 	r.KeyID, r.Genesis, r.Number, r.Prev = g.genesis.Players[protocol.White].KeyID, g.genesis.Hash, 1, protocol.Hash{}
 	if n := len(g.receipts.list); n > 0 {
-		r.Number, r.Prev = g.receipts.list[n-1].Number+1, g.receipts.list[n-1].hash
+		r.Number, r.Prev = g.receipts.list[n-1].Number+1, g.receipts.list[n-1].Hash()
 	}
 	r = r.SignedBy(key)
-	return r, g.addReceipt(&receipt{Receipt: r, hash: r.Hash()})
+	return r, g.addReceipt(&receipt{Receipt: r})
 }
 
 func (g *Game) checkReceipt(data []byte) (*receipt, error) {
@@ -69,7 +72,7 @@ func (g *Game) checkReceipt(data []byte) (*receipt, error) {
 	default:
 		err = g.verify(protocol.Arbiter, r.Signed(), r.Sig)
 	}
-	return &receipt{Receipt: r, hash: protocol.Sum(data)}, g.pool.reject(item{"receipt", protocol.Arbiter, protocol.Seq(r.Number)}, data, err)
+	return &receipt{Receipt: r}, g.pool.reject(item{"receipt", protocol.Arbiter, protocol.Seq(r.Number)}, data, err)
 }
 
 func (g *Game) addReceipt(r *receipt) error {
@@ -108,16 +111,16 @@ func (rs *receipts) insert(i int, r *receipt) {
 
 // faultBefore says why a receipt does not follow the one before it in the list.
 func (rs *receipts) faultBefore(i int) error {
-	r, before := rs.list[i], &receipt{}
+	r, before, hashBefore := rs.list[i], &receipt{}, protocol.Hash{}
 	if i > 0 {
-		before = rs.list[i-1]
+		before, hashBefore = rs.list[i-1], rs.list[i-1].Hash()
 	}
 	switch {
 	case r.Number == before.Number:
 		return fmt.Errorf("%w: two have number %d", ErrReceiptBranch, r.Number)
 	case r.Number > before.Number+1:
 		return fmt.Errorf("%w: %d missing before number %d", ErrReceiptGap, r.Number-before.Number-1, r.Number)
-	case r.Prev != before.hash:
+	case r.Prev != hashBefore:
 		return fmt.Errorf("%w: number %d follows another receipt than the one held", ErrReceiptBranch, r.Number)
 	}
 	return nil

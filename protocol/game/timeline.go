@@ -6,7 +6,7 @@ import (
 
 // markEvery is the number of steps between snapshots, and so the most that a
 // rewind goes back further than it must.
-const markEvery = 16
+const markEvery = 32
 
 // A timeline is the replay of a history's records up to some bounds.
 type timeline struct {
