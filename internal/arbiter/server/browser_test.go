@@ -85,9 +85,13 @@ func TestBrowserOnAPhone(t *testing.T) {
 
 func TestBrowserKeepsTheFocus(t *testing.T) {
 	v := newVenue(t)
-	tables := v.tables(13)
+	tables := v.tables(11)
 	p := v.browse(browser.Projector)
-	p.Await(`all(".card use").length === 7 * 32`)
+	p.Press("Tab") // which stops the pages from turning
+	p.Await(`all(".card use").length >= 5 * 32`)
+	if p.Holds(`text("#page") === "1 / 2"`) {
+		p.Press("ArrowRight")
+	}
 	focused := fmt.Sprintf(`document.activeElement === $(%q)`, tables[6].card()+" .frame")
 	for presses := 0; presses < 50 && !p.Holds("%s", focused); presses++ {
 		p.Press("Tab")
@@ -97,16 +101,16 @@ func TestBrowserKeepsTheFocus(t *testing.T) {
 	// With one game fewer, all fit on one page.
 	tables[0].finish()
 	v.expire(tables[0])
-	p.Await(`all(".card").length === 12`)
+	p.Await(`all(".card").length === 10`)
 	p.Want("%s", focused)
 	p.Press("Enter")
 	p.Await(`all(".card").length === 1`)
 	p.Press("Escape")
-	p.Await(`all(".card").length === 12 && %s`, focused)
+	p.Await(`all(".card").length === 10 && %s`, focused)
 
 	tables[6].finish()
 	v.expire(tables[6])
-	p.Await(`text("#status") === "11 live"`)
+	p.Await(`text("#status") === "9 live"`)
 	p.Want("%s", focused)
 }
 
@@ -163,11 +167,11 @@ func TestBrowserShowsNamesAsTextAndTellsThemApart(t *testing.T) {
 	const markup = `<script>alert(1)</script>`
 	hostile := v.table(markup, `"><img src=x>`, "e4", "e5")
 	alike := v.table("Christopher Featherstonehaugh", "Christopher Featherington")
-	v.tables(10)
+	v.tables(8)
 	hostile.finish()
 	alike.do(func(b *gametest.Builder) { b.Act(white, protocol.OpAbort).Close() })
 	p := v.browse(browser.Projector)
-	p.Await(`all("#results li").length === 2 && all("#standings li").length === 2 && all(".card use").length === 12 * 32`)
+	p.Await(`all("#results li").length === 2 && all("#standings li").length === 2 && all(".card use").length === 10 * 32`)
 	p.Want(`all("script").length === 1 && !$("img[src=x], i") && text("#title") === "<i>The hall</i>"`)
 	for _, list := range []string{"#boards", "#standings", "#results"} {
 		p.Want(`$(%q).textContent.includes(%q)`, list, markup)

@@ -1,7 +1,7 @@
 // How many boards share the stage, and how large they are. On a phone the styles decide.
 
-export const PER_PAGE = 12;
 export const phone = matchMedia("(max-width: 860px), (max-height: 500px)");
+const perPage = () => (phone.matches ? 12 : 10);
 
 const GAP = { x: 28, y: 16 };
 // A card is its board plus this many lines of text.
@@ -10,7 +10,7 @@ const typeFor = (side) => 10 + side / 42;
 
 // pagesOf shares the items evenly, so that the last page is not one lonely board.
 export function pagesOf(items) {
-  const count = Math.ceil(items.length / PER_PAGE);
+  const count = Math.ceil(items.length / perPage());
   const start = (page) => Math.ceil((page * items.length) / count);
   return Array.from({ length: count }, (_, page) => items.slice(start(page), start(page + 1)));
 }

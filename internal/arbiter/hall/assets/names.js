@@ -2,7 +2,7 @@
 // first loses what the two share, as in "Chr… Walken" and "Chr… Wren".
 import { element } from "./dom.js";
 
-const MIN_SHARED = 6;
+const MIN_SHARED = 8;
 const graphemes = new Intl.Segmenter();
 let shared = new Map();
 let guests = new Set();

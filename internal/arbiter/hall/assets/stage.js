@@ -3,14 +3,17 @@ import { fillCard, newCard, tickCard } from "./card.js";
 import { Rows, byId, put } from "./dom.js";
 import { drawIdle, drawPodium } from "./event.js";
 import { fetchGame } from "./games.js";
-import { PER_PAGE, fit, pagesOf } from "./layout.js";
+import { fit, pagesOf, phone } from "./layout.js";
 import { folded } from "./names.js";
 
 const REFETCH_MS = 3000;
+// With fewer games than this, the eye finds a player sooner than a search.
+const FIND_FROM = 7;
 
 const byStart = (a, b) => a.began_ms - b.began_ms || (a.id < b.id ? -1 : 1);
 const openedGame = () => location.hash.match(/^#([0-9a-f]+)$/i)?.[1].toLowerCase();
-const focusedGame = () => document.activeElement?.closest(".card")?.dataset.id;
+// focusedGame is the one that the keyboard is on.
+const focusedGame = () => document.querySelector(".card:has(:focus-visible)")?.dataset.id;
 
 export class Stage {
   #feed;
@@ -28,16 +31,18 @@ export class Stage {
     byId("find").addEventListener("input", () => this.turn(-this.#page));
     byId("previous").addEventListener("click", () => this.turn(-1));
     byId("next").addEventListener("click", () => this.turn(1));
+    phone.addEventListener("change", () => this.draw());
     new ResizeObserver(() => this.#fit()).observe(byId("room"));
   }
 
   // turn goes round, from the last page to the first.
   turn(by) {
-    const count = this.#pages().length;
     if (this.#opened) return;
-    if (count > 1 && focusedGame()) byId("stage").focus({ preventScroll: true });
+    if (focusedGame()) byId("stage").focus({ preventScroll: true });
+    const count = this.#pages().length;
     this.#page = count && (this.#page + by + count) % count;
     this.draw();
+    scrollTo(0, 0);
   }
 
   // draw shows the page that has the game kept, which by default is the one with the focus.
@@ -95,7 +100,7 @@ export class Stage {
     byId("stage").classList.toggle("single", Boolean(this.#opened));
     byId("boards").classList.toggle("few", this.#shown.length <= 2);
     byId("back").hidden = !this.#opened;
-    byId("find").hidden = Boolean(this.#opened) || (listed.size <= PER_PAGE / 2 && !sought);
+    byId("find").hidden = Boolean(this.#opened) || (listed.size < FIND_FROM && !sought);
     byId("pager").hidden = pageCount < 2;
     put(document, "#page", `${this.#page + 1} / ${pageCount}`);
     byId("room").hidden = empty;
@@ -134,7 +139,7 @@ export class Stage {
 
   #press({ key, target, altKey, ctrlKey, metaKey }) {
     if (key === "Escape" && this.#opened) location.hash = "";
-    if (target === byId("find") || altKey || ctrlKey || metaKey) return;
+    if (byId("pager").hidden || target === byId("find") || altKey || ctrlKey || metaKey) return;
     if (key === "ArrowRight" || key === "PageDown") this.turn(1);
     if (key === "ArrowLeft" || key === "PageUp") this.turn(-1);
   }
