@@ -1,8 +1,8 @@
 // Command arbiterbench measures a real arbiter process on loopback, with many
-// online games at one move a second each and a browser on its page. It exits
+// online games at one move a second each and many viewers on its page. It exits
 // with 1 if the arbiter misses a target or loses anything.
 //
-//	go run ./tools/arbiterbench -games 500
+//	go run ./tools/arbiterbench
 package main
 
 import (
@@ -10,8 +10,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"io"
-	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -23,25 +21,30 @@ import (
 
 const (
 	targetP99       = 50 * time.Millisecond
+	targetPushP99   = 200 * time.Millisecond
 	targetMegabytes = 300
 	// targetPace is the share of a move a second that the games must keep up.
 	targetPace = 0.98
 )
 
+type load struct{ games, viewers, seconds int }
+
 func main() {
-	games := flag.Int("games", 500, "how many games at once")
-	seconds := flag.Int("seconds", 80, "how long they last; 80 is a game of 40 moves")
+	var l load
+	flag.IntVar(&l.games, "games", 1000, "how many games at once")
+	flag.IntVar(&l.viewers, "viewers", 200, "how many pages watch them")
+	flag.IntVar(&l.seconds, "seconds", 80, "how long they last; 80 is a game of 40 moves")
 	binary := flag.String("binary", "", "the pawnterm to measure (default: build it)")
 	parent := flag.String("dir", "", "where to put the arbiter's home, which must be on a real disk (default: the temporary folder)")
 	flag.Parse()
-	if err := run(*games, *seconds, *binary, *parent); err != nil {
+	if err := run(l, *binary, *parent); err != nil {
 		fmt.Fprintln(os.Stderr, "arbiterbench:", err)
 		os.Exit(1)
 	}
 }
 
-func run(games, seconds int, binary, parent string) error {
-	if games < 1 || seconds < 1 {
+func run(l load, binary, parent string) error {
+	if l.games < 1 || l.seconds < 1 {
 		return errors.New("-games and -seconds must be 1 or more")
 	}
 	dir, err := os.MkdirTemp(parent, "arbiterbench")
@@ -60,17 +63,19 @@ func run(games, seconds int, binary, parent string) error {
 		return err
 	}
 	defer arbiter.Kill()
-	return measure(arbiter, games, seconds)
+	return measure(arbiter, l)
 }
 
-func measure(arbiter *crowd.Process, games, seconds int) error {
-	ctx, cancel := context.WithTimeout(context.Background(), time.Duration(3*seconds+60+games/5)*time.Second)
+func measure(arbiter *crowd.Process, l load) error {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Duration(3*l.seconds+60+l.games/5)*time.Second)
 	defer cancel()
-	players, err := crowd.Gather(ctx, arbiter.Identity, games, seconds, time.Second)
+	players, err := crowd.Gather(ctx, arbiter.Identity, l.games, l.seconds, time.Second)
 	if err != nil {
 		return err
 	}
-	go browse(ctx, arbiter.Page)
+	if err := players.Watch(ctx, arbiter.Page, l.viewers); err != nil {
+		return err
+	}
 	took, err := players.Play(ctx)
 	if err != nil {
 		return err
@@ -81,29 +86,29 @@ func measure(arbiter *crowd.Process, games, seconds int) error {
 	}
 	arbiter.Kill()
 
-	latencies := players.Latencies()
-	at := func(share float64) time.Duration {
-		return latencies[int(share*float64(len(latencies)-1))].Round(100 * time.Microsecond)
-	}
-	pace := float64(len(latencies)) / took.Seconds()
-	fmt.Printf("%d games, %d connections, %d moves at %.0f a second; every receipt audited\n", games, 2*games, len(latencies), pace)
-	fmt.Printf("anchor to receipt: median %v, p99 %v, longest %v\n", at(0.5), at(0.99), at(1))
+	receipts, sightings := players.Latencies(), players.Sightings()
+	pace := float64(len(receipts)) / took.Seconds()
+	fmt.Printf("%d games, %d viewers, %d moves at %.0f a second; every receipt audited\n", l.games, l.viewers, len(receipts), pace)
+	fmt.Println("anchor to receipt:", spread(receipts))
+	fmt.Printf("anchor to viewer:  %s, of %d\n", spread(sightings), len(sightings))
 	fmt.Printf("arbiter: %d MB at its peak, %.1f s of processor time with joining and the audit\n",
 		megabytes, (arbiter.ProcessState.UserTime() + arbiter.ProcessState.SystemTime()).Seconds())
-	if at(0.99) >= targetP99 || megabytes >= targetMegabytes || pace < targetPace*float64(games) {
-		return fmt.Errorf("not held: the targets are a move a second, a p99 under %v and under %d MB", targetP99, targetMegabytes)
+	if at(receipts, 0.99) >= targetP99 || at(sightings, 0.99) >= targetPushP99 || megabytes >= targetMegabytes || pace < targetPace*float64(l.games) {
+		return fmt.Errorf("not held: the targets are a move a second, a p99 under %v to the receipt and %v to a viewer, and under %d MB",
+			targetP99, targetPushP99, targetMegabytes)
 	}
 	return nil
 }
 
-// browse asks for the page's state as often as the page does.
-func browse(ctx context.Context, page string) {
-	for ; ctx.Err() == nil; time.Sleep(400 * time.Millisecond) {
-		if response, err := http.Get(page + "state.json"); err == nil {
-			_, _ = io.Copy(io.Discard, response.Body) // it is only load
-			_ = response.Body.Close()
-		}
+func at(sorted []time.Duration, share float64) time.Duration {
+	if len(sorted) == 0 {
+		return 0
 	}
+	return sorted[int(share*float64(len(sorted)-1))].Round(100 * time.Microsecond)
+}
+
+func spread(sorted []time.Duration) string {
+	return fmt.Sprintf("median %v, p99 %v, longest %v", at(sorted, 0.5), at(sorted, 0.99), at(sorted, 1))
 }
 
 func peakMegabytes(pid int) (int, error) {

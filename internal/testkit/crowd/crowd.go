@@ -24,6 +24,7 @@ type Crowd struct {
 
 	mu        sync.Mutex
 	latencies []time.Duration
+	sightings []time.Duration
 	faults    error
 	playing   sync.WaitGroup
 }
@@ -33,7 +34,7 @@ type Crowd struct {
 func Gather(ctx context.Context, at client.Identity, games, plies int, interval time.Duration) (*Crowd, error) {
 	c := &Crowd{interval: interval}
 	for number := range games {
-		m := &match{crowd: c}
+		m := &match{crowd: c, anchoredAt: map[protocol.Seq]time.Time{}}
 		for side := range m.seats {
 			player, err := Join(ctx, at, api.JoinRequest{Name: fmt.Sprintf("player %d", 2*number+side+1)})
 			if err != nil {

@@ -24,9 +24,10 @@ type match struct {
 	chains  [2][][]byte
 	plies   int
 
-	mu    sync.Mutex
-	seats [2]*seat
-	start time.Time
+	mu         sync.Mutex
+	seats      [2]*seat
+	start      time.Time
+	anchoredAt map[protocol.Seq]time.Time // by ply
 }
 
 type seat struct {
@@ -142,6 +143,7 @@ func (s *seat) plan(ply protocol.Seq) {
 		m.mu.Lock()
 		defer m.mu.Unlock()
 		s.held[s.side], s.anchored = ply, time.Now()
+		m.anchoredAt[ply] = s.anchored
 		s.anchor(nil)
 	})
 }
