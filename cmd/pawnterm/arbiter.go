@@ -88,12 +88,9 @@ func (a *app) serveArbiter(cmd *cobra.Command, o serveOptions) error {
 		return err
 	}
 	// Games in play are most of the heap and live long: by default it would grow to twice their size.
-	debug.SetGCPercent(40)
+	debug.SetGCPercent(25)
 	id, key := s.Key()
-	line := arbiterListening{Event: "listening", Addr: setup.Join, Fingerprint: key.Fingerprint(), KeyID: id, Key: key[:]}
-	if setup.Page != nil {
-		line.Page = "http://" + net.Reachable(setup.Page.Addr().String(), "") + "/"
-	}
+	line := arbiterListening{Event: "listening", Addr: setup.Join, Page: s.PageAddress(), Fingerprint: key.Fingerprint(), KeyID: id, Key: key[:]}
 	if err := a.printListening(line, o.json); err != nil {
 		return err
 	}

@@ -67,7 +67,7 @@ func run(l load, binary, parent string) error {
 }
 
 func measure(arbiter *crowd.Process, l load) error {
-	ctx, cancel := context.WithTimeout(context.Background(), time.Duration(3*l.seconds+60+l.games/5)*time.Second)
+	ctx, cancel := context.WithTimeout(context.Background(), time.Duration(l.seconds+60+l.games/10)*time.Second)
 	defer cancel()
 	players, err := crowd.Gather(ctx, arbiter.Identity, l.games, l.seconds, time.Second)
 	if err != nil {
@@ -81,7 +81,7 @@ func measure(arbiter *crowd.Process, l load) error {
 		return err
 	}
 	megabytes, err := peakMegabytes(arbiter.Process.Pid)
-	if err := errors.Join(err, players.Audit(ctx)); err != nil {
+	if err := errors.Join(err, players.Audit(context.Background())); err != nil {
 		return err
 	}
 	arbiter.Kill()

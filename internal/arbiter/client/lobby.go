@@ -17,6 +17,9 @@ type roster struct {
 }
 
 func (r *roster) apply(change api.LobbyChange) {
+	if r.events.Ratings == nil && r.events.Lobby == nil {
+		return
+	}
 	if r.members == nil {
 		r.members = map[api.MemberID]api.Member{}
 	}

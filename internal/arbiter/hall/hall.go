@@ -40,13 +40,15 @@ type Hall struct {
 	mu      sync.Mutex
 	boards  map[protocol.GameID]Board
 	viewers map[*viewer]bool
+	// watchers lists, for each game, the viewers that have it on their screens.
+	watchers map[protocol.GameID][]*viewer
 }
 
 // New makes a hall with no boards.
 func New(source Source) *Hall {
 	h := &Hall{
 		source: source, arrivals: rate.NewLimiter(arrivalsPerSecond, arrivalsPerSecond/10),
-		boards: map[protocol.GameID]Board{}, viewers: map[*viewer]bool{},
+		boards: map[protocol.GameID]Board{}, viewers: map[*viewer]bool{}, watchers: map[protocol.GameID][]*viewer{},
 	}
 	h.state.fill, h.overview.fill = h.encodeState, h.encodeOverview
 	return h
@@ -57,9 +59,13 @@ func (h *Hall) Show(b Board) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	before, known := h.boards[b.ID]
-	if b != before {
-		h.boards[b.ID] = b
-		h.tellViewers(b.ID, !known || listingOf(b) != listingOf(before))
+	h.boards[b.ID] = b
+	if !known || listingOf(b) != listingOf(before) {
+		h.relist(b.ID)
+	}
+	for _, v := range h.watchers[b.ID] {
+		v.watched[b.ID] = true
+		v.wake()
 	}
 }
 
@@ -69,13 +75,14 @@ func (h *Hall) Hide(id protocol.GameID) {
 	defer h.mu.Unlock()
 	if _, known := h.boards[id]; known {
 		delete(h.boards, id)
-		h.tellViewers(id, true)
+		h.relist(id)
 	}
 }
 
-func (h *Hall) tellViewers(id protocol.GameID, relisted bool) {
+// relist wakes nobody: the change goes with a viewer's next board, or the next Refresh.
+func (h *Hall) relist(id protocol.GameID) {
 	for v := range h.viewers {
-		v.note(id, relisted)
+		v.relisted[id] = true
 	}
 }
 

@@ -51,9 +51,9 @@ func (h *Hall) serveLive(w http.ResponseWriter, r *http.Request) {
 	ctx, hangUp := context.WithCancel(r.Context())
 	defer hangUp()
 	v, leave := h.admit()
-	defer leave()
 	go func() {
 		defer hangUp()
+		defer leave()
 		h.listen(ctx, conn, v)
 	}()
 	_ = h.push(ctx, conn, v) // however it ends, the page connects again

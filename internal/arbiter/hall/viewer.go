@@ -2,6 +2,7 @@ package hall
 
 import (
 	"maps"
+	"slices"
 
 	"pawnterm/clocks"
 	"pawnterm/protocol"
@@ -45,16 +46,6 @@ func (v *viewer) wake() {
 	}
 }
 
-func (v *viewer) note(id protocol.GameID, relisted bool) {
-	if _, watches := v.watched[id]; watches {
-		v.watched[id] = true
-		v.wake()
-	}
-	if relisted { // it goes with the next board or the next Refresh
-		v.relisted[id] = true
-	}
-}
-
 func (h *Hall) admit() (v *viewer, leave func()) {
 	v = &viewer{woken: make(chan struct{}, 1), relisted: map[protocol.GameID]bool{}}
 	h.mu.Lock()
@@ -64,6 +55,7 @@ func (h *Hall) admit() (v *viewer, leave func()) {
 		h.mu.Lock()
 		defer h.mu.Unlock()
 		delete(h.viewers, v)
+		h.unwatch(v)
 	}
 }
 
@@ -76,8 +68,21 @@ func (h *Hall) watch(v *viewer, ids []protocol.GameID) {
 		changed, known := v.watched[id]
 		watched[id] = changed || !known
 	}
+	h.unwatch(v)
+	for id := range watched {
+		h.watchers[id] = append(h.watchers[id], v)
+	}
 	v.watched = watched
 	v.wake()
+}
+
+func (h *Hall) unwatch(v *viewer) {
+	for id := range v.watched {
+		h.watchers[id] = slices.DeleteFunc(h.watchers[id], func(other *viewer) bool { return other == v })
+		if len(h.watchers[id]) == 0 {
+			delete(h.watchers, id)
+		}
+	}
 }
 
 // newsFor is what v lacks, and counts it as told.

@@ -9,25 +9,43 @@ import (
 	"pawnterm/internal/store"
 	"pawnterm/internal/view"
 	"pawnterm/protocol"
+	"pawnterm/protocol/board"
 	"pawnterm/protocol/game"
 )
 
-// show hands the page the game as it stands, if it is public.
+// boardMark is what tells one board from another without the cost of making it.
+type boardMark struct {
+	position  *board.Position
+	outcome   protocol.Outcome
+	endStands [2]bool
+	clocks    [2]clocks.Millis
+	since     clocks.Millis // when the mover's clock began to run; 0 if it stands
+}
+
+// show hands the page the game as it stands, if it is public and has changed.
 func (g *liveGame) show(now clocks.Millis) {
-	page := g.registry.hall
-	if !g.referee.Public() {
-		page.Hide(g.id)
+	var mark boardMark
+	if g.referee.Public() {
+		state := g.referee.Game().State()
+		mark = boardMark{position: state.Position, outcome: state.Outcome, endStands: state.EndStands, clocks: state.Clocks}
+		switch elapsed, runs := g.referee.Elapsed(now); {
+		case state.TurnFree:
+		case runs:
+			mark.since = now - elapsed
+		default:
+			mark.clocks[state.Position.Turn()] -= elapsed
+		}
+	}
+	if mark == g.shown {
+		return
+	}
+	if g.shown = mark; !g.referee.Public() {
+		g.registry.hall.Hide(g.id)
 		return
 	}
 	b := boardOf(g.referee.Game(), g.registry.rater.ratings())
-	if elapsed, runs := g.referee.Elapsed(now); !g.referee.Game().State().TurnFree {
-		if b.Ticking = runs; runs {
-			b.Since = now - elapsed
-		} else {
-			b.Clocks[b.Turn] -= elapsed
-		}
-	}
-	page.Show(b)
+	b.Clocks, b.Since, b.Ticking = mark.clocks, mark.since, mark.since != 0
+	g.registry.hall.Show(b)
 }
 
 // boardOf has the clocks as they were when the turn began.

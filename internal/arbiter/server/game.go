@@ -31,6 +31,7 @@ type liveGame struct {
 	unanchorable error
 	sessions     [2]*session
 	filed        resultMark
+	shown        boardMark
 	stored       bool // false until the first step of a new game
 	lastStep     clocks.Millis
 	lost         clocks.Millis // the stalls that the referee has been told of

@@ -29,9 +29,9 @@ func (s *Server) live(c caller) error {
 	if release == nil {
 		return tooMany("this device has %d live connections, which is the limit", limits.SessionsPerDevice)
 	}
-	defer release()
-	conn, err := websocket.Accept(c.w, c.Request, nil)
+	conn, err := acceptSocket(c)
 	if err != nil {
+		release()
 		return nil // Accept has answered
 	}
 	conn.SetReadLimit(limits.BodyBytes)
@@ -39,13 +39,20 @@ func (s *Server) live(c caller) error {
 		id:     api.MemberIDOf(c.device.Key, c.URL.Query().Get("instance")),
 		device: c.device, conn: conn, games: map[*liveGame]bool{},
 	}
-	session.ctx, session.hangUp = context.WithCancel(c.Context())
+	session.ctx, session.hangUp = context.WithCancel(s.serving)
 	context.AfterFunc(session.ctx, func() { _ = conn.CloseNow() })
 	session.heard.Store(int64(s.clock.awake()))
 	s.sessions.add(session)
+	// By returning, the handler lets go of the request and of the stack that the handshake grew.
+	go func() {
+		defer release()
+		s.end(session, catchPanic(func() error { return s.listen(session) }))
+	}()
+	return nil
+}
 
-	err = s.listen(session)
-	s.log.Debug("a connection ended", "account", c.device.Account, "cause", err)
+func (s *Server) end(session *session, cause error) {
+	s.log.Debug("a connection ended", "account", session.device.Account, "cause", cause)
 	session.hangUp()
 	s.sessions.remove(session)
 	s.lobby.leave(session)
@@ -53,7 +60,6 @@ func (s *Server) live(c caller) error {
 	for _, g := range session.following() {
 		g.disconnect(session, silent)
 	}
-	return nil
 }
 
 func (s *Server) listen(session *session) error {
@@ -95,7 +101,9 @@ func (s *Server) listen(session *session) error {
 // gameMessage fails if the connection must start afresh: a message that was skipped
 // for a passing cause would leave a gap behind it.
 func (s *Server) gameMessage(session *session, m protocol.ToArbiter) error {
-	err := s.registry.withGame(session.ctx, anchorAccess(session.device, m), func(g *liveGame) { g.receive(session, m) })
+	err := onOwnStack(func() error {
+		return s.registry.withGame(session.ctx, anchorAccess(session.device, m), func(g *liveGame) { g.receive(session, m) })
+	})
 	if err == nil || session.ctx.Err() != nil {
 		return err
 	}

@@ -52,6 +52,7 @@ type Server struct {
 	// archive is a second connection, for the long reads that must not stand in a game's way.
 	ledger, archive *ledger.Ledger
 
+	serving   context.Context //nolint:containedctx // the live connections' lifetime
 	clock     *clock
 	committer *committer
 	registry  *registry
@@ -114,6 +115,7 @@ func (s *Server) Serve(ctx context.Context) error {
 	ended := ctx.Done()
 	ctx, stop := context.WithCancel(context.WithoutCancel(ctx))
 	defer stop()
+	s.serving = ctx
 	failure := make(chan error, 3)
 	var background sync.WaitGroup
 	background.Go(func() { every(ctx, beatInterval, s.clock.beat) })

@@ -9,12 +9,16 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"pawnterm/clocks"
 	"pawnterm/internal/arbiter/api"
 	"pawnterm/internal/arbiter/client"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 )
+
+const lobbyTime = 5 * time.Microsecond
 
 // Crowd plays rated, public online games with no direct links, each player on
 // a connection of its own.
@@ -33,33 +37,42 @@ type Crowd struct {
 // plies, one for each interval.
 func Gather(ctx context.Context, at client.Identity, games, plies int, interval time.Duration) (*Crowd, error) {
 	c := &Crowd{interval: interval}
-	for number := range games {
-		m := &match{crowd: c, anchoredAt: map[protocol.Seq]time.Time{}}
+	for range games {
+		c.matches = append(c.matches, &match{crowd: c, anchoredAt: map[protocol.Seq]time.Time{}})
+	}
+	return c, c.eachMatch(func(number int, m *match) error {
 		for side := range m.seats {
 			player, err := Join(ctx, at, api.JoinRequest{Name: fmt.Sprintf("player %d", 2*number+side+1)})
 			if err != nil {
-				return nil, err
+				return err
 			}
 			m.seats[side] = &seat{match: m, side: protocol.Side(side), Player: player, greeted: make(chan struct{})}
 		}
-		if err := m.script(uint64(number), plies, clocks.MillisOf(interval)); err != nil {
-			return nil, err
-		}
-		c.matches = append(c.matches, m)
+		return m.script(uint64(number), plies, clocks.MillisOf(interval))
+	})
+}
+
+// eachMatch works on several at once, since most of the work is waiting for the arbiter.
+func (c *Crowd) eachMatch(work func(number int, m *match) error) error {
+	var group errgroup.Group
+	group.SetLimit(16)
+	for number, m := range c.matches {
+		group.Go(func() error { return work(number, m) })
 	}
-	return c, nil
+	return group.Wait()
 }
 
 // Play connects everybody, and returns when every move has its receipt. The
 // games' moves are spread evenly over the interval.
 func (c *Crowd) Play(ctx context.Context) (took time.Duration, err error) {
-	for _, m := range c.matches {
-		for _, s := range m.seats {
-			if err := s.connect(ctx); err != nil {
-				return 0, err
-			}
-		}
+	err = c.eachMatch(func(_ int, m *match) error {
+		return errors.Join(m.seats[protocol.White].connect(ctx), m.seats[protocol.Black].connect(ctx))
+	})
+	if err != nil {
+		return 0, err
 	}
+	// Each player now reads a lobby of all the others, which real ones do on their own processors.
+	time.Sleep(time.Duration(len(c.matches)*len(c.matches)) * lobbyTime)
 	start, done := time.Now(), make(chan struct{})
 	for i, m := range c.matches {
 		c.playing.Add(1)
@@ -103,12 +116,12 @@ func (c *Crowd) Latencies() []time.Duration {
 // Audit fetches each game from the arbiter, and fails unless it has every move,
 // no verdict, an unbroken chain of receipts, and each receipt that a player holds.
 func (c *Crowd) Audit(ctx context.Context) error {
-	for _, m := range c.matches {
+	return c.eachMatch(func(_ int, m *match) error {
 		if err := m.audit(ctx); err != nil {
 			return fmt.Errorf("game %s: %w", m.genesis.ID, err)
 		}
-	}
-	return nil
+		return nil
+	})
 }
 
 func (m *match) audit(ctx context.Context) error {

@@ -23,6 +23,7 @@ export function drawEvent(event, now) {
   const format = event.format === "swiss" ? `Swiss · ${counted(event.rounds, "round")}` : `Arena · ${counted(event.minutes, "minute")}`;
   put(document, "#event-name", event.name);
   put(document, "#event-terms", `${format} · ${event.time} ${event.rated ? "rated" : "casual"}`);
+  put(document, "#event-undecided", event.undecided ? `Waiting for the organiser to decide ${counted(event.undecided, "game")}` : "");
   put(document, "#event-progress", progress(event, now));
 }
 

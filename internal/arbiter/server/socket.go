@@ -1,0 +1,53 @@
+package server
+
+import (
+	"bufio"
+	"fmt"
+	stdnet "net"
+	"net/http"
+	"runtime/debug"
+
+	"github.com/coder/websocket"
+)
+
+// A hall has thousands of connections that mostly wait. This file keeps each of them small.
+
+const (
+	// TLS has a buffer of its own, so reading needs room only for a frame's header.
+	readBuffer = 64
+	// writeBuffer holds a move with its receipt, which so leaves in one packet.
+	writeBuffer = 1536
+)
+
+// acceptSocket is websocket.Accept without net/http's 8 KiB of buffers.
+func acceptSocket(c caller) (*websocket.Conn, error) {
+	return websocket.Accept(smallBuffers{c.w}, c.Request, nil)
+}
+
+type smallBuffers struct{ http.ResponseWriter }
+
+func (w smallBuffers) Hijack() (stdnet.Conn, *bufio.ReadWriter, error) {
+	conn, buffers, err := http.NewResponseController(w.ResponseWriter).Hijack()
+	if err == nil && buffers.Reader.Buffered() == 0 {
+		buffers = bufio.NewReadWriter(bufio.NewReaderSize(conn, readBuffer), bufio.NewWriterSize(conn, writeBuffer))
+	}
+	return conn, buffers, err
+}
+
+// onOwnStack runs work on a goroutine that ends with it. Signatures take 32 KiB
+// of stack, which a connection's own goroutine would keep while it waits.
+func onOwnStack(work func() error) error {
+	done := make(chan error, 1)
+	go func() { done <- catchPanic(work) }()
+	return <-done
+}
+
+// catchPanic does what net/http does for a handler: a fault ends one connection, not the hall.
+func catchPanic(work func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	return work()
+}
