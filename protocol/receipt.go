@@ -9,7 +9,10 @@ import (
 	"pawnterm/keys"
 )
 
-const receiptTag = "PSANCH01"
+const (
+	receiptTag  = "PSANCH01"
+	receiptSize = 254
+)
 
 // Anchored names a player's highest record in a receipt; zeros for none.
 type Anchored struct {
@@ -64,12 +67,16 @@ func (c Receipt) Verify(key keys.Checker) bool { return key.Verify(c.Signed(), c
 func (c Receipt) Bytes() []byte { return append(c.Signed(), c.Sig[:]...) }
 
 // Hash is the Prev of the game's next receipt.
-func (c Receipt) Hash() Hash { return Sum(c.Bytes()) }
+func (c Receipt) Hash() Hash {
+	var room [receiptSize]byte
+	return Sum(append(c.appendSigned(room[:0]), c.Sig[:]...))
+}
 
 // Signed is what Sig covers.
-func (c Receipt) Signed() []byte {
-	const size = 254
-	b := append(make([]byte, 0, size), receiptTag...)
+func (c Receipt) Signed() []byte { return c.appendSigned(make([]byte, 0, receiptSize)) }
+
+func (c Receipt) appendSigned(b []byte) []byte {
+	b = append(b, receiptTag...)
 	b = append(append(b, byte(c.KeyID)), c.Genesis[:]...)
 	for _, head := range c.Heads {
 		b = append(appendU32(b, head.Seq), head.ID[:]...)

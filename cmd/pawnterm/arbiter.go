@@ -88,7 +88,7 @@ func (a *app) serveArbiter(cmd *cobra.Command, o serveOptions) error {
 		return err
 	}
 	// Games in play are most of the heap and live long: by default it would grow to twice their size.
-	debug.SetGCPercent(25)
+	debug.SetGCPercent(20)
 	id, key := s.Key()
 	line := arbiterListening{Event: "listening", Addr: setup.Join, Page: s.PageAddress(), Fingerprint: key.Fingerprint(), KeyID: id, Key: key[:]}
 	if err := a.printListening(line, o.json); err != nil {

@@ -118,7 +118,15 @@ func (h *history) push(e *Entry) {
 	if e.Signer != protocol.Arbiter {
 		h.sample(&n)
 	}
-	c.entries, c.nodes = append(c.entries, e), append(c.nodes, n)
+	c.entries, c.nodes = append(c.entries, e), appendTightly(c.nodes, n)
+}
+
+// appendTightly grows a list by a quarter, not to twice its size: an arbiter holds a thousand games.
+func appendTightly[T any](list []T, item T) []T {
+	if len(list) == cap(list) {
+		list = append(make([]T, 0, len(list)+len(list)/4+1), list...)
+	}
+	return append(list, item)
 }
 
 // sample takes a transit sample for each record that n acknowledges.

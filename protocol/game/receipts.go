@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sort"
 
 	"pawnterm/keys"
 	"pawnterm/protocol"
@@ -25,8 +26,8 @@ type receipt struct {
 }
 
 type receipts struct {
-	list   []*receipt // by number
-	naming map[slot][]*receipt
+	list   []*receipt    // by number
+	byHead [2][]*receipt // the same, by the seq that they name for each side
 }
 
 func compareReceipts(a, b *receipt) int {
@@ -99,14 +100,24 @@ func (g *Game) addReceipt(r *receipt) error {
 }
 
 func (rs *receipts) insert(i int, r *receipt) {
-	if rs.naming == nil {
-		rs.naming = map[slot][]*receipt{}
-	}
 	rs.list = slices.Insert(rs.list, i, r)
 	for _, side := range players {
-		s := slot{side, r.Heads[side].Seq}
-		rs.naming[s] = append(rs.naming[s], r)
+		rs.byHead[side] = slices.Insert(rs.byHead[side], rs.upTo(side, r.Heads[side].Seq), r)
 	}
+}
+
+// upTo counts the receipts that name no later record of side's than seq.
+func (rs *receipts) upTo(side protocol.Side, seq protocol.Seq) int {
+	list := rs.byHead[side]
+	return sort.Search(len(list), func(i int) bool { return list[i].Heads[side].Seq > seq })
+}
+
+// naming lists the receipts that name a record's slot.
+func (rs *receipts) naming(s slot) []*receipt {
+	if s.signer == protocol.Arbiter {
+		return nil
+	}
+	return rs.byHead[s.signer][rs.upTo(s.signer, s.seq-1):rs.upTo(s.signer, s.seq)]
 }
 
 // faultBefore says why a receipt does not follow the one before it in the list.
@@ -154,7 +165,7 @@ func (g *Game) recheckReceipts(s slot) {
 		return // the slot was past checking already
 	}
 	changed := false
-	for _, r := range g.receipts.naming[s] {
+	for _, r := range g.receipts.naming(s) {
 		was := r.offChain
 		r.offChain = g.offChain(r)
 		changed = changed || r.offChain != was

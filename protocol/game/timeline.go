@@ -106,7 +106,7 @@ func (t *timeline) place(k *node) void {
 	}
 	t.work++
 	if t.steps++; t.steps%markEvery == 0 {
-		t.marks = append(t.marks, t.table)
+		t.marks = appendTightly(t.marks, t.table)
 	}
 	return why
 }

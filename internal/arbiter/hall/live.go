@@ -3,7 +3,6 @@ package hall
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"time"
@@ -17,7 +16,7 @@ import (
 
 const (
 	// pushGap gathers the moves of a busy screen into one message.
-	pushGap = 80 * time.Millisecond
+	pushGap = 50 * time.Millisecond
 	// keepAlive is about the longest that a browser hears nothing.
 	keepAlive    = 2 * time.Second
 	writeTimeout = 10 * time.Second
@@ -77,17 +76,17 @@ func (h *Hall) listen(ctx context.Context, conn *websocket.Conn, v *viewer) {
 func (h *Hall) push(ctx context.Context, conn *websocket.Conn, v *viewer) error {
 	var told sections
 	var spoke time.Time
+	var n news
 	for {
-		if n := h.newsFor(v); !n.empty() || time.Since(spoke) >= keepAlive {
-			message, _ := json.Marshal(n) // it holds nothing that can fail
-			if err := write(ctx, conn, message); err != nil {
+		if h.newsFor(v, &n); !n.empty() || time.Since(spoke) >= keepAlive {
+			if err := inTime(ctx, func(ctx context.Context) error { return wsjson.Write(ctx, conn, &n) }); err != nil {
 				return err
 			}
 			spoke = time.Now()
 		}
 		for i, message := range h.sections.Load() {
 			if !bytes.Equal(message, told[i]) {
-				if err := write(ctx, conn, message); err != nil {
+				if err := inTime(ctx, func(ctx context.Context) error { return conn.Write(ctx, websocket.MessageText, message) }); err != nil {
 					return err
 				}
 			}
@@ -102,8 +101,8 @@ func (h *Hall) push(ctx context.Context, conn *websocket.Conn, v *viewer) error 
 	}
 }
 
-func write(ctx context.Context, conn *websocket.Conn, message []byte) error {
+func inTime(ctx context.Context, write func(context.Context) error) error {
 	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
 	defer cancel()
-	return conn.Write(ctx, websocket.MessageText, message)
+	return write(ctx)
 }

@@ -85,9 +85,9 @@ func (h *Hall) unwatch(v *viewer) {
 	}
 }
 
-// newsFor is what v lacks, and counts it as told.
-func (h *Hall) newsFor(v *viewer) news {
-	n := news{Now: h.source.Now()}
+// newsFor makes n what v lacks, and counts it as told.
+func (h *Hall) newsFor(v *viewer, n *news) {
+	*n = news{Now: h.source.Now(), Boards: n.Boards[:0]}
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	relisted := maps.Keys(v.relisted)
@@ -111,5 +111,4 @@ func (h *Hall) newsFor(v *viewer) news {
 			n.Boards = append(n.Boards, b.at(n.Now))
 		}
 	}
-	return n
 }

@@ -11,7 +11,7 @@ import (
 const (
 	commitsPerCheckpoint = 64
 	checkpointDelay      = 25 * time.Millisecond
-	overduePages         = 2000 // SQLite's own checkpoint, for writers that never pause
+	overduePages         = 4000 // SQLite's own checkpoint, should those fall behind
 )
 
 type checkpointer struct {
@@ -31,14 +31,30 @@ func (c *checkpointer) afterCommit(f *File) {
 	c.running.Add(1)
 	c.timer = time.AfterFunc(checkpointDelay, func() {
 		defer c.running.Done()
-		// A checkpoint that fails loses nothing, and the next one does its work.
-		_ = f.reader.use(func(tx *Tx) error {
-			_, err := tx.Exec("PRAGMA wal_checkpoint(PASSIVE)")
-			return err
-		})
+		before := c.count()
+		checkpoint(f.reader)
+		// The log starts afresh only once all of it is folded. A writer that never
+		// pauses so has to wait, but only for what it added in the meantime.
+		if c.count() != before {
+			checkpoint(f.writer)
+		}
 		c.mutex.Lock()
 		defer c.mutex.Unlock()
 		c.commits, c.timer = 0, nil
+	})
+}
+
+func (c *checkpointer) count() int {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	return c.commits
+}
+
+// A checkpoint that fails loses nothing, and the next one does its work.
+func checkpoint(on *connection) {
+	_ = on.use(func(tx *Tx) error {
+		_, err := tx.Exec("PRAGMA wal_checkpoint(PASSIVE)")
+		return err
 	})
 }
 
