@@ -29,7 +29,7 @@ export function drawEvent(event, now) {
 
 function idleWords(event) {
   if (!event || event.state === "over") {
-    return ["No public game right now", "A game appears here when both players start it with", "pawnterm play --mode online --public"];
+    return ["No public game right now", "To play here, both run this, and one challenges the other", "pawnterm play --mode online --public"];
   }
   if (event.state === "finishing") return ["The last results are coming in", "", ""];
   return [event.state === "open" ? `${event.name} is about to begin` : "The next games are about to begin", "Enter with", "pawnterm play --event"];
