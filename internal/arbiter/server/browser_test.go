@@ -90,6 +90,7 @@ func TestBrowserKeepsTheFocus(t *testing.T) {
 	p.Press("Tab") // which stops the pages from turning
 	p.Await(`all(".card use").length >= 5 * 32`)
 	if p.Holds(`text("#page") === "1 / 2"`) {
+		p.Press("Tab") // out of the search field
 		p.Press("ArrowRight")
 	}
 	focused := fmt.Sprintf(`document.activeElement === $(%q)`, tables[6].card()+" .frame")

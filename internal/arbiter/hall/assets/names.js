@@ -22,8 +22,8 @@ export function learnNames(names, guestNames = []) {
 
 // cutOf is where the telling part of a name begins: at its word if that is near, and never inside a letter.
 function cutOf(name) {
-  const differs = Math.min(shared.get(name) ?? 0, name.length - 1);
-  if (differs < MIN_SHARED) return 0;
+  const differs = shared.get(name) ?? 0;
+  if (differs < MIN_SHARED || differs === name.length) return 0;
   const space = name.lastIndexOf(" ", differs - 1);
   return space > 0 && differs - space <= 4 ? space : graphemes.segment(name).containing(differs - 1).index;
 }
