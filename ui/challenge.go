@@ -37,35 +37,24 @@ func (m *model) typing() bool {
 	return m.lobby.question != nil || m.review == nil && m.games != nil && m.games.filtering
 }
 
-// needsReading reports whether a challenge must not be accepted unread.
-func needsReading(c *view.Challenge) bool {
-	return c.Trust == view.TrustChanged || len(c.Differences) > 0
-}
-
 func (m *model) incomingDialog(c *view.Challenge) *dialog {
 	accept, decline := m.submitting(view.AcceptChallenge{ID: c.ID}), m.submitting(view.DeclineChallenge{ID: c.ID})
 	headline, keys := c.Peer.Name+" challenges you.", safeYesKeys
 	if c.Stage == view.Starting {
-		return challengeDetails(c, "Challenge", "Starting the game with "+c.Peer.Name+"...", false, widget.On(escapeKeys, "cancel", decline))
+		return challengeDetails(c, "Challenge", c.Progress(), false, widget.On(escapeKeys, "cancel", decline))
 	}
 	if c.Crossed {
 		headline = c.Peer.Name + " challenged you at the same time, on these terms."
 	}
-	if needsReading(c) || c.Crossed { // the Enter that sent ours may come twice
+	if c.NeedsReading() || c.Crossed { // the Enter that sent ours may come twice
 		keys = yesKeys
 	}
 	return challengeDetails(c, "Challenge", headline, false, widget.On(keys, "accept", accept), widget.On(noKeys, "decline", decline))
 }
 
 func (m *model) outgoingDialog(c *view.Challenge) *dialog {
-	headline := map[view.Stage]string{
-		view.Searching:  "Looking for " + c.Peer.Name + "...",
-		view.Confirming: "Challenge " + c.Peer.Name + " all the same?",
-		view.Waiting:    "Waiting for " + c.Peer.Name + " to answer...",
-		view.Starting:   "Starting the game with " + c.Peer.Name + "...",
-	}[c.Stage]
 	trust := widget.On(yesKeys, "trust the new key", m.submitting(view.AcceptChallenge{ID: c.ID})).If(c.Stage == view.Confirming)
-	return challengeDetails(c, "Your challenge", headline, true, trust, widget.On(escapeKeys, "withdraw", m.submitting(view.DeclineChallenge{ID: c.ID})))
+	return challengeDetails(c, "Your challenge", c.Progress(), true, trust, widget.On(escapeKeys, "withdraw", m.submitting(view.DeclineChallenge{ID: c.ID})))
 }
 
 // mostListed is how many differences get a row each, and still fit 24 rows.
@@ -79,7 +68,7 @@ func challengeDetails(c *view.Challenge, title, headline string, ours bool, butt
 		card.Lines[0].Text = "NEW KEY: " + headline
 		add(widget.Line{Text: "You know this name with another key. This may be someone else: ask them to read out their fingerprint.", Style: widget.Bad})
 	}
-	add(widget.Line{}, widget.Line{Label: "Game", Text: describeTerms(c.Terms)}, widget.Line{Label: "You play", Text: colourOf(c.Terms.Color, ours)})
+	add(widget.Line{}, widget.Line{Label: "Game", Text: describeTerms(c.Terms)}, widget.Line{Label: "You play", Text: c.Colour(ours)})
 	if c.Stage != view.Searching {
 		add(widget.Line{Label: "Fingerprint", Text: c.Peer.Key.Fingerprint()},
 			widget.Line{Label: "Key", Text: describeTrust(c.Trust)},
@@ -119,16 +108,6 @@ func describePath(c *view.Challenge) string {
 		return "through the arbiter"
 	}
 	return c.Addr
-}
-
-func colourOf(challengers protocol.ColorChoice, challenger bool) string {
-	switch {
-	case challengers == protocol.ColorRandom:
-		return "a random colour"
-	case challengers == protocol.ColorWhite == challenger:
-		return "white"
-	}
-	return "black"
 }
 
 func describeTrust(trust view.Trust) string {

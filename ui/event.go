@@ -171,8 +171,7 @@ func (t *tableScreen) eventCard() *widget.Card {
 	case e.Pairing.Remark() != "":
 		return &widget.Card{Title: e.Name, Tone: theme.Warn, Lines: []widget.Line{{Text: e.Pairing.Remark()}}}
 	case t.myTurn() && t.State.Position.Ply() < 2:
-		text := fmt.Sprintf("You have %d s for your first move, or you forfeit.", e.Grace/clocks.Second)
-		return &widget.Card{Title: e.Name, Tone: theme.Accent, Lines: []widget.Line{{Text: text}}}
+		return &widget.Card{Title: e.Name, Tone: theme.Accent, Lines: []widget.Line{{Text: e.FirstMoveWarning()}}}
 	}
 	return nil
 }

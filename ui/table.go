@@ -6,7 +6,6 @@ import (
 
 	"pawnterm/clocks"
 	"pawnterm/internal/view"
-	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 	"pawnterm/ui/theme"
 	"pawnterm/ui/widget"
@@ -72,8 +71,8 @@ func (t *tableScreen) follow(table *view.Table, changes *view.Changes) {
 	t.model.ring = t.model.ring || !t.Spectating && (changes.Phase || changes.Moved() && t.myTurn())
 	if now := t.model.now(); changes.Moved() || t.Ticking {
 		t.stopped = nil
-	} else if before.Ticking && t.State.Phase == game.Ended && t.State.Outcome.Termination != protocol.Timeout {
-		t.stopped = &[2]clocks.Millis{before.Clock(protocol.White, now), before.Clock(protocol.Black, now)}
+	} else if t.stopped == nil {
+		t.stopped = t.ClocksAtEnd(&before.Game, now)
 	}
 	if !t.playing() || !t.State.Position.At(t.hand.from).Is(t.Side) {
 		t.hand.drop()

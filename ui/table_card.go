@@ -7,7 +7,6 @@ import (
 
 	"pawnterm/clocks"
 	"pawnterm/internal/view"
-	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 	"pawnterm/ui/theme"
 	"pawnterm/ui/widget"
@@ -65,7 +64,7 @@ func (t *tableScreen) tickDown(left clocks.Millis) clocks.Millis {
 func (t *tableScreen) challengeCard(c *view.Challenge) *widget.Card {
 	m := t.model
 	accept := m.submitting(view.AcceptChallenge{ID: c.ID})
-	if needsReading(c) {
+	if c.NeedsReading() {
 		accept = func() {
 			m.dialog = m.incomingDialog(c)
 			m.dialog.stands = func() bool { return len(m.snapshot.Incoming) > 0 && m.snapshot.Incoming[0].ID == c.ID }
@@ -93,16 +92,12 @@ func (t *tableScreen) pendingCard(offer game.Offer, what string) *widget.Card {
 
 // giveUpLines says when this device will stop waiting, if it will.
 func (t *tableScreen) giveUpLines(now clocks.Millis) []widget.Line {
-	if t.Link.GiveUpAt == 0 {
+	text, left := t.Patience(now)
+	if text == "" {
 		return nil
 	}
-	left, what := max(0, t.Link.GiveUpAt-now), "The game is canceled"
-	if mover := t.State.Position.Turn(); t.Ticking && t.Clock(mover, now) > 0 && t.Clock(mover, now) < left {
-		if left, what = t.Clock(mover, now), t.Name(mover)+"'s flag falls"; t.myTurn() {
-			what = "Your flag falls"
-		}
-	}
-	return []widget.Line{{Text: fmt.Sprintf("%s in %d s.", what, (t.tickDown(left)+clocks.Second-1)/clocks.Second), Style: widget.Warn}}
+	t.tickDown(left)
+	return []widget.Line{{Text: text, Style: widget.Warn}}
 }
 
 func (t *tableScreen) suspensionCard(now clocks.Millis) *widget.Card {
@@ -119,22 +114,16 @@ func (t *tableScreen) suspensionCard(now clocks.Millis) *widget.Card {
 }
 
 func (t *tableScreen) resultCard() *widget.Card {
-	card := &widget.Card{Title: "Game over", Tone: theme.Accent}
+	card := &widget.Card{Title: t.Headline(), Tone: theme.Accent}
 	for _, line := range []widget.Line{{Text: t.Ending(), Style: widget.Strong}, {Text: t.Explanation}} {
 		if line.Text != "" {
 			card.Lines = append(card.Lines, line)
 		}
 	}
-	switch result := t.State.Outcome.Result; {
-	case t.State.Status() == game.Disputed:
-		card.Title, card.Tone = "Disputed", theme.Bad
-	case result == protocol.NoResult:
-	case t.Spectating || result == protocol.Draw:
-		card.Title += ", " + result.String()
-	case result == protocol.WhiteWins == (t.Side == protocol.White):
-		card.Title, card.Tone = "You won, "+result.String(), theme.Good
-	default:
-		card.Title = "You lost, " + result.String()
+	if t.State.Status() == game.Disputed {
+		card.Tone = theme.Bad
+	} else if t.Won() {
+		card.Tone = theme.Good
 	}
 	switch {
 	case t.State.Closed:
@@ -154,9 +143,8 @@ func (t *tableScreen) resultCard() *widget.Card {
 }
 
 func (t *tableScreen) offerRematch(card *widget.Card) {
-	if t.Score != (view.Score{}) {
-		score := fmt.Sprintf("Score: you %s, %s %s", points(t.Score.Wins, t.Score.Draws), t.opponent(), points(t.Score.Losses, t.Score.Draws))
-		card.Lines = append(card.Lines, widget.Line{Text: score})
+	if tally := t.Tally(); tally != "" {
+		card.Lines = append(card.Lines, widget.Line{Text: tally})
 	}
 	if r := t.Ratings; r != nil {
 		card.Lines = append(card.Lines, widget.Line{Text: fmt.Sprintf("Your rating: %s (%+d)", describeRating(r.After), r.After.Value-r.Before.Value)})

@@ -279,7 +279,7 @@ func FuzzParse(f *testing.F) {
 		if err != nil && strings.ContainsAny(err.Error(), "\x1b\r\n\u202e") {
 			t.Errorf("the error is %q", err)
 		}
-		if m, err := p.ParsePremove(text); err == nil && !slices.Contains(p.premoves(p.Turn().Other()), m) {
+		if m, err := p.ParsePremove(text); err == nil && !slices.Contains(p.Premoves(p.Turn().Other()), m) {
 			t.Errorf("premove %v", m)
 		}
 	})

@@ -35,7 +35,8 @@ func (p *Position) Promotes(m Move) bool {
 	return mover.Kind == Pawn && m.To.Rank() == backRank(mover.Side.Other())
 }
 
-func (p *Position) premoves(side protocol.Side) []Move {
+// Premoves lists every premove of a side, with each choice of promotion.
+func (p *Position) Premoves(side protocol.Side) []Move {
 	var moves []Move
 	for from := range Squares {
 		if !p.grid[from].Is(side) {
@@ -59,7 +60,7 @@ func (p *Position) ParsePremove(text string) (Move, error) {
 	if err != nil {
 		return Move{}, err
 	}
-	pool := p.premoves(side)
+	pool := p.Premoves(side)
 	readings = p.plausible(t, readings, pool)
 	fits := p.fitting(t, readings, pool, func(r pattern, m Move) bool { return !r.castles || p.grid.isCastling(m) })
 	if len(fits) == 0 {

@@ -28,15 +28,8 @@ var assets embed.FS
 // Routes serves the page that is at address. Other pages may be added to it; wrap the whole in Secure.
 func (h *Hall) Routes(address string) *http.ServeMux {
 	mux := http.NewServeMux()
-	files, _ := fs.ReadDir(assets, "assets") // it is embedded
-	for _, file := range files {
-		body, _ := assets.ReadFile("assets/" + file.Name())
-		if file.Name() == "index.html" {
-			mux.Handle("GET /{$}", Document(string(body)))
-		} else {
-			mux.Handle("GET /"+file.Name(), fixed(contentTypes[path.Ext(file.Name())], body))
-		}
-	}
+	files, _ := fs.Sub(assets, "assets") // it is embedded
+	ServeAssets(mux, "/", files)
 	if code, err := qrcode.Encode(address, qrcode.Medium, -qrModulePixels); err == nil { // only kilobytes are too long
 		mux.Handle("GET /qr.png", fixed("image/png", code))
 	}
@@ -64,9 +57,19 @@ func Secure(next http.Handler) http.Handler {
 	})
 }
 
-// Document serves HTML, with the outlines that board.js needs in place of <!-- pieces -->.
-func Document(html string) http.Handler {
-	return fixed("text/html; charset=utf-8", []byte(strings.Replace(html, "<!-- pieces -->", pieces.SVG, 1)))
+// ServeAssets serves a folder of embedded files under a path that ends in a slash. In index.html it puts the
+// outlines that board.js needs in place of <!-- pieces -->, and replaces more as strings.NewReplacer does.
+func ServeAssets(mux *http.ServeMux, under string, folder fs.FS, oldNew ...string) {
+	files, _ := fs.ReadDir(folder, ".")
+	for _, file := range files {
+		body, _ := fs.ReadFile(folder, file.Name())
+		if file.Name() == "index.html" {
+			page := strings.NewReplacer(append(oldNew, "<!-- pieces -->", pieces.SVG)...).Replace(string(body))
+			mux.Handle("GET "+under+"{$}", fixed("text/html; charset=utf-8", []byte(page)))
+		} else {
+			mux.Handle("GET "+under+file.Name(), fixed(contentTypes[path.Ext(file.Name())], body))
+		}
+	}
 }
 
 func fixed(contentType string, body []byte) http.HandlerFunc {

@@ -5,7 +5,7 @@ const FILES = "abcdefgh";
 const SLIDE_MS = 140;
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
-function shape(name, attributes, ...children) {
+export function shape(name, attributes, ...children) {
   const node = document.createElementNS("http://www.w3.org/2000/svg", name);
   for (const [key, value] of Object.entries(attributes)) node.setAttribute(key, value);
   node.append(...children);
