@@ -36,7 +36,7 @@ func serve(t *testing.T, overview Overview) (h *Hall, url string) {
 }
 
 func boardNumber(n byte, lastSAN string) Board {
-	return Board{Game: Game{ID: protocol.GameID{n}, White: "ada", Black: "bo"}, FEN: board.Start().FEN(), LastSAN: lastSAN}
+	return Board{Game: Game{ID: protocol.GameID{n}, White: "ada", Black: "guest~bo"}, FEN: board.Start().FEN(), LastSAN: lastSAN}
 }
 
 func must(t *testing.T, err error) {
@@ -128,11 +128,11 @@ func TestStateHasEveryBoardInOrderWithItsClockAsOfNow(t *testing.T) {
 }
 
 func TestBrowserShowsGuestsAndTheirWaysIn(t *testing.T) {
-	venue := Venue{SSH: "ssh -p 2222 NAME@hall", Play: "play", Guests: []string{"bo"}}
+	venue := Venue{SSH: "ssh -p 2222 NAME@hall", Play: "play"}
 	h, url := serve(t, Overview{Venue: venue, Standings: []Standing{}, Results: []Game{}})
 	h.Show(boardNumber(1, ""))
 	p := browser.Open(t, url, browser.Projector)
-	p.Await(`text(".black .guest") === "guest" && !$(".white .guest")`)
+	p.Await(`text(".black .guest") === "guest" && text(".black .telling") === "bo" && !$(".white .guest")`)
 	p.Want(`$("#ssh").checkVisibility() && $("#ssh").textContent === %q`, venue.SSH)
 	p.Want(`$("#play").checkVisibility() && $("#play").href === %q`, url+"play")
 }

@@ -43,8 +43,6 @@ type Venue struct {
 	// SSH is a command and Play a link by which a guest can play, if one can.
 	SSH  string `json:"ssh,omitempty"`
 	Play string `json:"play,omitempty"`
-	// Guests are the names that get a guest's mark wherever they show.
-	Guests []string `json:"guests,omitempty"`
 }
 
 // Game is a public game's heading.

@@ -32,7 +32,7 @@ func (s *Server) live(c caller) error {
 	conn, err := acceptSocket(c)
 	if err != nil {
 		release()
-		return nil // Accept has answered
+		return nil //nolint:nilerr // Accept has answered
 	}
 	conn.SetReadLimit(limits.BodyBytes)
 	session := &session{

@@ -30,7 +30,7 @@ func (c *Crowd) Watch(ctx context.Context, page string, viewers int) error {
 		byID[m.genesis.ID] = m
 	}
 	for number := range viewers {
-		conn, _, err := websocket.Dial(ctx, page+"live", nil) //nolint:bodyclose // Dial closes it
+		conn, _, err := websocket.Dial(ctx, page+"live", nil)
 		if err != nil {
 			return fmt.Errorf("viewer %d: %w", number+1, err)
 		}

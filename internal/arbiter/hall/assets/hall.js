@@ -25,7 +25,7 @@ function allNames({ listed, results, standings, event }) {
 function redraw({ now_ms: _, boards, ...rest }) {
   // Most messages are only moves, which change nothing but their cards.
   if (boards && Object.keys(rest).length === 0) return stage.fill(boards.map((board) => board.id));
-  learnNames(allNames(feed), feed.venue?.guests);
+  learnNames(allNames(feed));
   if (rest.venue) drawVenue(feed.venue);
   drawStatus(feed);
   drawEvent(feed.event, feed.now());

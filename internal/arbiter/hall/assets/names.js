@@ -5,7 +5,9 @@ import { element } from "./dom.js";
 const MIN_SHARED = 8;
 const graphemes = new Intl.Segmenter();
 let shared = new Map();
-let guests = new Set();
+
+// A guest's name is certified with this prefix, which shows as a mark that is never cut off.
+const GUEST = /^guest~/;
 
 function sharedLength(a, b = "") {
   let n = 0;
@@ -13,11 +15,10 @@ function sharedLength(a, b = "") {
   return n;
 }
 
-// learnNames takes every name on the page, and those of the guests.
-export function learnNames(names, guestNames = []) {
-  const sorted = [...new Set(names)].sort();
+// learnNames takes every name on the page.
+export function learnNames(names) {
+  const sorted = [...new Set(names.map((name) => name.replace(GUEST, "")))].sort();
   shared = new Map(sorted.map((name, i) => [name, Math.max(sharedLength(name, sorted[i - 1]), sharedLength(name, sorted[i + 1]))]));
-  guests = new Set(guestNames);
 }
 
 // cutOf is where the telling part of a name begins: at its word if that is near, and never inside a letter.
@@ -28,14 +29,15 @@ function cutOf(name) {
   return space > 0 && differs - space <= 4 ? space : graphemes.segment(name).containing(differs - 1).index;
 }
 
-export function putName(node, name) {
+export function putName(node, whole) {
+  const name = whole.replace(GUEST, "");
   const cut = cutOf(name);
-  const look = [name, cut, guests.has(name)].join("\n");
+  const look = `${cut} ${whole}`;
   if (node.dataset.look === look) return;
-  Object.assign(node, { dir: "auto", title: name }).dataset.look = look;
+  Object.assign(node, { dir: "auto", title: whole }).dataset.look = look;
   node.replaceChildren(element("span", "telling", name.slice(cut)));
   if (cut > 0) node.prepend(element("span", "shared", name.slice(0, cut)));
-  if (guests.has(name)) node.append(element("small", "guest", "guest"));
+  if (name !== whole) node.append(element("small", "guest", "guest"));
 }
 
 // folded is for searches, which mind neither case nor accents.
