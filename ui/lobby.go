@@ -144,13 +144,13 @@ func (l *lobbyScreen) menu() []widget.Button {
 	m := l.model
 	return []widget.Button{
 		widget.On("s", "Play the computer", l.playBot),
-		widget.On("a", "Challenge an address", l.askForAddress),
+		widget.On("a", "Challenge an address", l.askForAddress).If(!m.Guest),
 		widget.On("w", "Watch a game at an address", l.asking("Watch", "a name, or host[:port]", func(peer string) error {
 			m.submit(view.Watch{Peer: peer})
 			return nil
-		})),
+		})).If(!m.Guest),
 		widget.On("g", "Your games", m.openGames).If(m.Collection != nil),
-		widget.On("n", "Change your name", l.asking("Name", "what other players see", l.setName)),
+		widget.On("n", "Change your name", l.asking("Name", "what other players see", l.setName)).If(!m.Guest),
 	}
 }
 
@@ -201,7 +201,9 @@ func (l *lobbyScreen) answer() {
 }
 
 func (l *lobbyScreen) paste(text string) {
-	if l.question == nil {
+	if l.question == nil && l.model.Guest {
+		l.startFilter()
+	} else if l.question == nil {
 		l.askForAddress()
 	}
 	l.question.Insert(text)

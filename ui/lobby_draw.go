@@ -97,12 +97,18 @@ func (l *lobbyScreen) drawHeading(a canvas.Area, wordmark int, banner widget.Sca
 	}
 	s := l.model.snapshot
 	name, where := s.Me.Name, " at "+s.Reachable
+	detail := s.Me.Key.Fingerprint()
+	if l.model.Guest {
+		if where = ""; l.model.Downloads != "" {
+			detail = "Your games: " + l.model.Downloads
+		}
+	}
 	if s.Rating.Value != 0 {
 		name += " " + describeRating(s.Rating)
 	}
 	part = a.Row(0).Centre(canvas.Width(name+where), 1)
 	part.Text(part.Text(0, 0, name, widget.Strong), 0, where, widget.Muted)
-	a.TextCentred(1, s.Me.Key.Fingerprint(), widget.Muted)
+	a.TextCentred(1, detail, widget.Muted)
 	_, rest = a.CutTop(identityRows)
 	return rest
 }
@@ -172,6 +178,8 @@ func (l *lobbyScreen) drawOpponents(a canvas.Area, rows []opponent, selected int
 	case len(rows) == 0:
 		note = "Nobody has that in their name."
 	case len(s.Peers) > 0:
+	case l.model.Guest:
+		note = "Nobody else is here yet. The computer will play you meanwhile."
 	case s.Discovery:
 		note = "Looking for players on this network. They appear here as soon as they start pawnterm. " + s.LANHint
 	default:

@@ -31,16 +31,16 @@ func toggle(key, label, off, on string, isOn bool, set func(bool)) setting {
 // choiceFor proposes an online game to a fellow member, and an offline one to
 // other peers, until the player has chosen a mode.
 func (l *lobbyScreen) choiceFor(peer *view.Peer) Choice {
-	switch choice := l.choice; {
+	choice := l.choice
+	choice.Rated = choice.Rated && (peer == nil || !view.IsGuest(peer.Name))
+	switch {
 	case l.modeChosen || peer == nil:
 	case !peer.Member || !l.model.snapshot.ArbiterUp:
 		choice.Mode = protocol.Offline
-		return choice
 	case choice.Mode == protocol.Offline:
 		choice.Mode = protocol.Online
-		return choice
 	}
-	return l.choice
+	return choice
 }
 
 func (l *lobbyScreen) describeChoice(peer *view.Peer) string {
@@ -94,9 +94,10 @@ func (l *lobbyScreen) settings(peer *view.Peer) []setting {
 	}
 	settings := []setting{time, cycling("c", "Colour", []string{"random", "white", "black"}, int(choice.Color), func(i int) { choice.Color = protocol.ColorChoice(i) })}
 	if snapshot.Joined {
-		settings = append(settings,
-			cycling("m", "Mode", []string{"offline", "hybrid", "online"}, int(l.choiceFor(peer).Mode), func(i int) { choice.Mode, l.modeChosen = protocol.Mode(i), true }),
-			toggle("r", "Stakes", "casual", "rated", choice.Rated, func(on bool) { choice.Rated = on }))
+		settings = append(settings, cycling("m", "Mode", []string{"offline", "hybrid", "online"}, int(l.choiceFor(peer).Mode), func(i int) { choice.Mode, l.modeChosen = protocol.Mode(i), true }))
+	}
+	if snapshot.Joined && !l.model.Guest {
+		settings = append(settings, toggle("r", "Stakes", "casual", "rated", choice.Rated, func(on bool) { choice.Rated = on }))
 	}
 	return append(settings,
 		toggle("p", "Public", "no", "yes", snapshot.Public, func(on bool) { l.model.submit(view.SetPublic{On: on}) }),

@@ -62,6 +62,10 @@ type Options struct {
 	// Analyst, if not nil, makes the engine that reviews a finished game.
 	Analyst func() Analyst
 
+	// Guest hides what only a device of one's own can do. Downloads is the URL of a guest's games, or "".
+	Guest     bool
+	Downloads string
+
 	Themes    []theme.Theme // the first is used; nil is the built-in ones
 	Pieces    theme.PieceStyle
 	AutoQueen bool

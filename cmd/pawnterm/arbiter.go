@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	stdnet "net"
 	"net/netip"
 	"os"
 	"runtime/debug"
@@ -31,6 +32,7 @@ func arbiterCommand(a *app) *cobra.Command {
 type serveOptions struct {
 	page, invite, title string
 	json, verbose       bool
+	guestFlags
 }
 
 func arbiterServeCommand(a *app) *cobra.Command {
@@ -44,8 +46,9 @@ func arbiterServeCommand(a *app) *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&o.page, "page", "", "serve the page at `ADDR`, or off (default: the API's host and the next port)")
-	flags.StringVar(&o.invite, "invite", "", "require `CODE` for a new account (or set PAWNTERM_INVITE)")
+	flags.StringVar(&o.invite, "invite", "", "require `CODE` for a new account or guest (or set PAWNTERM_INVITE)")
 	flags.StringVar(&o.title, "title", "pawnterm", "head the page with `TEXT`")
+	o.guestFlags.add(flags)
 	flags.BoolVar(&o.json, "json", false, "print the addresses and the key as one JSON line")
 	flags.BoolVar(&o.verbose, "verbose", false, "also log each game's start and each connection's end")
 	return cmd
@@ -58,9 +61,13 @@ type arbiterListening struct {
 	Fingerprint string            `json:"fingerprint"`
 	KeyID       protocol.KeyID    `json:"key_id"`
 	Key         protocol.HexBytes `json:"key"`
+	guestAddresses
 }
 
 func (a *app) serveArbiter(cmd *cobra.Command, o serveOptions) error {
+	if err := o.guestFlags.check(cmd); err != nil {
+		return usageError(cmd, err)
+	}
 	ctx, stop := untilSignal(cmd)
 	defer stop()
 	cfg, err := a.config()
@@ -76,6 +83,10 @@ func (a *app) serveArbiter(cmd *cobra.Command, o serveOptions) error {
 		Limits: server.DefaultLimits(), Log: slog.New(slog.NewTextHandler(a.stderr, &slog.HandlerOptions{Level: level})),
 	}
 	setup.API, setup.Page, err = server.Listen(cfg.Listen, cfg.Interface, o.page)
+	var door stdnet.Listener
+	if err == nil {
+		door, err = o.listen(setup, cfg.Listen)
+	}
 	if _, bad := errors.AsType[server.AddressError](err); bad {
 		return badInput(err)
 	} else if err != nil {
@@ -91,6 +102,13 @@ func (a *app) serveArbiter(cmd *cobra.Command, o serveOptions) error {
 	debug.SetGCPercent(20)
 	id, key := s.Key()
 	line := arbiterListening{Event: "listening", Addr: setup.Join, Page: s.PageAddress(), Fingerprint: key.Fingerprint(), KeyID: id, Key: key[:]}
+	if o.guests {
+		var stopGuests func()
+		if line.guestAddresses, stopGuests, err = hostGuests(s, setup, door, o.seats); err != nil {
+			return err
+		}
+		defer stopGuests() // after the arbiter, which would else see them all leave their games
+	}
 	if err := a.printListening(line, o.json); err != nil {
 		return err
 	}
@@ -108,7 +126,7 @@ func (a *app) printListening(line arbiterListening, asJSON bool) error {
 	if asJSON {
 		return writeJSONLine(a.stdout, line)
 	}
-	_, err := fmt.Fprintf(a.stdout, "To join:    pawnterm join %s --fingerprint %s\nThe page:   %s\nTo verify:  pawnterm verify --trust %d:%x FILE\n",
-		line.Addr, line.Fingerprint, cmp.Or(line.Page, "off"), line.KeyID, []byte(line.Key))
+	_, err := fmt.Fprintf(a.stdout, "To join:    pawnterm join %s --fingerprint %s\nThe page:   %s\nTo verify:  pawnterm verify --trust %d:%x FILE\n%s",
+		line.Addr, line.Fingerprint, cmp.Or(line.Page, "off"), line.KeyID, []byte(line.Key), line.text())
 	return err
 }

@@ -74,7 +74,7 @@ func (a *app) printFileGames(path string) error {
 }
 
 func (a *app) printStoredGame(id protocol.GameID) error {
-	g, _, err := collection{a}.Replay(id)
+	g, _, err := a.collection().Replay(id)
 	if err != nil {
 		return err
 	}

@@ -19,20 +19,23 @@ func (a *app) uiOptions() (ui.Options, error) {
 	if err != nil {
 		return ui.Options{}, err
 	}
-	options := ui.Options{
-		Collection: collection{a},
-		Choice:     ui.Choice{Time: cfg.Time, Color: cfg.Color},
-		Terms:      func(c ui.Choice) (protocol.Terms, error) { return cfg.Terms(c.Time, c.Color, c.Rated, c.Mode) },
-		Themes:     themesOf(cfg),
-		Pieces:     pieceStyle(cfg.UI.Pieces, os.Getenv("TERM")),
-		AutoQueen:  cfg.UI.AutoQueen,
-		AutoEnter:  cfg.UI.AutoEnter,
-		Muted:      !cfg.UI.Chat,
-		NoBell:     !cfg.UI.Bell,
-		NoMouse:    !cfg.UI.Mouse,
-	}
-	options.Analyst = func() ui.Analyst { return a.analyst(cfg, nil) }
+	options := screenOptions(cfg, os.Getenv("TERM"))
+	options.Collection, options.Analyst = a.collection(), func() ui.Analyst { return a.analyst(cfg, nil) }
 	return options, nil
+}
+
+func screenOptions(cfg *config.Config, terminal string) ui.Options {
+	return ui.Options{
+		Choice:    ui.Choice{Time: cfg.Time, Color: cfg.Color},
+		Terms:     func(c ui.Choice) (protocol.Terms, error) { return cfg.Terms(c.Time, c.Color, c.Rated, c.Mode) },
+		Themes:    themesOf(cfg),
+		Pieces:    pieceStyle(cfg.UI.Pieces, terminal),
+		AutoQueen: cfg.UI.AutoQueen,
+		AutoEnter: cfg.UI.AutoEnter,
+		Muted:     !cfg.UI.Chat,
+		NoBell:    !cfg.UI.Bell,
+		NoMouse:   !cfg.UI.Mouse,
+	}
 }
 
 func pieceStyle(chosen config.PieceStyle, terminal string) theme.PieceStyle {

@@ -2,12 +2,20 @@ package view
 
 import (
 	"net/netip"
+	"strings"
 
 	"pawnterm/protocol"
 )
 
 // PlayPath is where the arbiter's page mounts the front end for phones.
 const PlayPath = "/play/"
+
+// GuestMark begins the name that an arbiter certifies for a guest, whose key it holds. So the mark
+// is in all that the guest signs, shows in every program, and outlasts any cut of a long name.
+const GuestMark = "guest~"
+
+// IsGuest reports whether a name bears the mark. No game of a guest's is rated.
+func IsGuest(name string) bool { return strings.HasPrefix(name, GuestMark) }
 
 // GuestHost seats people who have installed nothing. The text of each of its errors is a sentence for the guest.
 type GuestHost interface {

@@ -18,6 +18,7 @@ import (
 	uv "github.com/charmbracelet/ultraviolet"
 	"github.com/charmbracelet/x/ansi"
 
+	"pawnterm/internal/bulkhead"
 	"pawnterm/ui/canvas"
 	"pawnterm/ui/theme"
 )
@@ -50,9 +51,13 @@ func Run(ctx context.Context, terminal Terminal, model Model) error {
 	}
 	defer l.output.leave()
 
+	input := clampMouse(terminal.Input)
+	if terminal.Share != nil {
+		input = nil
+	}
 	// One frame a second is the slowest that Bubble Tea's idle ticker can be set to.
 	program := tea.NewProgram(l, tea.WithoutRenderer(), tea.WithFPS(1), tea.WithFilter(l.delayQuit),
-		tea.WithInput(clampMouse(terminal.Input)), tea.WithOutput(terminal.Output), tea.WithEnvironment(append([]string{}, terminal.Env...)),
+		tea.WithInput(input), tea.WithOutput(terminal.Output), tea.WithEnvironment(append([]string{}, terminal.Env...)),
 		tea.WithColorProfile(terminal.depth()), tea.WithoutSignalHandler(), tea.WithoutCatchPanics())
 	defer program.Kill() // after a panic, nothing else stops its goroutines
 	l.expiry = time.AfterFunc(time.Hour, func() { program.Send(expiredMsg{}) })
@@ -60,8 +65,11 @@ func Run(ctx context.Context, terminal Terminal, model Model) error {
 	defer context.AfterFunc(ctx, func() { program.Send(tea.QuitMsg{}) })()
 	running, stop := context.WithCancel(context.WithoutCancel(ctx))
 	defer stop()
-	l.ended = running.Done()
-	go l.output.run(running, func() { program.Send(readyMsg{}) })
+	l.ended, l.ctx = running.Done(), ctx
+	go bulkhead.Guarded(ctx, func() { l.output.run(running, func() { program.Send(readyMsg{}) }) })()
+	if input == nil {
+		go readInput(running, clampMouse(terminal.Input), uv.Environ(terminal.Env).Getenv("TERM"), program)
+	}
 
 	l.start()
 	_, err := program.Run()
@@ -76,6 +84,7 @@ type loop struct {
 	model    Model // nil once it has quit
 	terminal *Terminal
 	output   output
+	ctx      context.Context //nolint:containedctx // Bubble Tea's calls carry none
 	ended    <-chan struct{}
 	first    tea.Cmd
 
@@ -154,12 +163,15 @@ func (l *loop) delayQuit(_ tea.Model, msg tea.Msg) tea.Msg {
 	return tea.QuitMsg{}
 }
 
-func (l *loop) Init() tea.Cmd { return l.first }
+func (l *loop) Init() tea.Cmd { return guarded(l.ctx, l.first) }
 
 func (l *loop) View() tea.View { return tea.View{} }
 
 func (l *loop) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	cmd := l.handle(msg)
+	if share := l.terminal.Share; share != nil {
+		defer share.SpendSince(l.ctx, time.Now())
+	}
+	cmd := guarded(l.ctx, l.handle(msg))
 	_, dragged := msg.(tea.MouseMotionMsg)
 	if wait := dragFrame - time.Since(l.drawnAt); dragged && l.graphics.Protocol != theme.NoGraphics && wait > 0 {
 		l.expiry.Reset(wait)

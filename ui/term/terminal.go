@@ -8,6 +8,8 @@ import (
 	"github.com/charmbracelet/colorprofile"
 	uv "github.com/charmbracelet/ultraviolet"
 	xterm "github.com/charmbracelet/x/term"
+
+	"pawnterm/internal/bulkhead"
 )
 
 // Terminal is where a model is shown: a pty, a console, or an SSH channel.
@@ -23,6 +25,8 @@ type Terminal struct {
 	// Suspend, if not nil, is what Ctrl+Z does. The terminal is as it was found until it returns.
 	Suspend func()
 	NoMouse bool // leaves the mouse to the terminal, for selecting text
+	// Share, if not nil, marks a stranger's terminal. Its events wait while they have taken more than that.
+	Share *bulkhead.Share
 }
 
 // Size is a window's. Where it is 0, as on a serial line, 80x24 is used.

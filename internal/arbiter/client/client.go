@@ -12,6 +12,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"pawnterm/internal/arbiter/api"
+	"pawnterm/internal/bulkhead"
 	"pawnterm/internal/config"
 	"pawnterm/internal/store"
 	"pawnterm/keys"
@@ -93,9 +94,9 @@ func Connect(ctx context.Context, cfg Config) (*Client, error) {
 		uploadDue: make(chan struct{}, 1), closing: make(chan struct{}), uploadDone: make(chan struct{}),
 	}
 	ctx, c.stop = context.WithCancel(ctx)
-	go c.stayConnected(ctx)
-	go c.renew(ctx)
-	go c.uploadGames(ctx)
+	for _, work := range []func(context.Context){c.stayConnected, c.renew, c.uploadGames} {
+		go bulkhead.Guarded(ctx, func() { work(ctx) })()
+	}
 	c.Upload() // even a device that is refused a connection may owe a report
 	return c, nil
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"pawnterm/internal/arbiter/api"
+	"pawnterm/internal/bulkhead"
 	"pawnterm/keys"
 	"pawnterm/net"
 )
@@ -32,6 +33,7 @@ func (c *Client) Dial(ctx context.Context, addr string, want *keys.Public) (net.
 }
 
 func (c *Client) answer(ctx context.Context, call api.Call) {
+	defer bulkhead.Catch(ctx)
 	// It is the caller who learns of a failure, and tries again.
 	_, _ = c.relay(ctx, url.Values{"token": {call.Token}}, api.AddrPrefix+string(call.From), false, nil)
 }

@@ -70,21 +70,25 @@ func (l *Ledger) AccountNamed(name string) (account string, err error) {
 // NewAccount gives a name to its first device.
 func (l *Ledger) NewAccount(name string, key keys.Public, now clocks.Millis) error {
 	return l.file.Write(func(tx *db.Tx) error {
-		var count int
-		if _, err := tx.Row(db.Into{&count}, `SELECT count(*) FROM accounts`); err != nil {
+		if err := checkMemberName(tx, name, ""); err != nil {
 			return err
 		}
-		if count >= MaxAccounts {
-			return fmt.Errorf("%w: %d accounts", ErrFull, MaxAccounts)
-		}
-		if err := checkNameFree(tx, name, ""); err != nil {
-			return err
-		}
-		if _, err := tx.Exec(`INSERT INTO accounts VALUES (?, ?)`, name, shape(name)); err != nil {
-			return err
-		}
-		return addDevice(tx, name, key, now)
+		return addAccount(tx, name, key, now)
 	})
+}
+
+func addAccount(tx *db.Tx, name string, key keys.Public, now clocks.Millis) error {
+	var count int
+	if _, err := tx.Row(db.Into{&count}, `SELECT count(*) FROM accounts`); err != nil {
+		return err
+	}
+	if count >= MaxAccounts {
+		return fmt.Errorf("%w: %d accounts", ErrFull, MaxAccounts)
+	}
+	if _, err := tx.Exec(`INSERT INTO accounts VALUES (?, ?)`, name, shape(name)); err != nil {
+		return err
+	}
+	return addDevice(tx, name, key, now)
 }
 
 func addDevice(tx *db.Tx, account string, key keys.Public, now clocks.Millis) error {

@@ -9,6 +9,7 @@ import (
 	"pawnterm/clocks"
 	"pawnterm/internal/arbiter/event"
 	"pawnterm/internal/store/db"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 )
 
@@ -137,12 +138,13 @@ func readGames(tx *db.Tx, e *event.Event, which func(event.Pairing) bool) error 
 		if !which(*p) {
 			continue
 		}
+		white, black := e.NameOf(p.Players[protocol.White]), e.NameOf(p.Players[protocol.Black])
 		_, err := tx.Row(db.Into{db.Fixed(p.Game.ID[:]), &p.Game.Status, &p.Game.Result}, `SELECT id, status, result
 			FROM cases JOIN games ON number = game JOIN devices w ON w.key = white_key JOIN devices b ON b.key = black_key
 			WHERE ticket != 0 AND ticket = ? AND w.account = ? AND b.account = ? AND initial_ms = ? AND increment_ms = ? AND rated = ?
 			AND (black_public OR EXISTS (SELECT 1 FROM records WHERE records.game = cases.game AND side = 1))
 			ORDER BY status != 'final', game LIMIT 1`,
-			p.Ticket, e.NameOf(p.Players[protocol.White]), e.NameOf(p.Players[protocol.Black]), e.Time.Initial, e.Time.Increment, e.Rated)
+			p.Ticket, white, black, e.Time.Initial, e.Time.Increment, e.Rated && !view.IsGuest(white) && !view.IsGuest(black))
 		if err != nil {
 			return err
 		}

@@ -39,7 +39,7 @@ func (l *Ledger) Rename(asker Device, name string) error {
 		var former int
 		_, err = tx.Row(db.Into{&account, &former}, `SELECT account, (SELECT count(*) FROM former_names f WHERE f.account = devices.account AND folded != ?)
 			FROM devices WHERE key = ?`, shape(name), asker.Key[:])
-		if err := cmp.Or(err, checkAsker(tx, &asker.Key), checkNameFree(tx, name, account)); err != nil {
+		if err := cmp.Or(err, checkAsker(tx, &asker.Key), checkMemberName(tx, name, account)); err != nil {
 			return err
 		}
 		if former >= MaxFormerNames {

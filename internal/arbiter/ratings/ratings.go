@@ -9,6 +9,7 @@ import (
 	"pawnterm/clocks"
 	"pawnterm/internal/arbiter/api"
 	"pawnterm/internal/arbiter/ledger"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 )
@@ -44,7 +45,7 @@ func CountingOf(c ledger.Case, now clocks.Millis) (Counting, clocks.Millis) {
 		}
 	}
 	switch {
-	case !c.Rated:
+	case !c.Rated || view.IsGuest(white.Account) || view.IsGuest(black.Account):
 		return Casual, 0
 	case c.Status != game.Final:
 		return NoResult, 0

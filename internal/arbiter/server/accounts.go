@@ -50,7 +50,7 @@ func (s *Server) join(c caller) error {
 		return refuse(http.StatusForbidden, "%v; make another with `pawnterm join --new-code` on a device of the account", err)
 	case errors.Is(err, ledger.ErrNameTaken):
 		return refuse(http.StatusConflict, "%v; choose another with --name or, if it is yours, join with --code from `pawnterm join --new-code` there", err)
-	case errors.Is(err, ledger.ErrMixedName):
+	case errors.Is(err, ledger.ErrMixedName), errors.Is(err, ledger.ErrGuestMark):
 		return refuse(http.StatusBadRequest, "%v; choose another with --name", err)
 	case errors.Is(err, ledger.ErrFull):
 		return refuse(http.StatusForbidden, "%v", err)
@@ -63,8 +63,7 @@ func (s *Server) join(c caller) error {
 }
 
 func (s *Server) newAccount(c caller, request api.JoinRequest) error {
-	// Hashes are compared, so the time taken says nothing of the code.
-	if s.cfg.Invite != "" && hashOfInvite(request.Invite) != hashOfInvite(s.cfg.Invite) {
+	if !s.isInvited(request.Invite) {
 		return refuse(http.StatusForbidden, "a new account needs the right invite code; ask the operator, and give it with --invite")
 	}
 	if err := protocol.CheckName(request.Name); err != nil {
@@ -102,6 +101,11 @@ func (s *Server) newCode(c caller) error {
 		return err
 	}
 	return answer(c, code)
+}
+
+// isInvited compares hashes, so the time taken says nothing of the code.
+func (s *Server) isInvited(code string) bool {
+	return !s.NeedsInvite() || hashOfInvite(code) == hashOfInvite(s.cfg.Invite)
 }
 
 func hashOfInvite(invite string) protocol.Hash {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	stdnet "net"
+	"net/netip"
 	"strconv"
 	"strings"
 
@@ -27,25 +28,46 @@ func Listen(apiAddr, onInterface, pageAddr string) (api, page stdnet.Listener, e
 	if api, err = listenTCP(host, port); err != nil {
 		return nil, nil, fmt.Errorf("%w\nStop what holds that port, or choose another with --listen", err)
 	}
-	if strings.EqualFold(strings.TrimSpace(pageAddr), "off") {
-		return api, nil, nil
+	page, err = ListenBeside(api, port != 0, 1, "--page", pageAddr)
+	return api, page, err
+}
+
+// ListenBeside listens where a flag says, or nowhere for "off". What the flag leaves open is
+// the API's host, and a free port: the one that far past the API's, if that was chosen.
+func ListenBeside(api stdnet.Listener, portChosen bool, distance net.Port, flag, addr string) (stdnet.Listener, error) {
+	if strings.EqualFold(strings.TrimSpace(addr), "off") {
+		return nil, nil
 	}
-	pageHost, pagePort, portGiven, err := net.SplitListen(pageAddr)
+	host, port, portGiven, err := net.SplitListen(addr)
 	if err != nil {
-		return nil, nil, AddressError{fmt.Errorf("--page: %w", err)}
+		return nil, AddressError{fmt.Errorf("%s: %w", flag, err)}
+	}
+	beside := netip.MustParseAddrPort(api.Addr().String())
+	if !beside.Addr().IsUnspecified() {
+		host = cmp.Or(host, beside.Addr().String())
 	}
 	if !portGiven {
-		if pagePort = port; port != 0 {
-			pagePort++
+		if port = 0; portChosen {
+			port = beside.Port() + distance
 		}
 	}
-	if page, err = listenTCP(cmp.Or(pageHost, host), pagePort); err != nil && !portGiven {
-		page, err = listenTCP(cmp.Or(pageHost, host), 0)
+	listener, err := listenTCP(host, port)
+	if err != nil && !portGiven {
+		listener, err = listenTCP(host, 0)
 	}
 	if err != nil {
-		return nil, nil, fmt.Errorf("%w\nChoose another address with --page, or --page off", err)
+		return nil, fmt.Errorf("%w\nChoose another address with %s, or %[2]s off", err, flag)
 	}
-	return api, page, nil
+	return listener, nil
+}
+
+// ownAddress is where this process reaches its own listener.
+func ownAddress(listener stdnet.Listener) string {
+	addr := netip.MustParseAddrPort(listener.Addr().String())
+	if addr.Addr().IsUnspecified() {
+		addr = netip.AddrPortFrom(netip.AddrFrom4([4]byte{127, 0, 0, 1}), addr.Port())
+	}
+	return addr.String()
 }
 
 func listenTCP(host string, port net.Port) (stdnet.Listener, error) {

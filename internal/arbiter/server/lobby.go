@@ -5,6 +5,7 @@ import (
 
 	"pawnterm/internal/arbiter/api"
 	"pawnterm/internal/arbiter/ratings"
+	"pawnterm/internal/view"
 )
 
 // lobby tells those who announce themselves of each other. Changes go out
@@ -30,7 +31,11 @@ func newLobby() *lobby {
 
 func (l *lobby) listing(m *member) api.Member {
 	device := m.session.device
-	return api.Member{ID: m.session.id, Name: device.Account, Key: device.Key[:], Presence: m.presence, Rating: l.ratings.Of(device.Account).Rounded()}
+	listed := api.Member{ID: m.session.id, Name: device.Account, Key: device.Key[:], Presence: m.presence}
+	if !view.IsGuest(device.Account) {
+		listed.Rating = l.ratings.Of(device.Account).Rounded()
+	}
+	return listed
 }
 
 // rate takes new ratings. Only the members whose own has changed are listed again.

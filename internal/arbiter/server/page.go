@@ -14,6 +14,7 @@ import (
 	"pawnterm/internal/arbiter/ledger"
 	"pawnterm/internal/arbiter/ratings"
 	"pawnterm/internal/files/pgn"
+	"pawnterm/internal/view"
 	"pawnterm/net"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
@@ -31,7 +32,11 @@ func addressOfPage(cfg Config) string {
 
 // page is all that is served on the page's port.
 func (s *Server) page() http.Handler {
-	return s.guard.byAddress(hall.Secure(s.hall.Routes(s.pageAddress)))
+	routes := s.hall.Routes(s.pageAddress)
+	for pattern, handler := range s.guestDoors.Pages {
+		routes.Handle(pattern, handler)
+	}
+	return s.guard.byAddress(hall.Secure(routes))
 }
 
 // pageSource gives the page the public games, and nothing of the others.
@@ -57,10 +62,14 @@ func (p *pageSource) Overview() (hall.Overview, error) {
 }
 
 func (p *pageSource) venue() hall.Venue {
-	return hall.Venue{
+	venue := hall.Venue{
 		Title: p.cfg.Title, Fingerprint: p.referee.Key.Public().Fingerprint(),
-		Join: p.cfg.Join, Page: p.pageAddress, Invite: p.cfg.Invite != "",
+		Join: p.cfg.Join, Page: p.pageAddress, Invite: p.NeedsInvite(), SSH: p.guestDoors.SSH,
 	}
+	if p.guestDoors.Pages[view.PlayPath] != nil {
+		venue.Play = view.PlayPath
+	}
+	return venue
 }
 
 func (p *pageSource) logged(err error) error {

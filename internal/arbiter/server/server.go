@@ -49,6 +49,7 @@ type Server struct {
 	referee     referee.Config
 	lock        *flock.Flock
 	pageAddress string
+	guestDoors  GuestDoors
 	// archive is a second connection, for the long reads that must not stand in a game's way.
 	ledger, archive *ledger.Ledger
 

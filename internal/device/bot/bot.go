@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"pawnterm/clocks"
+	"pawnterm/internal/bulkhead"
 	"pawnterm/internal/device/node"
 	"pawnterm/internal/engine"
 	"pawnterm/internal/view"
@@ -31,6 +32,8 @@ type Bot struct {
 	Host bool
 	// Pace is the least time that a move takes, while the clock allows it.
 	Pace clocks.Millis
+	// Queue, if not nil, is where it waits to think.
+	Queue *Queue
 }
 
 // seat is a Bot at work.
@@ -88,7 +91,12 @@ func (b *seat) think(ctx context.Context, t *view.Table, fail func(error)) (stop
 	}
 	paced := time.After(min(b.Pace, request.Clocks[t.Side]/100).Duration())
 	go func() {
-		move, err := b.Engine.Move(ctx, request)
+		defer bulkhead.Catch(ctx)
+		move, err := board.Move{}, context.Canceled
+		b.Queue.inTurn(ctx, request.MoveTime, func(limit clocks.Millis) {
+			request.MoveTime = limit
+			move, err = b.Engine.Move(ctx, request)
+		})
 		if err != nil {
 			if ctx.Err() == nil {
 				fail(err)
@@ -136,7 +144,8 @@ func (b *seat) answer(ctx context.Context, s *view.Snapshot) {
 }
 
 func (b Bot) answerDraw(ctx context.Context, shown *view.Game) view.Action {
-	score, err := engine.Builtin(0).Evaluate(ctx, shown.State.Position, drawThinking)
+	score, err := engine.Score{}, context.Canceled
+	b.Queue.inTurn(ctx, drawThinking, func(limit clocks.Millis) { score, err = engine.Builtin(0).Evaluate(ctx, shown.State.Position, limit) })
 	if shown.Side == protocol.Black {
 		score.Centipawns = -score.Centipawns
 	}

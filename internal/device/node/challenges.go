@@ -56,6 +56,9 @@ func (c *challenges) checkTerms(terms protocol.Terms, peer *protocol.Cert) error
 		if cert.KeyID != c.cfg.Cert.KeyID || c.cfg.Issuers.Verify(*cert) != nil {
 			return fmt.Errorf("%s has not joined the same arbiter (`pawnterm join ADDR`)", printableName(cert.User))
 		}
+		if terms.Rated && view.IsGuest(cert.User) {
+			return fmt.Errorf("%s is a guest, and a guest's games are never rated", printableName(cert.User))
+		}
 		if err := c.cfg.Issuers.CheckRated(*cert, c.unixNow()); terms.Rated && err != nil {
 			return err
 		}

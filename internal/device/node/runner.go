@@ -49,6 +49,13 @@ type submitted struct {
 	result  chan error
 }
 
+// carryOut answers even if the node panics, so that a process that survives it has nobody waiting.
+func (s submitted) carryOut(n *Node) {
+	err := errStopped
+	defer func() { s.result <- err }()
+	err = n.Step(Asked{s.command})
+}
+
 // NewRunner makes a runner that takes events at once and handles them from Run on.
 func NewRunner() *Runner {
 	return &Runner{events: make(chan Event, queueLength), commands: make(chan submitted, queueLength), done: make(chan struct{})}
@@ -69,7 +76,7 @@ func (r *Runner) Run(ctx context.Context, cfg Config, games Store, network Netwo
 		case <-ctx.Done():
 			return
 		case s := <-r.commands:
-			s.result <- n.Step(Asked{s.command})
+			s.carryOut(n)
 		case event := <-r.events:
 			_ = n.Step(event) // only commands fail
 		case <-timer.C:

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"pawnterm/clocks"
+	"pawnterm/internal/bulkhead"
 	"pawnterm/internal/device/player"
 	"pawnterm/internal/view"
 	"pawnterm/keys"
@@ -30,6 +31,7 @@ func (w *realWorld) Dial(ticket Ticket, addr string, want *keys.Public) {
 		dial = w.network.Relay
 	}
 	go func() {
+		defer bulkhead.Catch(w.ctx)
 		ctx, cancel := context.WithTimeout(w.ctx, dialTimeout)
 		defer cancel()
 		outcome := Dialed{Ticket: ticket, Err: net.ErrNoAnswer}

@@ -54,11 +54,11 @@ func (o *opponent) start(runner *node.Runner, games *node.MemoryStore) net.Link 
 	host := *s.cfg.Opponent
 	host.Host, host.Engine = true, o.engine
 	link, _ := net.Pair(s.cfg.Device.Key.Public(), o.Key(), s.Runner, runner)
-	s.running.Go(func() {
+	s.spawn(func() {
 		runner.Run(ctx, cfg, games, node.Network{})
 		link.Close("the engine has stopped")
 	})
-	s.running.Go(func() { s.fail(host.Run(ctx, runner)) })
+	s.spawn(func() { s.fail(host.Run(ctx, runner)) })
 	return link
 }
 
@@ -88,7 +88,7 @@ func (o *opponent) Resume(g *game.Game, userSide protocol.Side, users player.Mem
 	}
 	name := o.name()
 	o.start(runner, games)
-	s.running.Go(func() {
+	s.spawn(func() {
 		if was != name {
 			s.Post(node.Notify{Text: name + " now plays for " + was + ". `pawnterm solo --resume --engine CMD` chooses the engine."})
 		}

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"pawnterm/internal/arbiter/client"
+	"pawnterm/internal/bulkhead"
 	"pawnterm/internal/device/bot"
 	"pawnterm/internal/device/node"
 	"pawnterm/internal/view"
@@ -70,22 +71,24 @@ func (s *Session) Start(goal Goal) error {
 	if device.Random = rand.Reader; s.cfg.Opponent != nil {
 		device.Bot = newOpponent(s)
 	}
-	s.running.Go(func() { s.Run(s.ctx, device, s.cfg.Store, s.links.network(s.cfg.Unlisted)) })
+	s.spawn(func() { s.Run(s.ctx, device, s.cfg.Store, s.links.network(s.cfg.Unlisted)) })
 	if s.cfg.Player != nil {
-		s.running.Go(func() { s.fail(s.cfg.Player.Run(s.ctx, s.Runner)) })
+		s.spawn(func() { s.fail(s.cfg.Player.Run(s.ctx, s.Runner)) })
 	}
 	if !s.cfg.NoLobby {
-		s.running.Go(s.keepScore)
+		s.spawn(s.keepScore)
 	}
 	if s.links.pipe != nil {
-		s.running.Go(s.followPipe)
+		s.spawn(s.followPipe)
 	}
 	if err := s.begin(goal); err != nil {
 		return err
 	}
-	s.running.Go(func() { s.supervise(goal) })
+	s.spawn(func() { s.supervise(goal) })
 	return nil
 }
+
+func (s *Session) spawn(work func()) { s.running.Go(bulkhead.Guarded(s.ctx, work)) }
 
 // keepScore reads the whole collection, so it stays off the node's goroutine.
 func (s *Session) keepScore() {

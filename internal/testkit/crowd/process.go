@@ -15,8 +15,8 @@ import (
 // Process is a running `pawnterm arbiter serve`.
 type Process struct {
 	*exec.Cmd
-	Identity client.Identity
-	Page     string
+	Identity  client.Identity
+	Page, SSH string
 }
 
 // Start runs a command line that has --json, and waits until it listens.
@@ -29,9 +29,9 @@ func Start(cmd *exec.Cmd) (*Process, error) {
 		return nil, err
 	}
 	var listening struct {
-		Addr, Page string
-		KeyID      protocol.KeyID `json:"key_id"`
-		Key        protocol.HexBytes
+		Addr, Page, SSH string
+		KeyID           protocol.KeyID `json:"key_id"`
+		Key             protocol.HexBytes
 	}
 	line, err := bufio.NewReader(stdout).ReadBytes('\n')
 	if err == nil {
@@ -41,7 +41,7 @@ func Start(cmd *exec.Cmd) (*Process, error) {
 		return nil, fmt.Errorf("the arbiter did not start: %w", errors.Join(err, cmd.Process.Kill(), cmd.Wait()))
 	}
 	identity := client.Identity{Address: listening.Addr, KeyID: listening.KeyID, Key: keys.Public(listening.Key)}
-	return &Process{Cmd: cmd, Identity: identity, Page: listening.Page}, nil
+	return &Process{Cmd: cmd, Identity: identity, Page: listening.Page, SSH: listening.SSH}, nil
 }
 
 // Kill is kill -9, and may be called again.

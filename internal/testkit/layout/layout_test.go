@@ -22,7 +22,7 @@ import (
 var rows = [][]string{
 	{"keys", "clocks", "protocol"},
 	{"net"},
-	{"internal/view", "internal/pieces"},
+	{"internal/view", "internal/pieces", "internal/bulkhead"},
 	{"internal/config", "internal/engine", "internal/review", "internal/files", "internal/store"},
 	{"internal/arbiter"},
 	{"internal/device"},

@@ -1,0 +1,48 @@
+// Package bulkhead keeps one user's panic, or hunger for the processor, from the others in a process.
+package bulkhead
+
+import (
+	"context"
+	"fmt"
+	"runtime/debug"
+	"time"
+
+	"golang.org/x/time/rate"
+)
+
+type handlerKey struct{}
+
+// Within returns a context under which Catch hands a panic to caught, with its stack.
+func Within(ctx context.Context, caught func(error)) context.Context {
+	return context.WithValue(ctx, handlerKey{}, caught)
+}
+
+// Catch must be deferred directly. Outside Within it does nothing, and the panic ends the process as usual.
+func Catch(ctx context.Context) {
+	if caught, ok := ctx.Value(handlerKey{}).(func(error)); ok {
+		if cause := recover(); cause != nil {
+			caught(fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
+		}
+	}
+}
+
+// Guarded is work under Catch, for a new goroutine.
+func Guarded(ctx context.Context, work func()) func() {
+	return func() {
+		defer Catch(ctx)
+		work()
+	}
+}
+
+// Share is a part of one processor's time.
+type Share struct{ microseconds *rate.Limiter }
+
+// NewShare allows burst at once, and that fraction of the time in the long run.
+func NewShare(fraction float64, burst time.Duration) *Share {
+	return &Share{rate.NewLimiter(rate.Limit(fraction*1e6), int(burst.Microseconds()))}
+}
+
+// SpendSince books the time since began, and waits until the share has made up for it or ctx ends.
+func (s *Share) SpendSince(ctx context.Context, began time.Time) {
+	_ = s.microseconds.WaitN(ctx, min(int(time.Since(began).Microseconds()), s.microseconds.Burst())) // the caller sees ctx too
+}
