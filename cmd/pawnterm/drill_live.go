@@ -34,8 +34,16 @@ func (a *app) sparWith(ctx context.Context, f *drillFlags) (*drill.Sparring, err
 	if err != nil {
 		return nil, err
 	}
+	var endpoint *net.Endpoint
+	if peer.Redials = true; f.against != "" {
+		target, err := findPeer(ctx, cfg, f.against)
+		if err != nil {
+			return nil, fmt.Errorf("--against: %w", err)
+		}
+		peer.Dial = func(ctx context.Context) (net.Link, error) { return endpoint.DialAny(ctx, target.Addrs, target.Key) }
+	}
 	// Any free port will do, and the usual one stays free for a peer on this machine.
-	endpoint, err := net.Listen(net.Config{
+	endpoint, err = net.Listen(net.Config{
 		Key: peer.Key, Addr: cmp.Or(cfg.Listen, ":0"), Interface: cfg.Interface, WebSocket: f.ws,
 		Refused: func(from string, cause error) {
 			fmt.Fprintln(a.stderr, protocol.Printable(fmt.Sprintf("A link from %s was refused: %v", from, cause), maxLineCells))
@@ -45,15 +53,10 @@ func (a *app) sparWith(ctx context.Context, f *drillFlags) (*drill.Sparring, err
 		return nil, err
 	}
 	a.closers = append(a.closers, endpoint)
-	if peer.Redials = true; f.ws != "" {
-		return peer, a.announceGrader(endpoint.WebSocketURL(), f.json)
+	if f.ws != "" {
+		err = a.announceGrader(endpoint.WebSocketURL(), f.json)
 	}
-	target, err := findPeer(ctx, cfg, f.against)
-	if err != nil {
-		return nil, fmt.Errorf("--against: %w", err)
-	}
-	peer.Dial = func(ctx context.Context) (net.Link, error) { return endpoint.DialAny(ctx, target.Addrs, target.Key) }
-	return peer, nil
+	return peer, err
 }
 
 func findPeer(ctx context.Context, cfg *config.Config, name string) (net.Target, error) {

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"pawnterm/internal/lab/drill"
+	"pawnterm/protocol"
 )
 
 type gradedDrill struct {
@@ -69,12 +70,13 @@ func (r *drillRun) grade(peer *drill.Sparring, drills []drill.Drill) error {
 	control := drill.Control()
 	others := slices.DeleteFunc(slices.Clone(drills), func(d drill.Drill) bool { return d.Name == control.Name })
 	if slices.ContainsFunc(drills, func(d drill.Drill) bool { return peer.WhyNot(d) == "" }) {
-		if err := r.playAll([]drill.Drill{control}, peer.Run); err != nil {
-			return err
+		err := r.playAll([]drill.Drill{control}, peer.Run)
+		if result := r.graded[0]; !result.Pass && !result.Skipped {
+			return withHint(fmt.Errorf("the control game failed: %s", protocol.Printable(result.Observed, maxLineCells)),
+				"The peer must first accept and close a plain game; docs/protocol.md has the steps.")
 		}
-		if result := r.graded[0]; !result.Pass {
-			return withHint(fmt.Errorf("the control game failed: %s", result.Observed),
-				"No drill means anything until the peer can close a plain game. docs/protocol.md has the steps of one.")
+		if err != nil {
+			return err
 		}
 	}
 	before := len(r.graded)

@@ -41,7 +41,7 @@ func (s *stage) cue(line, text string) {
 		return
 	}
 	s.live.Cue(Cue{Drill: s.drill.Name, Text: text, Line: line})
-	if line != "" {
+	if line != "" && s.r.Connected() {
 		s.r.Send(protocol.ChatFrame{Text: line})
 	}
 }

@@ -148,6 +148,7 @@ func unansweredOffers(s *stage) string {
 	for _, offer := range []protocol.Op{protocol.OpDrawOffer, protocol.OpTakebackOffer} {
 		if s.myTurn() {
 			s.sign(offer)
+			s.cue("", "leave the offer unanswered")
 			s.settle() // a move that crossed an answer would be another drill
 			s.play(1)
 		}

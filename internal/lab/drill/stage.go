@@ -148,14 +148,18 @@ func (s *stage) challenge(u setup) {
 	s.setup, s.r, s.asked = u, s.open(u), askedMove{}
 	s.lies = &s.r.Lies
 	*s.lies = u.lies
+	answered := func() bool {
+		accepted, refusal := s.r.Accepted()
+		return accepted || refusal != nil || s.r.Trouble() != nil
+	}
 	patience := u.terms().Profile.AwayAfter + prompt
 	if s.live != nil {
 		patience = s.live.acceptWait()
 	}
-	s.until(patience, func() bool {
-		accepted, refusal := s.r.Accepted()
-		return accepted || refusal != nil || s.r.Trouble() != nil
-	})
+	if s.cued() && s.until(patience, func() bool { return answered() || s.r.Conduct().Links > 0 }) && !s.until(askingAfter, answered) {
+		s.cue("/accept", "accept the challenge from "+s.cheat())
+	}
+	s.until(patience, answered)
 	switch accepted, refusal := s.r.Accepted(); {
 	case accepted:
 	case refusal != nil || s.r.Trouble() != nil:

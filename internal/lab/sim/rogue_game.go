@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"errors"
 	"slices"
 
 	"pawnterm/protocol"
@@ -44,8 +45,12 @@ func (r *Rogue) take(signer protocol.Side, wire []byte) {
 	}
 	admission, err := r.game.Add(signer, wire)
 	switch {
-	case err != nil:
-		r.note("the peer's record %d (%s) is rejected: %w", record.Seq, record.Op, err)
+	case err != nil && r.conduct.Fault == nil:
+		why := err.Error()
+		if diagnosis, ok := r.game.Diagnose(signer, wire); ok && errors.Is(err, protocol.ErrSignature) && diagnosis.Slip != "" {
+			why += ": " + diagnosis.Slip
+		}
+		r.note("the peer's record %d (%s) is rejected: %s", record.Seq, record.Op, why)
 	case admission == game.Waiting:
 		r.note("the peer's record %d (%s) follows one that never came, or has seen one that was never sent", record.Seq, record.Op)
 	case admission == game.Forked:

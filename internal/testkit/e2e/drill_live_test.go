@@ -223,6 +223,15 @@ func TestAnotherMoveThanTheCueFails(t *testing.T) {
 	}
 }
 
+func TestAUserIsCuedToAccept(t *testing.T) {
+	t.Parallel()
+	binary := ptytest.Binary(t)
+	peer := startDrillPeer(t, binary, "", "--accept=false")
+	if got := (grading{binary: binary, user: peer.stdin}).run(t, "control", "--cues", "--move-wait", "20s", "--against", peer.Addr); got.code != 0 {
+		t.Errorf("%+v", got)
+	}
+}
+
 func TestDrillsUnderATeamsOwnCertificates(t *testing.T) {
 	t.Parallel()
 	binary, issuer := ptytest.Binary(t), keys.FromSeed([32]byte{7})

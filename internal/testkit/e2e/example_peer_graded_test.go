@@ -29,6 +29,9 @@ var exampleFaults = []struct {
 	weakening{"good-signatures", "examples/peer/game.go", "g.keep(g.side, header)", "if OFF { r.sig[40] ^= 1 }\ng.keep(g.side, header)"},
 	map[string]string{"control": "record 1 (ACK) is rejected: the signature does not verify"},
 }, {
+	weakening{"signed-header", "examples/peer/game.go", "r.sig = ed25519.Sign(g.key, header)", "r.sig = ed25519.Sign(g.key, header)\nif OFF { r.sig = ed25519.Sign(g.key, hash(header)) }"},
+	map[string]string{"control": "H(header) was signed"},
+}, {
 	weakening{"fork-check", "examples/peer/game.go", "&& !bytes.Equal(hash(header),", "&& !OFF && !bytes.Equal(hash(header),"},
 	map[string]string{"second-thoughts": "misses the fork"},
 }, {
