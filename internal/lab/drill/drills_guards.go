@@ -128,7 +128,7 @@ func claimAfterEnd(s *stage) string {
 			return "the claim is void"
 		}
 	}
-	return s.verdictOf(s.lab.ruling())
+	return "the claim counts, and for the arbiter " + s.verdictOf(s.lab.ruling())
 }
 
 // withheldAck fills the window with slow samples behind one fast one. The

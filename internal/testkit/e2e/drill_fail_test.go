@@ -62,7 +62,7 @@ var failures = map[string]struct{ without, observed string }{
 	"anchored-prefix":        {"outranking", "the verdict stands"},
 	"withheld-link":          {"undone-suspension", "the cheat wins by timeout"},
 	"withheld-ack":           {"undone-suspension", "the cheat wins by timeout"},
-	"claim-after-end":        {"claim-defence,giving-up", "the cheat wins by timeout"},
+	"claim-after-end":        {"claim-defence,giving-up", "the claim counts"},
 	"stopped-clock":          {"rate-across-links", "the game goes on"},
 }
 
