@@ -6,6 +6,7 @@ import (
 	"io"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"pawnterm/protocol"
 )
@@ -58,7 +59,8 @@ func cell(p Pairing, side protocol.Side, opponent int) string {
 func asText(name string) string {
 	parts := strings.Split(name, ";")
 	for i, part := range parts {
-		if start := strings.TrimLeft(protocol.FoldName(part), ` "`); strings.IndexAny(start, "=+-@0123456789") == 0 {
+		plain := strings.TrimLeft(protocol.FoldName(part), ` "`)
+		if strings.IndexAny(plain, "=+-@") == 0 || strings.ContainsFunc(plain, unicode.IsDigit) && !strings.ContainsFunc(plain, unicode.IsLetter) {
 			parts[i] = "'" + part
 		}
 	}

@@ -58,7 +58,7 @@ func (h *history) dislikes(white int) int64 {
 	return 0
 }
 
-// What a pairing avoids, the worst first. Each outweighs all of the next in a full field.
+// What a pairing avoids, the worst first.
 const (
 	lateBye      = 1 << 44 // for each half point of the one who gets the bye; in an arena, for each place in the queue
 	colourBreach = 1 << 32 // a third game in a row with one colour, or three more with it than with the other
@@ -123,6 +123,9 @@ func (e *Event) PairRound() bool {
 	if !candidates[0].perfect() {
 		return false
 	}
+	if last := len(ids) - 1; ids[last] == Nobody {
+		candidates = append(c.cheaperFor(last, candidates[0], random), candidates...)
+	}
 	e.Round++
 	var bye []int
 	for i, j := range c.farsighted(candidates, e.Rounds-e.Round, random) {
@@ -136,6 +139,26 @@ func (e *Event) PairRound() bool {
 		e.addPairing(e.Round, ids[i], Nobody, all, random)
 	}
 	return true
+}
+
+// cheaperFor returns the perfect matchings that give one entry the cheapest partner that
+// it can have, if m does not. Swaps alone can miss them.
+func (c costs) cheaperFor(entry int, m matching, random *rand.Rand) []matching {
+	for _, most := range slices.Compact(slices.Sorted(slices.Values(c[entry]))) {
+		if most == c[entry][m[entry]] {
+			break
+		}
+		narrowed := newCosts(len(c), func(a, b int) int64 {
+			if (a == entry || b == entry) && c[a][b] > most {
+				return forbidden
+			}
+			return c[a][b]
+		})
+		if found := narrowed.candidates(random); found[0].perfect() {
+			return found
+		}
+	}
+	return nil
 }
 
 // farsighted picks the first candidate that leaves a way to pair the later rounds:

@@ -97,7 +97,7 @@ func (d *eventDesk) step() error {
 		return err
 	}
 	attendees := d.attendees()
-	if d.current != nil {
+	if d.current != nil && d.current.Phase != event.Over {
 		next := d.current.Clone()
 		grantWishes(next, attendees)
 		d.director.Advance(next, min(passed, clocks.Second), d.look(next, attendees))
@@ -138,7 +138,7 @@ func (d *eventDesk) read() error {
 			d.director = event.NewDirector()
 		}
 		d.current = next
-	case d.current != nil:
+	case d.current != nil && (d.current.Phase != event.Over || len(decided) > 0):
 		next := *d.current
 		next.Event = next.Clone()
 		if err = d.archive.ReadGames(next.Event, func(p event.Pairing) bool { return p.Open() || decided[p.Ticket] }); !sameEvent(next.Event, d.current.Event) {

@@ -40,7 +40,7 @@ func (e EventSaid) apply(n *Node) {
 	if t.board.ticket != status.Pairing.Ticket {
 		t.board = eventBoard{ticket: status.Pairing.Ticket, startsAt: n.now + status.Pairing.StartsIn, seat: t.board.seat}
 	}
-	pairsNoMore := status.Phase == event.Finishing || status.Phase == event.Over
+	pairsNoMore := status.Phase == event.Finishing && status.You.Rank != 0 || status.Phase == event.Over
 	switch {
 	case t.entersFirst:
 		if t.entersFirst, t.entry.Event = false, status.Number; status.Number != 0 && status.Phase != event.Over {
@@ -51,7 +51,7 @@ func (e EventSaid) apply(n *Node) {
 	case status.Refusal != "" && t.entry.Event != 0:
 		t.entry = api.Entry{}
 		n.notify(view.NoticeFailed, "This program is not in the event: %s.", status.Refusal)
-	case status.You.Status == t.entry.Wish || status.You.Status == event.Withdrawn || pairsNoMore && status.You.Rank != 0:
+	case status.You.Status == t.entry.Wish || status.You.Status == event.Withdrawn || pairsNoMore:
 		t.entry.Wish = ""
 	}
 	n.showEvent()
