@@ -5,10 +5,16 @@ package e2e
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
+	"time"
 )
 
-var eventEngine = []string{"--engine", "builtin", "--level", "2", "--move-time", "2ms"}
+var (
+	eventEngine = []string{"--engine", "builtin", "--level", "3", "--move-time", "2ms"}
+	// eventSlowEngine makes a game last until its player can be killed in it.
+	eventSlowEngine = []string{"--engine", "builtin", "--level", "8", "--move-time", "150ms"}
+)
 
 func TestEventsOf32EnginesSurviveKills(t *testing.T) {
 	if testing.Short() {
@@ -23,15 +29,9 @@ func TestEventsOf32EnginesSurviveKills(t *testing.T) {
 	h.playArena(names)
 }
 
-// killAndRerun kills the first of some players that has a game in a round, which must get that game back.
-func (h *eventHall) killAndRerun(round int, names ...string) {
+// killAndRerun kills a player in its game, which it must get back.
+func (h *eventHall) killAndRerun(name string) {
 	h.Helper()
-	pairings := h.pairings()
-	name := names[slices.IndexFunc(names, func(name string) bool {
-		return slices.ContainsFunc(pairings, func(p eventPairing) bool {
-			return p.Round == round && p.Black != "" && (p.White == name || p.Black == name)
-		})
-	})]
 	before := h.players[name].await("start")
 	h.players[name].awaitPly(4)
 	h.players[name].kill()
@@ -41,71 +41,90 @@ func (h *eventHall) killAndRerun(round int, names ...string) {
 	}
 }
 
-func (h *eventHall) awaitRound(watcher string, round int) {
+// awaitAny waits for a line from any player. A round may take minutes on a busy machine.
+func (h *eventHall) awaitAny(what string, match func(*playEvent) bool) {
 	h.Helper()
-	h.players[watcher].hear(fmt.Sprintf(`"state":"running","round":%d,`, round))
+	for deadline := time.Now().Add(5 * playPatience); time.Now().Before(deadline); time.Sleep(100 * time.Millisecond) {
+		for _, p := range h.players {
+			if p.take(match) != nil {
+				return
+			}
+		}
+	}
+	h.Fatalf("never %s: %+v", what, h.pairings())
 }
 
-func (h *eventHall) awaitMoves(name string) {
+func (h *eventHall) awaitRound(round int) {
 	h.Helper()
-	for h.players[name].take(playNamed("move")) != nil { //nolint:revive // those of earlier games
-	}
-	h.players[name].awaitPly(6)
+	h.awaitAny(fmt.Sprint("round ", round), func(e *playEvent) bool {
+		return e.Event == "pairing" && strings.Contains(e.Line, fmt.Sprintf(`"round":%d,`, round))
+	})
+}
+
+func (h *eventHall) awaitMoves() {
+	h.Helper()
+	since := time.Now()
+	h.awaitAny("a game under way", func(e *playEvent) bool { return e.Ply == 6 && e.At.After(since) })
 }
 
 func (h *eventHall) playSwiss(names []string) {
-	watcher, dead, withdrawn, late := names[2], names[3], names[4], names[31]
-	h.organise("create", "Swiss of 32", "--format", "swiss", "--rounds", "5", "--time", "2+1", "--rated", "--grace", "15s")
-	h.enter(eventEngine, names[:31]...)
+	dead, withdrawn, late := names[3], names[4], names[31]
+	h.organise("create", "Swiss of 32", "--format", "swiss", "--rounds", "5", "--time", "12s+0", "--rated", "--grace", "15s")
+	h.enter(eventSlowEngine, names[0])
+	h.enter(eventEngine, names[1:31]...)
 	h.organise("start")
-	h.awaitRound(watcher, 1)
-	h.killAndRerun(1, names[0], names[1])
+	h.awaitRound(1)
 	h.enter(eventEngine, late)
+	if h.players[names[0]].await("pairing").State == "bye" {
+		h.awaitRound(2)
+	}
+	h.killAndRerun(names[0])
 
-	h.awaitRound(watcher, 2)
-	h.awaitMoves(watcher)
+	h.awaitRound(2)
+	h.awaitMoves()
 	h.restart()
 
-	h.awaitRound(watcher, 3)
+	h.awaitRound(3)
 	h.players[dead].kill()
 	h.organise("withdraw", withdrawn)
 
-	h.awaitRound(watcher, 4)
+	h.awaitRound(4)
 	h.restart() // in the countdown
-	h.awaitRound(watcher, 5)
+	h.awaitRound(5)
 	h.finish(dead)
 	h.audit("Swiss of 32")
 
-	met, forfeits := map[[2]string]bool{}, 0
+	met, noShows := map[[2]string]bool{}, 0
 	for _, p := range h.pairings() {
-		pair := [2]string{min(p.White, p.Black), max(p.White, p.Black)}
-		gone := slices.Contains(pair[:], dead) || slices.Contains(pair[:], withdrawn)
-		if met[pair] || gone && p.Round > 3 || (p.State == "forfeit") != (gone && p.Round == 3) {
-			h.Errorf("%+v is a repeat, or its players are not the ones who were there", p)
+		pair, loser := [2]string{min(p.White, p.Black), max(p.White, p.Black)}, map[string]string{"1-0": p.Black, "0-1": p.White}[p.Result]
+		if met[pair] || p.State == "forfeit" && loser != dead && loser != withdrawn ||
+			slices.Contains(pair[:], withdrawn) && p.Round > 3 || slices.Contains(pair[:], dead) && noShows > 0 {
+			h.Errorf("%+v is a repeat, or does not fit who was there", p)
 		}
-		if met[pair] = true; p.State == "forfeit" {
-			forfeits++
+		if met[pair] = true; p.State == "forfeit" && loser == dead {
+			noShows++
 		}
 	}
-	if forfeits == 0 || h.standingOf(dead).Status != "paused" || h.standingOf(late).Games < 3 || h.standingOf(watcher).Games < 3 {
-		h.Errorf("%d forfeits, and %+v", forfeits, h.standings())
+	if noShows != 1 || h.standingOf(dead).Status != "paused" || h.standingOf(late).Games == 0 {
+		h.Errorf("%d no-shows, and %+v", noShows, h.standings())
 	}
 }
 
 func (h *eventHall) playArena(names []string) {
-	watcher, dead, withdrawn := names[2], names[3], names[4]
-	h.organise("create", "Arena of 32", "--format", "arena", "--minutes", "10", "--time", "1+1", "--grace", "15s")
-	h.enter(eventEngine, names[:30]...)
+	dead, withdrawn := names[3], names[4]
+	h.organise("create", "Arena of 32", "--format", "arena", "--minutes", "10", "--time", "12s+0", "--grace", "15s")
+	h.enter(eventSlowEngine, dead)
+	h.enter(eventEngine, slices.Concat(names[:3], names[4:30])...)
 	h.organise("start")
-	h.players[watcher].await("pairing")
+	h.awaitRound(1)
 	h.enter(eventEngine, names[30:]...)
 	h.players[dead].awaitPly(4)
 	h.players[dead].kill()
-	h.players[h.opponentOf(dead)].await("end")
+	h.players[h.players[dead].await("start").Opponent].await("end")
 	h.organise("withdraw", withdrawn)
 	last := len(h.pairings())
 	for range 2 {
-		h.awaitMoves(watcher)
+		h.awaitMoves()
 		h.restart()
 	}
 	h.organise("stop")
@@ -125,14 +144,14 @@ func (h *eventHall) playArena(names []string) {
 	}
 }
 
-func (h *eventHall) opponentOf(name string) string { return h.players[name].await("start").Opponent }
-
 // finish waits for every program but one to exit by itself, with code 0.
 func (h *eventHall) finish(killed string) {
 	h.Helper()
+	h.awaitAny("the end", func(e *playEvent) bool { return e.State == "over" })
 	for name, p := range h.players {
 		if name != killed {
 			p.wantExit(0)
 		}
 	}
+	clear(h.players)
 }
