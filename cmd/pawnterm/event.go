@@ -130,13 +130,13 @@ func (o *organiser) startCommand() *cobra.Command {
 
 func (o *organiser) stopCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "stop", Short: "End the event early; games under way go on and count", Args: cobra.NoArgs,
+		Use: "stop", Short: "End the event early; games that are paired go on and count", Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			return o.change(func(e *event.Event) (string, error) {
 				if err := e.Stop(); e.Phase == event.Over {
 					return e.Name + " is over.", err
 				}
-				return e.Name + " ends when the games under way have. To end it without them, stop it again.", nil
+				return e.Name + " ends when the games that are paired have. To end it without them, stop it again.", nil
 			})
 		},
 	}

@@ -153,7 +153,7 @@ func TestTheOrganiserStopsWithdrawsAndScores(t *testing.T) {
 	}
 	s.want(0, Forfeit, WhiteWins)
 	must(t, s.Stop())
-	s.want(1, Dropped, Undecided)
+	s.want(1, Waiting, Undecided)
 	s.Score(&s.Pairings[2], Draw)
 	finishGame(&s.Pairings[2], protocol.WhiteWins)
 	s.want(2, ByHand, Draw)
@@ -193,7 +193,7 @@ func TestCrosstableBreaksTiesAndKeepsNamesText(t *testing.T) {
 }
 
 func TestParseResult(t *testing.T) {
-	for text, want := range map[string]Result{" 1 - 0": WhiteWins, "0:1": BlackWins, "½–½": Draw, "0.5-0.5": Draw, "Draw": Draw, "0-0": BothLose, "CLEAR": ""} {
+	for text, want := range map[string]Result{"1 - 0": WhiteWins, "0:1": BlackWins, "½–½": Draw, "0.5-0.5": Draw, "Draw": Draw, "0-0": BothLose, "CLEAR": ""} {
 		if got, err := ParseResult(text); got != want || err != nil {
 			t.Errorf("%q is %q, %v", text, got, err)
 		}

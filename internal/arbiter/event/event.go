@@ -154,16 +154,14 @@ func (e *Event) Start() error {
 	return nil
 }
 
-// Stop ends the pairing. Games under way go on and count; a second Stop sets them aside.
+// Stop ends the pairing. Games that are paired go on and count, since any of them may have begun unheard;
+// a second Stop sets them aside.
 func (e *Event) Stop() error {
 	if e.Phase == Over {
 		return ErrOver
 	}
 	for i := range e.Pairings {
-		switch p := &e.Pairings[i]; {
-		case p.State() == Waiting:
-			p.Call = CalledOff
-		case p.Open() && e.Phase == Finishing:
+		if p := &e.Pairings[i]; p.Open() && e.Phase == Finishing {
 			p.Call = SetAside
 		}
 	}

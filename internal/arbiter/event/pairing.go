@@ -36,9 +36,8 @@ const (
 	WhiteAbsent Call = "white_absent"
 	BlackAbsent Call = "black_absent"
 	BothAbsent  Call = "both_absent"
-	Awaited     Call = "awaited"    // nothing has happened for a while, and the round still waits
-	SetAside    Call = "set_aside"  // the round no longer waits
-	CalledOff   Call = "called_off" // the event was stopped before the game began
+	Awaited     Call = "awaited"   // nothing has happened for a while, and the round still waits
+	SetAside    Call = "set_aside" // the round no longer waits
 )
 
 var absent = [2]Call{protocol.White: WhiteAbsent, protocol.Black: BlackAbsent}
@@ -56,7 +55,6 @@ const (
 	Forfeit  State = "forfeit"
 	ByHand   State = "by_hand"
 	NoResult State = "no_result"
-	Dropped  State = "dropped"
 )
 
 // State lets a game's verdict outrank any call, since the players may have
@@ -71,8 +69,6 @@ func (p Pairing) State() State {
 		return Played
 	case p.Call == WhiteAbsent || p.Call == BlackAbsent || p.Call == BothAbsent:
 		return Forfeit
-	case p.Call == CalledOff:
-		return Dropped
 	case p.Call == SetAside || p.Game.Status == game.Canceled || p.Game.Status == game.Disputed:
 		return NoResult
 	case p.Game.Status == "":

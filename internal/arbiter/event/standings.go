@@ -43,7 +43,7 @@ func (e *Event) tally() []Standing {
 		}
 	}
 	for _, p := range e.Pairings {
-		if white, black := p.Players[protocol.White], p.Players[protocol.Black]; black != Nobody && p.State() != Dropped {
+		if white, black := p.Players[protocol.White], p.Players[protocol.Black]; black != Nobody {
 			table[white].Buchholz += table[black].Points
 			table[black].Buchholz += table[white].Points
 		}

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -96,7 +97,7 @@ func (s *Server) refusalFor(err error) *api.Refusal {
 	if errors.Is(err, ledger.ErrRevoked) {
 		return errRevoked
 	}
-	if errors.Is(err, errStopping) {
+	if errors.Is(err, errStopping) || errors.Is(err, context.Canceled) { // the second is a caller that has left
 		return refuse(http.StatusServiceUnavailable, "%v", err)
 	}
 	s.log.Error("a request failed", "err", err)

@@ -119,7 +119,7 @@ func (h *eventHall) audit(name string) {
 	for _, p := range pairings {
 		if p.State == "bye" || p.State == "forfeit" {
 			score(p)
-		} else if p.State != "played" && p.State != "dropped" {
+		} else if p.State != "played" {
 			h.Errorf("%+v is not settled", p)
 		}
 	}

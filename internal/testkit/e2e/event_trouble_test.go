@@ -110,6 +110,14 @@ func TestEventShowsAStalledGameAndFollowsItsLateResult(t *testing.T) {
 	wantWords(t, h.players[black.name].transcript(), `"state":"over"`, `"rank":1,"points":1,`)
 }
 
+func TestEventStoppedInTheCountdownStillCountsTheGame(t *testing.T) {
+	h, white, black := eventOfTwo(t)
+	h.organise("stop")
+	eventMoves(white, black, 0, "f3", "e5", "g4", "Qh4")
+	black.wantExit(0)
+	h.wantPairing("played", "0-1")
+}
+
 func TestEventGoesOnPastAnAbortedGame(t *testing.T) {
 	h, white, black := eventOfTwo(t)
 	black.await("start")
