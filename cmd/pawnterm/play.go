@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -19,6 +21,8 @@ import (
 
 // pipeHelloTimeout leaves time to type a password for ssh.
 const pipeHelloTimeout = time.Minute
+
+var setByEvent = []string{"accept", "resume", "rated", "mode", "time", "color", "games", "pipe"}
 
 type playFlags struct {
 	outputMode
@@ -42,8 +46,8 @@ func playCommand(a *app) *cobra.Command {
 			peer := cmp.Or(args...)
 			f.stdioTaken = f.pipe == "-"
 			switch {
-			case f.event && peer != "":
-				return usageError(cmd, errors.New("the event chooses the opponents, so --event takes no PEER"))
+			case f.event && (peer != "" || slices.ContainsFunc(setByEvent, cmd.Flags().Changed)):
+				return usageError(cmd, fmt.Errorf("an event sets the opponents and the terms, so --event takes no PEER, and none of --%s", strings.Join(setByEvent, ", --")))
 			case f.pipe != "" && peer != "":
 				return usageError(cmd, errors.New("--pipe leads to the opponent, so it takes no PEER"))
 			case f.pipe != "" && f.ws != "":
@@ -71,9 +75,6 @@ func playCommand(a *app) *cobra.Command {
 	flags.StringVar(&f.cert, "cert", "", "play under the certificate in `FILE`, which a server issued for this device's key")
 	f.trust = a.addTrustFlag(cmd)
 	flags.StringVar(&f.log, "log", "", "append every frame to `FILE` as JSON lines")
-	for _, setByEvent := range []string{"accept", "resume", "rated", "mode", "time", "color", "games", "pipe"} {
-		cmd.MarkFlagsMutuallyExclusive("event", setByEvent)
-	}
 	return cmd
 }
 
