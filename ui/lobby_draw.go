@@ -69,7 +69,7 @@ func (l *lobbyScreen) drawWithWebSocket(a canvas.Area, url string) {
 	a = l.drawHeading(l.drawFooter(a.Centre(lobbyWidth, identityRows+max(boxRows, len(code)+2)+footerRows)), 0, 0)
 	caption, a := a.CutTop(1)
 	caption.TextCentred(0, "Apps connect to "+url, widget.Strong)
-	if width := 2 * len(code); len(code) <= a.Height() && a.Width() >= width+termsWidth {
+	if width := 2 * len(code); !a.ASCII() && len(code) <= a.Height() && a.Width() >= width+termsWidth {
 		var side canvas.Area
 		a, side = a.CutLeft(a.Width() - width - 2)
 		for y, row := range code {

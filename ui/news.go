@@ -59,6 +59,9 @@ func (m *model) follow(snapshot *view.Snapshot) {
 	}
 	m.ring = m.ring || len(changes.Challenges) > 0
 	for _, fault := range changes.Faults {
+		if m.table != nil {
+			m.table.viewer.panel.AddFault(fault)
+		}
 		switch {
 		case !fault.WorthTelling(snapshot):
 		case m.table == nil:

@@ -21,7 +21,6 @@ func (t *tableScreen) draw(a canvas.Area) {
 	t.model.wakeAfter(t.link.downAt - now)
 	scene := t.scene(now)
 	parts := t.viewer.arrange(a)
-	t.viewer.panel.Faults = t.model.snapshot.Faults
 	side := t.viewer.drawTable(parts, &scene, &t.Game, hits)
 
 	_, column := parts.table.CutLeft(side.Rect.Min.X - parts.table.Rect.Min.X)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -9,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"pawnterm/protocol"
 )
@@ -18,7 +21,7 @@ const maxDecodeInput = 4 << 20
 
 func decodeCommand(a *app) *cobra.Command {
 	var as string
-	var asJSON bool
+	var asJSON, all bool
 	cmd := &cobra.Command{
 		Use:   "decode [HEX... | FILE | -]",
 		Short: "Name each field of a message beside its bytes",
@@ -26,15 +29,24 @@ func decodeCommand(a *app) *cobra.Command {
 			"The hex may have spaces, newlines, commas, colons, 0x and either case. With no\n" +
 			"argument it is read from stdin. A frame is given without its length prefix.\n" +
 			"A compact game may also be given as the binary file that export writes.\n" +
+			"A file that `play --log` wrote is shown as a conversation, one frame a line.\n" +
 			"Exits 0 for a good message, 1 for a bad one, and 2 for input that is not hex.\n\n" +
 			"Kinds for --as:\n" + kindList(),
-		Example: "  pawnterm decode 08 0007 000004d2\n  pawnterm decode --as pong --json pong.hex",
+		Example: "  pawnterm decode 08 0007 000004d2\n  pawnterm decode --as pong --json pong.hex\n  pawnterm decode frames.log",
 		RunE: func(_ *cobra.Command, args []string) error {
 			inspect, err := inspector(as)
 			if err != nil {
 				return badInput(err)
 			}
-			data, err := a.readHex(args)
+			source, name, err := a.openDecodeInput(args)
+			if err != nil {
+				return badInput(err)
+			}
+			input := bufio.NewReaderSize(transform.NewReader(source, unicode.BOMOverride(transform.Nop)), maxLogLine)
+			if as == "" && isLog(input) {
+				return a.showConversation(input, name, all, asJSON)
+			}
+			data, err := readHexFrom(input, name)
 			if err != nil {
 				return badInput(err)
 			}
@@ -42,7 +54,8 @@ func decodeCommand(a *app) *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&as, "as", "", "read the bytes as a `KIND` of message (default: detect it)")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object, or for a log one a line")
+	cmd.Flags().BoolVar(&all, "all", false, "in a log, also show pings, heartbeats, echoes and datagrams")
 	return cmd
 }
 
@@ -69,27 +82,27 @@ func inspector(as string) (func([]byte) protocol.Inspection, error) {
 	return func(data []byte) protocol.Inspection { return protocol.Inspect(kind, data) }, nil
 }
 
-// readHex takes the arguments as hex if they are, and else as a file's name.
-func (a *app) readHex(args []string) ([]byte, error) {
+// openDecodeInput takes the arguments as hex if they are, and else as a file's name.
+func (a *app) openDecodeInput(args []string) (input io.Reader, name string, err error) {
 	if len(args) == 0 && isTerminal(a.stdin) {
 		fmt.Fprintln(a.stderr, "Paste the hex, then press Ctrl-D on an empty line.")
 	}
 	if len(args) == 0 || len(args) == 1 && args[0] == "-" {
-		return readHexFrom(a.stdin, "stdin")
+		return a.stdin, "stdin", nil
 	}
-	data, err := parseMessageHex(strings.Join(args, " "))
-	if err == nil || len(args) > 1 {
-		return data, err
+	text := strings.Join(args, " ")
+	if _, err = parseMessageHex(text); err == nil || len(args) > 1 {
+		return strings.NewReader(text), "the arguments", err
 	}
-	if _, statErr := os.Lstat(args[0]); statErr != nil {
-		return nil, fmt.Errorf("the argument is neither hex nor a file: %w", err)
+	if _, statErr := os.Lstat(text); statErr != nil {
+		return nil, "", fmt.Errorf("the argument is neither hex nor a file: %w", err)
 	}
-	file, err := os.Open(args[0])
+	file, err := os.Open(text)
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
-	defer file.Close()
-	return readHexFrom(file, args[0])
+	a.closers = append(a.closers, file)
+	return file, text, nil
 }
 
 func readHexFrom(r io.Reader, name string) ([]byte, error) {
@@ -102,9 +115,6 @@ func readHexFrom(r io.Reader, name string) ([]byte, error) {
 	}
 	if bytes.HasPrefix(text, []byte(protocol.CompactMagic)) {
 		return text, nil
-	}
-	if text, err = protocol.Text(text); err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	data, err := parseMessageHex(string(text))
 	if err != nil {

@@ -21,9 +21,8 @@ import (
 type Panel struct {
 	// MoreRecords is the rows that a low panel keeps for records past one of each chain.
 	MoreRecords int
-	// Faults are shown first, as far as the chains leave room.
-	Faults []view.Fault
 
+	faults []view.Fault
 	chosen game.Ref // Seq 0 follows the newest
 }
 

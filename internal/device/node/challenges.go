@@ -26,10 +26,15 @@ type games interface {
 	mayAccept() error
 	isRematch(l *link, terms protocol.Terms, byUs bool) bool
 	begin(genesis *protocol.Genesis, side protocol.Side, roundTrip clocks.Millis, via *link)
+	closeLink(l *link, reason string)
 	closeFor(l *link, m view.Mistake)
 }
 
-var errNoChallenge = errors.New("that challenge is no longer open")
+var (
+	errNoChallenge = errors.New("that challenge is no longer open")
+	// errArbiterDown is this device's own trouble, and no fault of the peer's.
+	errArbiterDown = errors.New("an online game needs the arbiter")
+)
 
 func (c *challenges) attend() {
 	c.attendIncoming()
@@ -64,7 +69,7 @@ func (c *challenges) checkTerms(terms protocol.Terms, peer *protocol.Cert) error
 		}
 	}
 	if terms.Mode == protocol.Online && peer != nil && !c.arbiterUp {
-		return fmt.Errorf("an online game needs the arbiter, and %s can't reach it", printableName(c.cfg.Cert.User))
+		return fmt.Errorf("%w, and %s can't reach it", errArbiterDown, printableName(c.cfg.Cert.User))
 	}
 	return nil
 }

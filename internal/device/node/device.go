@@ -25,6 +25,7 @@ type device struct {
 	world World
 	now   clocks.Millis
 	next  clocks.Millis // the earliest deadline
+	awake clocks.Millis // since when no deadline has been slept through
 
 	links     []*link
 	peers     peerList

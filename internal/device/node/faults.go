@@ -17,6 +17,9 @@ const (
 	faultBurst               = 40
 	faultEvery clocks.Millis = 1000
 
+	// A device that is this late for a deadline was not running, and blames no peer for the silence.
+	oversleep = clocks.Second
+
 	// After pongPatience with no PONG at all, an ECHO asks whether the peer has read our pings.
 	pongPatience = 2 * clocks.Second
 	// No link that is merely silent stays open for pongDeadline.
@@ -100,6 +103,18 @@ func (n *Node) heardFault(l *link, frame protocol.FaultFrame) {
 	}
 }
 
+// awaitHello wakes the node now and then, so that it can tell the peer's silence from its own sleep.
+func (n *Node) awaitHello(l *link) {
+	switch {
+	case !n.due(l.idleAt):
+		n.due(n.now + oversleep)
+	case n.awake > l.openedAt:
+		n.closeLink(l, "nothing was asked on this link")
+	default:
+		n.closeFor(l, view.NoHello(helloTimeout))
+	}
+}
+
 // pongWait follows a link to an opponent from which no PONG has come yet.
 type pongWait struct {
 	since          clocks.Millis
@@ -121,7 +136,7 @@ func (n *Node) awaitPong(l *link) {
 		w.waiting = false
 		return
 	}
-	if !w.waiting {
+	if !w.waiting || w.since < n.awake {
 		w.since, w.waiting = n.now, true
 	}
 	switch pinged := w.since + 4*l.seat.view.Genesis.Terms.Profile.PingInterval; {
@@ -136,7 +151,7 @@ func (n *Node) awaitPong(l *link) {
 }
 
 func (n *Node) missedPong(l *link) {
-	if w := l.pongWait; l.owesPong() && w.asked && n.now >= w.since+pongPatience {
+	if w := l.pongWait; l.owesPong() && w.asked && w.since >= n.awake && n.now >= w.since+pongPatience {
 		l.seat.pongsSettled = true
 		n.fault(l, view.NoPong())
 	}

@@ -111,7 +111,12 @@ func (c *challenges) attendIncoming() {
 func (c *challenges) answerUnasked(in *incoming, name string) {
 	switch err := c.checkTerms(in.challenge.Terms, &in.challenge.Cert); {
 	case err != nil:
-		c.reject(in, protocol.DeclinedTerms, err.Error())
+		if errors.Is(err, errArbiterDown) {
+			in.link.decline(protocol.DeclinedTerms, err.Error())
+			c.remove(in)
+		} else {
+			c.reject(in, protocol.DeclinedTerms, err.Error())
+		}
 		c.notify(view.NoticeInfo, "A challenge from %s was declined: %v.", name, err)
 	case in.ticket != 0:
 		c.accept(in)

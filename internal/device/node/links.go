@@ -171,11 +171,10 @@ func (n *Node) attendLinks() {
 		switch {
 		case inUse:
 			l.idleAt = n.now + idleTimeout
-		case l.peer != nil && l.Addr() == "": // a pipe can't be opened again
-		case !n.due(l.idleAt):
 		case l.peer == nil:
-			n.closeFor(l, view.NoHello(helloTimeout))
-		default:
+			n.awaitHello(l)
+		case l.Addr() == "": // a pipe can't be opened again
+		case n.due(l.idleAt):
 			n.closeLink(l, "nothing was asked on this link")
 		}
 	}

@@ -119,7 +119,9 @@ func New(cfg Config, games Store, world World) *Node {
 
 // Step handles one event and whatever has come due. Only a Command can fail.
 func (n *Node) Step(event Event) error {
-	n.now = n.world.Now().Device
+	if n.now = n.world.Now().Device; n.now-n.next > oversleep {
+		n.awake = n.now
+	}
 	n.refusal = nil
 	event.apply(n)
 	n.publish() // before the duties below, which a move should not wait for

@@ -92,6 +92,10 @@ func (c *challenges) accepted(l *link, data []byte) {
 	if err == nil {
 		err = c.checkTerms(o.terms, &accept.Cert)
 	}
+	if errors.Is(err, errArbiterDown) {
+		c.games.closeLink(l, err.Error())
+		return
+	}
 	if err != nil {
 		c.games.closeFor(l, view.Invalid(protocol.TypeAccept, view.Closed, err))
 		return

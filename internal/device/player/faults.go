@@ -72,11 +72,11 @@ func (p *Player) checkSigner(l *link, frame protocol.RecordFrame) {
 }
 
 // checkEffect reports the opponent's newest record if its signer could have known it to be void.
-func (p *Player) checkEffect(l *link, ordered bool) {
+func (p *Player) checkEffect(l *link) {
 	chain := p.game.Chain(p.opponent)
 	e := chain[len(chain)-1]
-	// An END may answer a verdict, which no record names. A verdict comes ahead of it on the stream, if we can verify it.
-	mayFollowVerdict := e.Op == protocol.OpEnd && p.terms.Mode != protocol.Offline && (!ordered || p.held(protocol.Arbiter) > 0 || !p.witness.up)
+	// An END may answer a verdict, which no record names.
+	mayFollowVerdict := e.Op == protocol.OpEnd && p.terms.Mode != protocol.Offline
 	// A device that gives up signs CANCEL 2 on purpose, void or not.
 	givesUp := e.Op == protocol.OpCancel && e.CancelReason() == protocol.CancelOpponentGone
 	if e.Op == protocol.OpAck || mayFollowVerdict || givesUp {

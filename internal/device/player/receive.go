@@ -57,7 +57,7 @@ func (p *Player) recordOnLink(l *link, frame protocol.RecordFrame, ordered bool)
 	}
 	admission, err := p.admit(frame.Signer, frame.Wire, l.path)
 	if admission == game.Admitted && frame.Signer == p.opponent {
-		p.checkEffect(l, ordered)
+		p.checkEffect(l)
 	}
 	switch {
 	case !ordered || frame.Signer != p.opponent:

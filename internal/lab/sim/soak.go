@@ -53,7 +53,7 @@ type trial struct {
 	trouble  time.Duration // the lengths of all faults together
 	spare    time.Duration // on a clock, whatever its player thinks
 	steady   bool          // no fault strikes in the course of the game
-	blame    error         // the first fault that a device reported
+	blame    error         // a fault that a device reported
 	absences *absences     // nil without an arbiter
 }
 
@@ -114,12 +114,22 @@ func (t *trial) setUp() {
 		h.OnSend = t.ledger.note
 		h.OnSnapshot = func(s *view.Snapshot) {
 			t.Asked = t.Asked || s.Table != nil && s.Table.AsksToResume()
-			if len(s.Faults) > 0 && t.blame == nil {
-				t.blame = fmt.Errorf("%s blamed an honest peer: %s", name, s.Faults[0].Sentence())
+			for _, f := range s.Faults {
+				if f.Code != view.FaultOurs && !t.causesSilence(f) {
+					t.blame = fmt.Errorf("%s blamed an honest peer: %s", name, f.Sentence())
+				}
 			}
 			user.look(s)
 		}
 	}
+}
+
+// causesSilence reports whether a device may really have been there and said nothing: with
+// a full disk, or frozen while its network is up, as when a partition ends during a suspend.
+func (t *trial) causesSilence(f view.Fault) bool {
+	struck := func(name string) bool { return slices.Contains(t.Faults, name) }
+	frozen := struck("suspend") && struck("partition")
+	return f.Code == view.FaultPong && (frozen || struck("full disk")) || f.Code == view.FaultHello && frozen
 }
 
 func following(opening []string, otherwise func(*view.Game) board.Move) func(*view.Game) board.Move {

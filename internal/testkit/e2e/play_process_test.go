@@ -27,6 +27,7 @@ type playEvent struct {
 	Event, Addr, Message, Color, Opponent string
 	Game                                  string `json:"game_id"`
 	Key, Fingerprint, Kind, By            string
+	WS, Code, Action                      string
 	UCI, From, Text                       string
 	State, Result, Termination            string
 	Moves, Differences                    []string

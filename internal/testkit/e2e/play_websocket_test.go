@@ -16,17 +16,10 @@ import (
 	"pawnterm/protocol"
 )
 
-func (p *playProcess) webSocket() string {
-	p.Helper()
-	var listening struct{ WS string }
-	p.must(json.Unmarshal([]byte(p.await("listening").Line), &listening))
-	return listening.WS
-}
-
 func TestPlayOverAWebSocketOutlivesAKillOfEitherEnd(t *testing.T) {
 	t.Parallel()
 	g := &playPair{TB: t, black: newPlayHome(t, "bo").play("--accept", "--ws", "127.0.0.1:0")}
-	url := g.black.webSocket()
+	url := g.black.await("listening").WS
 	g.white = newPlayHome(t, "ada").play(url, "--color", "white")
 	g.started()
 	g.move(playOpera[:4]...)
