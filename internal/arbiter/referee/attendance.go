@@ -84,6 +84,14 @@ func (r *Referee) vouch(side protocol.Side, at clocks.Millis) {
 	}
 }
 
+// noteReturn takes the opponent's word that a player who had left signed more
+// during the outage. It came back, then, and nobody has seen it go again.
+func (r *Referee) noteReturn(side protocol.Side, signed protocol.Seq) {
+	if p := &r.presence[side]; r.paused() && p.Attendance == Gone && signed > r.game.Held()[side] {
+		p.Attendance = Missing
+	}
+}
+
 // arrive is a new connection. The opponent may have just put the game aside, so it must confirm that it is there.
 func (r *Referee) arrive(side protocol.Side) {
 	if r.presence[side].doubtedAt = 0; r.online.stopped {

@@ -177,6 +177,7 @@ func (r *Referee) advance(now clocks.Millis) {
 // arrives after the deadline must not undo it.
 func (r *Referee) anchor(m protocol.ToArbiter) error {
 	r.ruleIfOverdue()
+	r.noteReturn(m.Side.Other(), m.Held[m.Side.Other()])
 	first := !r.anchored
 	r.anchored = true
 	r.setPublic(m.Side, m.Public)

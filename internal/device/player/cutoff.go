@@ -75,8 +75,9 @@ func (p *Player) verdictAt() clocks.Millis {
 	return p.cutOff.waitedOn + p.terms.Profile.AwayAfter
 }
 
-// canPutAside reports whether an online game waits for an opponent that is nowhere to be found.
+// canPutAside reports whether an online game may have no clock running. An
+// opponent that answers pings could then sit for ever, so quitting must not lose.
 func (p *Player) canPutAside() bool {
 	state := p.cutOff.state
-	return p.state.Phase == game.Running && !p.Responsive() && (state == view.ArbiterAwaitsOpponent || state == view.ArbiterLost)
+	return p.state.Phase == game.Running && (state == view.ArbiterAwaitsOpponent || state == view.ArbiterLost)
 }

@@ -193,3 +193,29 @@ func TestOurOwnAbsenceIsNotHeldAgainstTheOpponent(t *testing.T) {
 		t.Fatalf("bo is asked %t, with %d ms left", table.AsksToResume(), table.Link.LagLeft)
 	}
 }
+
+func TestACrashJustAfterALongThinkLeavesNothingUnpaid(t *testing.T) {
+	s := newScene(t, blitz, protocol.Offline)
+	s.plays("e4 e5")
+	s.pass(41 * time.Second)
+	s.types(s.ada, "Nf3")
+	s.bo.Crash()
+	s.resume(s.bo)
+	s.pass(time.Second)
+	s.plays("Nc6 Bc4")
+	if table := s.bo.Table(); table.AsksToResume() {
+		t.Fatal(table.Ending())
+	}
+}
+
+func TestAnEndingSignedDuringTheQuestionStands(t *testing.T) {
+	for _, mode := range []protocol.Mode{protocol.Offline, protocol.Hybrid} {
+		s := newScene(t, blitz, mode)
+		s.plays("e4 e5")
+		s.outage("Nf3")
+		s.types(s.ada, "/draw")
+		s.pass(10 * time.Second)
+		s.types(s.ada, "/resign")
+		s.wantClosed(protocol.Resignation)
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"pawnterm/internal/device/node"
 	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
@@ -72,4 +73,55 @@ func TestAVerdictIsCountedDownTo(t *testing.T) {
 	if late := s.ada.Now().Device - foretold; late < -1000 || late > 3000 || !told(s.ada, "that you have left") {
 		t.Fatalf("the verdict fell %d ms after the countdown's end; notices %v", late, s.ada.Snapshot.Notices)
 	}
+}
+
+func TestAPlayerWhoCameBackDuringAnOutageIsAwaited(t *testing.T) {
+	s := newScene(t, blitz, protocol.Online)
+	s.plays("e4 e5 Bc4 Nc6")
+	s.ada.Crash()
+	s.pass(10 * time.Second) // the arbiter sees her go
+	s.Arbiter.Crash()
+	s.resume(s.ada)
+	s.pass(2 * time.Second)
+	s.plays("Qh5 Nf6")
+	s.bo.Crash()
+	s.types(s.ada, "Qxf7")
+	s.ada.Crash()
+	s.Arbiter.Restart()
+	s.resume(s.bo)
+	s.pass(10 * time.Minute)
+	s.resume(s.ada)
+	s.wantClosed(protocol.Checkmate)
+}
+
+func TestAnOpponentThatOnlyAnswersPingsCannotMakeQuittingALoss(t *testing.T) {
+	for _, arbiterReturns := range []bool{true, false} {
+		s := newScene(t, blitz, protocol.Online, func(s *scene) {
+			s.ada.Launch = func() Actor { return deafToNonces{node.New(s.ada.NodeConfig(), s.ada.Disk, s.ada)} }
+		})
+		s.plays("e4 e5")
+		s.Arbiter.Crash()
+		if s.ada.Net.NoArbiter = true; arbiterReturns {
+			s.Arbiter.Restart()
+		}
+		s.pass(10 * time.Minute)
+		s.bo.Ask(view.Quit{})
+		s.pass(3 * time.Second)
+		if signed(s.bo, protocol.OpCancel) {
+			t.Errorf("with no clock running, bo quits: %s", s.bo.Table().Ending())
+		}
+	}
+}
+
+// deafToNonces is an honest device that signs no checkpoint for its opponent to carry.
+type deafToNonces struct{ Actor }
+
+func (d deafToNonces) Step(event node.Event) error {
+	if received, ok := event.(node.Received); ok {
+		frame, _ := protocol.ParseFrame(received.Frame)
+		if _, isNonce := frame.(protocol.NonceFrame); isNonce {
+			return nil
+		}
+	}
+	return d.Actor.Step(event)
 }
