@@ -59,8 +59,8 @@ func (m *model) askToQuit() {
 		m.quit()
 		return
 	}
-	verb := "leave and quit"
-	if m.table.CanPutAside {
+	verb, putsAside := "leave and quit", m.table.CanPutAside
+	if putsAside {
 		verb = "quit"
 	}
 	m.confirm("Quit during the game?", m.table.LeavingCosts(), widget.On(yesKeys, verb, m.quit),
@@ -72,6 +72,8 @@ func (m *model) askToQuit() {
 			})
 		}))
 	m.dialog.quits = true
+	// A yes to putting the game aside must not lose it because the opponent has just come back.
+	m.dialog.stands = func() bool { return m.table.playing() && m.table.CanPutAside == putsAside }
 }
 
 // quit lets the node sign what it owes; the screens end when it is done. Asked

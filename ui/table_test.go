@@ -378,3 +378,13 @@ func TestALongQuestionIsShownWhole(t *testing.T) {
 	r.change(func(t *view.Table) { t.Done, t.Explanation = true, strings.Repeat("because ", 40)+"END" })
 	r.shows("END", "Esc lobby")
 }
+
+func TestTheOfferToPutAGameAsideLapsesWhenQuittingWouldLose(t *testing.T) {
+	r := newRig(t, 80, 24).sit(protocol.White, gametest.Config{}, "e4", "e5")
+	r.change(func(t *view.Table) { t.CanPutAside, t.Link.Arbiter = true, true })
+	r.keys("<^c>")
+	r.shows("puts the game aside")
+	r.change(func(t *view.Table) { t.CanPutAside = false })
+	r.keys("y")
+	r.submitted()
+}

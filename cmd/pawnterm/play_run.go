@@ -202,8 +202,6 @@ func (r run) outcome() error {
 	switch open := t != nil && !t.Spectating && !t.Done; {
 	case open && r.Err() != nil:
 		return withHint(r.Err(), r.stillOpen())
-	case open && !r.hasScreen() && t.CanPutAside:
-		speak(r.app.stderr, r.stillOpen())
 	case open && !r.hasScreen():
 		return withHint(errors.New("stopped by a signal"), r.stillOpen())
 	}

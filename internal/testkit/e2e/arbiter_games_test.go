@@ -179,3 +179,24 @@ func TestArbiterStopsCleanlyOnSIGTERM(t *testing.T) {
 	arbiter.start()
 	g.mate()
 }
+
+func TestArbiterKeepsAGameThatASignalPutAside(t *testing.T) {
+	arbiter, ada, bo := hallOfTwo(t)
+	g := hallStart(ada, bo, "", "--mode", "online")
+	g.move("f3", "e5")
+	arbiter.must(arbiter.process.Process.Signal(syscall.SIGTERM))
+	arbiter.must(arbiter.process.Wait())
+	g.players[1].kill()
+	white := g.players[0]
+	white.await("notice") // that the arbiter can't be reached
+	white.must(white.cmd.Process.Signal(syscall.SIGTERM))
+	if _ = white.wait(); white.cmd.ProcessState.ExitCode() != 1 {
+		t.Errorf("with the game still open: %v", white.cmd.ProcessState)
+	}
+	arbiter.start()
+	g.players = [2]*hallPlayer{ada.play("--resume"), bo.play("--resume")}
+	for _, p := range g.players {
+		p.await("start")
+	}
+	g.mate()
+}
