@@ -1,11 +1,13 @@
 package sim
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"pawnterm/clocks"
 	"pawnterm/internal/device/node"
 	"pawnterm/internal/view"
 	"pawnterm/protocol"
@@ -18,15 +20,18 @@ func told(h *Host, words string) bool {
 	return slices.ContainsFunc(h.Snapshot.Notices, func(n view.Notice) bool { return strings.Contains(n.Text, words) })
 }
 
+// outages are the ways to lose the arbiter for 20 s.
+var outages = map[string]func(*Arbiter){
+	"restart": func(a *Arbiter) {
+		a.Crash()
+		a.world.After(20*time.Second, a.Restart)
+	},
+	"stall":   func(a *Arbiter) { a.Stall(20 * time.Second) },
+	"cut off": func(a *Arbiter) { toggle(a.world, &a.Net.Down, 20*time.Second) },
+}
+
 func TestAMateDuringAnOutageStandsWhoeverReturnsFirst(t *testing.T) {
-	for name, outage := range map[string]func(*Arbiter){
-		"restart": func(a *Arbiter) {
-			a.Crash()
-			a.world.After(20*time.Second, a.Restart)
-		},
-		"stall":   func(a *Arbiter) { a.Stall(20 * time.Second) },
-		"cut off": func(a *Arbiter) { toggle(a.world, &a.Net.Down, 20*time.Second) },
-	} {
+	for name, outage := range outages {
 		t.Run(name, func(t *testing.T) {
 			s := newScene(t, blitz, protocol.Online)
 			s.plays("e4 e5 Bc4 Nc6")
@@ -124,4 +129,32 @@ func (d deafToNonces) Step(event node.Event) error {
 		}
 	}
 	return d.Actor.Step(event)
+}
+
+func TestAWinnerWithLittleTimeKeepsItThroughAnOutage(t *testing.T) {
+	for name, outage := range outages {
+		for _, winnerFirst := range []bool{true, false} {
+			t.Run(fmt.Sprint(name, ", winner first: ", winnerFirst), func(t *testing.T) {
+				s := newScene(t, protocol.TimeControl{Initial: 20 * clocks.Second}, protocol.Online)
+				s.plays("e4 e5 Bc4 Nc6 Qh5 Nf6")
+				s.pass(18 * time.Second)
+				outage(s.Arbiter)
+				s.bo.Crash()
+				s.types(s.ada, "Qxf7")
+				s.ada.Crash()
+				s.pass(25 * time.Second)
+				order := []*Host{s.bo, s.ada}
+				if winnerFirst {
+					slices.Reverse(order)
+				}
+				for _, h := range order {
+					s.resume(h)
+					s.pass(time.Minute)
+				}
+				if got := s.ruling().Outcome; got.Result != protocol.WhiteWins || s.bo.Table().State.Outcome != got || s.ada.Table().State.Outcome != got {
+					t.Fatalf("the arbiter has %v; ada: %s bo: %s", got, s.ada.Table().Ending(), s.bo.Table().Ending())
+				}
+			})
+		}
+	}
 }
