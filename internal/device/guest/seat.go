@@ -166,6 +166,7 @@ func (s *seat) hasLapsed() bool {
 	inEvent := e.Inside() && e.Phase != view.EventOver
 	if t != nil && !t.Done && !t.Solo && !t.Spectating || inEvent && here {
 		s.active = time.Now()
+		return false
 	}
 	if here || inEvent { // a phone's screen locks between rounds
 		return time.Since(s.active) > s.host.Limits.Idle

@@ -152,6 +152,8 @@ func shownStanding(s event.Standing) view.Standing {
 	return view.Standing{Rank: s.Rank, Name: printableName(s.Name), Points: float64(s.Points) / float64(event.Win), Games: s.Games}
 }
 
+// terms are casual for a guest and its opponent, even in a rated event.
 func (t *entrant) terms() protocol.Terms {
-	return event.Terms(protocol.TimeControl{Initial: t.status.Initial, Increment: t.status.Increment}, t.status.Rated)
+	rated := t.status.Rated && !view.IsGuest(t.status.You.Name) && !view.IsGuest(t.status.Pairing.Opponent)
+	return event.Terms(protocol.TimeControl{Initial: t.status.Initial, Increment: t.status.Increment}, rated)
 }

@@ -1,0 +1,131 @@
+// Command guestbench has a crowd of guests play each other by ssh at a real `pawnterm arbiter serve --guests`,
+// on loopback. It times each move from its keys to the frame that gives the opponent the turn.
+package main
+
+import (
+	"bytes"
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"pawnterm/internal/testkit/crowd"
+	"pawnterm/protocol/board"
+)
+
+func main() {
+	binary := flag.String("binary", "", "the pawnterm to measure (default: build one)")
+	games, plies := flag.Int("games", 50, "games at once"), flag.Int("plies", 30, "moves in each, one a second")
+	columns, rows := flag.Int("columns", 80, "of each terminal"), flag.Int("rows", 24, "of each terminal")
+	flag.Parse()
+	if err := run(*binary, *games, *plies, *columns, *rows); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run(binary string, games, plies, columns, rows int) error {
+	home, err := os.MkdirTemp("", "guestbench")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(home)
+	if binary == "" {
+		binary = filepath.Join(home, "pawnterm")
+		if output, err := exec.Command("go", "build", "-o", binary, "pawnterm/cmd/pawnterm").CombinedOutput(); err != nil {
+			return fmt.Errorf("%w: %s", err, output)
+		}
+	}
+	arbiter, err := crowd.Start(exec.Command(binary, "--home", home, "--listen", "127.0.0.1:0", "--no-discovery", "arbiter", "serve", "--json", "--guests"))
+	if err != nil {
+		return err
+	}
+	defer arbiter.Kill()
+
+	pairs := make([][2]*terminal, games)
+	err = each(games, 4, func(game int) (err error) {
+		pairs[game], err = startGame(arbiter.SSH, game, columns, rows)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	latencies, began, before := make([][]time.Duration, games), time.Now(), processorTime(arbiter.Process.Pid)
+	err = each(games, games, func(game int) (err error) {
+		latencies[game], err = play(pairs[game], rand.New(rand.NewPCG(uint64(game), 0)), plies)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	all := slices.Sorted(slices.Values(slices.Concat(latencies...)))
+	at := func(percent int) time.Duration { return all[(len(all)-1)*percent/100].Round(100 * time.Microsecond) }
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", arbiter.Process.Pid)) // only Linux has it
+	fmt.Printf("%d guests, %d moves: p50 %v, p99 %v, most %v; %.2f processors; %s\n", 2*games, len(all), at(50), at(99), at(100),
+		(processorTime(arbiter.Process.Pid)-before).Seconds()/time.Since(began).Seconds(), bytes.Join(bytes.Fields(regexp.MustCompile(`VmHWM:.*`).Find(status)), []byte(" ")))
+	return nil
+}
+
+func processorTime(pid int) time.Duration {
+	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+	var user, system time.Duration
+	if fields := bytes.Fields(stat); len(fields) > 14 {
+		_, _ = fmt.Sscanf(string(bytes.Join(fields[13:15], []byte(" "))), "%d %d", &user, &system)
+	}
+	return (user + system) * 10 * time.Millisecond
+}
+
+func each(count, atOnce int, work func(int) error) error {
+	var group errgroup.Group
+	group.SetLimit(atOnce)
+	for i := range count {
+		group.Go(func() error { return work(i) })
+	}
+	return group.Wait()
+}
+
+func startGame(addr string, game, columns, rows int) (pair [2]*terminal, err error) {
+	for side, colour := range []string{"white", "black"} {
+		if pair[side], err = connect(addr, fmt.Sprintf("%03d%s", game, colour), columns, rows); err != nil {
+			return pair, err
+		}
+	}
+	white, black := pair[0], pair[1]
+	_, listed := white.typeAndAwait(fmt.Sprintf("c/%03dbl", game), white, fmt.Sprintf("%03dblack", game))
+	_, challenged := white.typeAndAwait("\r", black, "challenges you")
+	_, started := black.typeAndAwait("y", white, yourMove)
+	return pair, errors.Join(listed, challenged, started)
+}
+
+// yourMove is drawn beside the player's clock, in the frame that shows the opponent's move.
+const yourMove = "your move"
+
+func play(pair [2]*terminal, chance *rand.Rand, plies int) (latencies []time.Duration, err error) {
+	time.Sleep(time.Duration(chance.Int64N(int64(time.Second))))
+	position, tick := board.Start(), time.Tick(time.Second)
+	for ply := range plies {
+		<-tick
+		move, next := board.Move{}, (*board.Position)(nil)
+		for tries := 0; next == nil || next.Ending() != 0; tries++ {
+			if tries == 100 {
+				return latencies, nil
+			}
+			move = position.Legal()[chance.IntN(len(position.Legal()))]
+			next, _ = position.After(move)
+		}
+		took, err := pair[ply%2].typeAndAwait(move.String()+"\r", pair[1-ply%2], yourMove)
+		if err != nil {
+			return nil, err
+		}
+		position, latencies = next, append(latencies, took)
+	}
+	return latencies, nil
+}
