@@ -8,6 +8,9 @@ import (
 	"slices"
 )
 
+// Squared distances between colours that do not show.
+const unseenInEdge, unseenInGlow = 3 * 10 * 10, 3 * 3 * 3
+
 // shade is one colour of a picture, and its place in the palette.
 type shade struct {
 	color.RGBA
@@ -29,9 +32,9 @@ type reducer struct {
 }
 
 // reduce returns picture in at most so many colours, good until the next call.
-func (r *reducer) reduce(picture *image.RGBA, colors int) *image.Paletted {
+func (r *reducer) reduce(picture *image.RGBA, colors int, unseen int64) *image.Paletted {
 	r.count(picture)
-	palette := r.choose(colors, int64(picture.Rect.Dx()))
+	palette := r.choose(colors, unseen, int64(picture.Rect.Dx()))
 	r.pixels = slices.Grow(r.pixels[:0], len(picture.Pix)/4)[:len(picture.Pix)/4]
 	rest := r.pixels
 	for _, run := range r.runs {
@@ -46,8 +49,7 @@ func (r *reducer) reduce(picture *image.RGBA, colors int) *image.Paletted {
 
 // choose grows the palette by the shade that is served worst, counting all its pixels.
 // A flat shade, of more than so many, is made exact, so that two tiles of one square match.
-func (r *reducer) choose(colors int, flat int64) (palette color.Palette) {
-	const unseen = 3 * 10 * 10 // a squared distance that does not show along an edge
+func (r *reducer) choose(colors int, unseen, flat int64) (palette color.Palette) {
 	r.open = r.open[:0]
 	worst := &r.shades[0]
 	for i := range r.shades {

@@ -98,7 +98,16 @@ func (s *Screen) appendKeep(out []byte, t Tile) []byte {
 		s.kept = map[Tile]*encoded{}
 	}
 	terminal := s.painter.look.Graphics
-	picture := s.reducer.reduce(s.painter.paint(t), terminal.Colors)
+	// Each colour makes a sixel longer, and the edges of a large piece are smooth with few.
+	const largePiece, edgeColors = 100, 12
+	unseen := int64(unseenInEdge)
+	switch {
+	case t.Squares[0].Tint == theme.Check || t.Squares[1].Tint == theme.Check:
+		unseen = unseenInGlow
+	case terminal.Protocol == theme.Sixel && t.PieceSize >= largePiece && t.Held.Kind == board.None:
+		terminal.Colors = edgeColors
+	}
+	picture := s.reducer.reduce(s.painter.paint(t), terminal.Colors, unseen)
 	s.keptPixels += len(picture.Pix)
 	if terminal.Protocol == theme.Sixel {
 		s.kept[t] = &encoded{sixel: appendSixel(nil, picture)}

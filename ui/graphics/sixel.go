@@ -33,6 +33,11 @@ func appendSixel(out []byte, picture *image.Paletted) []byte {
 				ends[entry] = max(ends[entry], x)
 			}
 		}
+		// The commonest colour fills the band in one run, and the others are painted over it.
+		for x := range width {
+			sixels[x] = 1<<min(6, height-top) - 1
+		}
+		ends[0] = width
 		for entry, end := range ends {
 			if row := sixels[entry*width:][:end]; end > 0 {
 				out = strconv.AppendInt(append(out, '#'), int64(entry), 10)

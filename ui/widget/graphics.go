@@ -81,9 +81,10 @@ func (g Geometry) drawPicture(a canvas.Area, spots *Spots, drag *Drag) {
 		}
 	}
 	corner := g.origin.Sub(a.Rect.Min)
-	for top, rows := 0, 0; top < g.Squares().Dy(); top += rows {
+	for top := 0; top < g.Squares().Dy(); {
 		first, last := 2*top/g.halfRows, (2*top+1)/g.halfRows
-		if rows = g.halfRows / 2; first != last {
+		rows := g.halfRows / 2
+		if first != last {
 			rows = 1
 		}
 		for column := range squares {
@@ -94,6 +95,7 @@ func (g Geometry) drawPicture(a canvas.Area, spots *Spots, drag *Drag) {
 			}
 			a.Picture(corner.X+at.X, corner.Y+at.Y, t)
 		}
+		top += rows
 	}
 }
 
