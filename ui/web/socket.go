@@ -15,13 +15,16 @@ import (
 
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
+	"golang.org/x/time/rate"
 
 	"pawnterm/internal/view"
 )
 
 const (
 	maxMessageBytes = 2 << 10
-	greetingTimeout = 10 * time.Second
+	// A phone's own taps come nowhere near these, which count every message, understood or not.
+	messagesPerSecond, messageBurst = 40, 120
+	greetingTimeout                 = 10 * time.Second
 	// stallTimeout is how long a phone may take over a message or a ping before it is hung up on. It keeps its seat.
 	stallTimeout = 10 * time.Second
 	// keepAlive is about the longest that a phone hears nothing.
@@ -54,6 +57,7 @@ type farewell struct {
 // phone is one connection to a guest's seat.
 type phone struct {
 	conn  *websocket.Conn
+	pace  *rate.Limiter
 	visit view.Visit
 
 	newest  atomic.Pointer[view.Snapshot]
@@ -63,12 +67,16 @@ type phone struct {
 
 // serveSocket relies on Accept to refuse any origin but the page's own.
 func serveSocket(host view.GuestHost, w http.ResponseWriter, r *http.Request) {
-	conn, err := websocket.Accept(w, r, nil)
+	pace := rate.NewLimiter(messagesPerSecond, messageBurst)
+	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{
+		OnPingReceived: func(ctx context.Context, _ []byte) bool { return pace.Wait(ctx) == nil },
+		OnPongReceived: func(ctx context.Context, _ []byte) { _ = pace.Wait(ctx) },
+	})
 	if err != nil {
 		return // Accept has answered
 	}
 	defer func() { _ = conn.CloseNow() }()
-	p := &phone{conn: conn, woken: make(chan struct{}, 1), answers: make(chan error)}
+	p := &phone{conn: conn, pace: pace, woken: make(chan struct{}, 1), answers: make(chan error)}
 	from, _ := netip.ParseAddrPort(r.RemoteAddr) // a TCP peer always has one
 	if err := p.greet(r.Context(), host, from.Addr().Unmap()); err != nil {
 		p.sayFarewell(r.Context(), err)
@@ -181,6 +189,9 @@ func (p *phone) listen(ctx context.Context) error {
 		size, err := p.read(ctx, &r)
 		if err != nil {
 			return err
+		}
+		if !p.pace.Allow() {
+			return view.ErrGuestFlood
 		}
 		if !p.visit.Input(size) {
 			return cmp.Or[error](p.visit.Err(), errClosed)
