@@ -20,7 +20,7 @@ var assets embed.FS
 func New(host view.GuestHost) http.Handler {
 	mux := http.NewServeMux()
 	files, _ := fs.Sub(assets, "assets") // it is embedded
-	hall.ServeAssets(mux, view.PlayPath, files, "{{invite}}", strconv.FormatBool(host.NeedsInvite()), "{{mark}}", html.EscapeString("guest~"))
+	hall.ServeAssets(mux, view.PlayPath, files, "{{invite}}", strconv.FormatBool(host.NeedsInvite()), "{{mark}}", html.EscapeString(view.GuestMark))
 	mux.HandleFunc("GET "+view.PlayPath+"socket", func(w http.ResponseWriter, r *http.Request) { serveSocket(host, w, r) })
 	return mux
 }

@@ -85,7 +85,7 @@ func (h *guestHall) scan() *phoneUser {
 	wifi := h.wifi()
 	p := &phoneUser{browser.Open(h.T, wifi.url, browser.Phone), h, wifi}
 	p.tap("#play")
-	p.Await(`document.activeElement.id === "name"`)
+	p.Await(`document.activeElement?.id === "name"`)
 	return p
 }
 

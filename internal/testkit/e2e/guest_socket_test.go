@@ -237,5 +237,5 @@ func TestPhoneThatMisbehavesLosesOnlyItsConnection(t *testing.T) {
 	if refusal := ann.ask(phoneMessage{"do": "move", "game": game, "move": "e2e4"}); refusal != "" {
 		t.Error(refusal)
 	}
-	bo.until("King's Pawn")
+	bo.until("Your move")
 }

@@ -7,6 +7,7 @@ const SQUARES = [..."87654321"].flatMap((rank) => [..."abcdefgh"].map((file) => 
 const SLIP = 0.2;
 const LIFT = { size: 1.6, rise: 0.45 };
 
+const prevent = (event) => event.preventDefault();
 const ends = (move = "") => move.match(/[a-h][1-8]/g) ?? [];
 
 // shifted is fen with one piece put elsewhere. What else the move does comes from the arbiter.
@@ -36,7 +37,8 @@ export class Hand {
     svg.onpointermove = (event) => event.isPrimary && this.#move(event);
     svg.onpointerup = (event) => event.isPrimary && this.#release(event);
     svg.onpointercancel = () => ((this.#drag = null), this.#draw());
-    svg.oncontextmenu = (event) => event.preventDefault();
+    // Or a quick drag counts as a fling, and the browser spends the next tap on stopping it.
+    for (const kind of ["touchstart", "contextmenu"]) svg.addEventListener(kind, prevent, { passive: false });
   }
 
   // show takes a position and, if it may be played in, its targets. A held piece
