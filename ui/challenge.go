@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -68,7 +67,7 @@ func challengeDetails(c *view.Challenge, title, headline string, ours bool, butt
 		card.Lines[0].Text = "NEW KEY: " + headline
 		add(widget.Line{Text: "You know this name with another key. This may be someone else: ask them to read out their fingerprint.", Style: widget.Bad})
 	}
-	add(widget.Line{}, widget.Line{Label: "Game", Text: describeTerms(c.Terms)}, widget.Line{Label: "You play", Text: c.Colour(ours)})
+	add(widget.Line{}, widget.Line{Label: "Game", Text: view.DescribeTerms(c.Terms)}, widget.Line{Label: "You play", Text: c.Colour(ours)})
 	if c.Stage != view.Searching {
 		add(widget.Line{Label: "Fingerprint", Text: c.Peer.Key.Fingerprint()},
 			widget.Line{Label: "Key", Text: describeTrust(c.Trust)},
@@ -88,19 +87,6 @@ func challengeDetails(c *view.Challenge, title, headline string, ours bool, butt
 	}
 	add(widget.Line{})
 	return &dialog{Card: card, width: detailsWidth}
-}
-
-func describeTerms(terms protocol.Terms) string {
-	text := fmt.Sprintf("%s %s, ", terms.Time, terms.Time.Speed())
-	if terms.Rated {
-		text += "rated"
-	} else {
-		text += "casual"
-	}
-	if terms.Mode != protocol.Offline {
-		text += ", " + terms.Mode.String()
-	}
-	return text
 }
 
 func describePath(c *view.Challenge) string {

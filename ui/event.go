@@ -150,7 +150,7 @@ func (s *eventScreen) drawStandings(a canvas.Area, e *view.Event) {
 	s.list.Draw(a.Sub(1, 1, a.Width()-3, cmp.Or(len(rows), 1)+1), columns, len(rows), slices.IndexFunc(rows, isOurs), func(i int) widget.Row {
 		row := rows[i]
 		return widget.Row{Cells: []widget.Line{
-			{Text: strconv.Itoa(row.Rank)}, {Text: row.Name, Style: widget.Strong}, {Text: points(0, int(2*row.Points))}, {Text: strconv.Itoa(row.Games)},
+			{Text: strconv.Itoa(row.Rank)}, {Text: row.Name, Style: widget.Strong}, {Text: view.Points(0, int(2*row.Points))}, {Text: strconv.Itoa(row.Games)},
 		}}
 	}, &s.model.hits)
 }

@@ -167,7 +167,7 @@ func (l *lobbyScreen) drawOpponents(a canvas.Area, rows []opponent, selected int
 		if peer := rows[i].peer; peer != nil {
 			cells[2].Text = describeRating(peer.Rating)
 			if peer.Score != (view.Score{}) {
-				cells[3].Text = points(peer.Score.Wins, peer.Score.Draws) + "-" + points(peer.Score.Losses, peer.Score.Draws)
+				cells[3].Text = view.Points(peer.Score.Wins, peer.Score.Draws) + "-" + view.Points(peer.Score.Losses, peer.Score.Draws)
 			}
 		}
 		return widget.Row{ID: rows[i].id, Cells: cells}

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"pawnterm/clocks"
 	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/ui/widget"
@@ -49,7 +48,7 @@ func (l *lobbyScreen) describeChoice(peer *view.Peer) string {
 	}
 	c := l.choiceFor(peer)
 	meaning := [...]string{protocol.Offline: ".", protocol.Hybrid: ": the arbiter is a witness.", protocol.Online: ": the arbiter keeps the clocks."}
-	text := describeTerms(protocol.Terms{Time: c.Time, Rated: c.Rated, Mode: c.Mode}) + meaning[c.Mode]
+	text := view.DescribeTerms(protocol.Terms{Time: c.Time, Rated: c.Rated, Mode: c.Mode}) + meaning[c.Mode]
 	if len(peer.Addrs) > 0 && c.Mode != protocol.Online {
 		text += " " + peer.Name + " is at " + peer.Addrs[0] + "."
 	}
@@ -66,10 +65,7 @@ func (l *lobbyScreen) setTime(text string) error {
 
 // timeControls is the usual ones and the one chosen, fastest first.
 func (l *lobbyScreen) timeControls() []protocol.TimeControl {
-	var controls []protocol.TimeControl
-	for _, usual := range [][2]clocks.Millis{{1, 0}, {2, 1}, {3, 0}, {3, 2}, {5, 0}, {5, 3}, {10, 0}, {15, 10}} {
-		controls = append(controls, protocol.TimeControl{Initial: usual[0] * 60 * clocks.Second, Increment: usual[1] * clocks.Second})
-	}
+	controls := view.UsualTimes()
 	if !slices.Contains(controls, l.choice.Time) {
 		controls = append(controls, l.choice.Time)
 	}

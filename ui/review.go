@@ -81,7 +81,7 @@ func reviewedOf(v view.Game, rejected, void int) reviewed {
 	v.Done, v.Ticking = true, false
 	g := reviewed{
 		signed: &v, names: [2]string{v.Name(protocol.White), v.Name(protocol.Black)}, bottom: v.Side,
-		heading: describeTerms(v.Genesis.Terms), trust: verification(&v, rejected, void), finished: v.State.Phase == game.Ended,
+		heading: view.DescribeTerms(v.Genesis.Terms), trust: verification(&v, rejected, void), finished: v.State.Phase == game.Ended,
 		ending: widget.Line{Text: cmp.Or(v.Ending(), "The game is unfinished."), Style: widget.Strong},
 		steps:  []pgn.Step{{Position: board.Start(), Clock: v.Genesis.Terms.Time.Initial, Think: pgn.Unknown}},
 	}

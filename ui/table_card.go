@@ -2,8 +2,6 @@ package ui
 
 import (
 	"fmt"
-	"strconv"
-	"strings"
 
 	"pawnterm/clocks"
 	"pawnterm/internal/view"
@@ -70,7 +68,7 @@ func (t *tableScreen) challengeCard(c *view.Challenge) *widget.Card {
 			m.dialog.stands = func() bool { return len(m.snapshot.Incoming) > 0 && m.snapshot.Incoming[0].ID == c.ID }
 		}
 	}
-	card := offerCard("Challenge", c.Peer.Name+" challenges you: "+describeTerms(c.Terms)+".", accept, m.submitting(view.DeclineChallenge{ID: c.ID}))
+	card := offerCard("Challenge", c.Peer.Name+" challenges you: "+view.DescribeTerms(c.Terms)+".", accept, m.submitting(view.DeclineChallenge{ID: c.ID}))
 	card.Lines = append(card.Lines, widget.Line{Text: "Accepting leaves this game.", Style: widget.Muted})
 	return card
 }
@@ -163,12 +161,4 @@ func (t *tableScreen) offerRematch(card *widget.Card) {
 	default:
 		card.Buttons = []widget.Button{widget.On("ctrl+r", "rematch", m.submitting(view.Rematch{})), t.escapeButton()}
 	}
-}
-
-func points(wins, draws int) string {
-	text := strconv.Itoa(wins + draws/2)
-	if draws%2 == 1 {
-		return strings.TrimPrefix(text, "0") + "½"
-	}
-	return text
 }

@@ -40,7 +40,7 @@ func (t *tableScreen) draw(a canvas.Area) {
 	trouble := t.model.snapshot.Trouble
 	t.troubleFits = trouble == "" || place(&widget.Card{Title: "Not saved", Tone: theme.Bad, Lines: []widget.Line{{Text: trouble}}})
 	side = t.drawChat(t.drawHeadline(side))
-	t.viewer.DrawMoves(side, describeTerms(t.Genesis.Terms), scene.Ply, nil, hits)
+	t.viewer.DrawMoves(side, view.DescribeTerms(t.Genesis.Terms), scene.Ply, nil, hits)
 	// While no clock runs, a long card may cover them.
 	if card != nil && (t.Done || t.State.Phase != game.Running) && side.Height() > 0 && column.Width() < parts.table.Width()/2 && card.Height(column) <= column.Height() {
 		column.Clear(theme.Default)
