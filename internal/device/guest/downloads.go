@@ -25,9 +25,11 @@ var listPage = template.Must(template.New("").Parse(`<!doctype html>
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>Your games</title>
 <link rel="stylesheet" href="/base.css">
-<h1 class="panel">Your games</h1>
+<link rel="stylesheet" href="` + view.PlayPath + `games.css">
+<h1>Your games</h1>
 <ol>{{range .}}
-<li class="panel"><bdi>{{index .Names 0}}</bdi> – <bdi>{{index .Names 1}}</bdi>, {{.Time}}, {{.Added.Format "2 Jan 15:04"}}
+<li class="panel"><p><bdi>{{index .Names 0}}</bdi> – <bdi>{{index .Names 1}}</bdi>
+<small>{{if .Outcome.Result}}{{.Outcome.Result}}, {{end}}{{.Time}}, {{.Added.Format "2 Jan 15:04"}}</small></p>
 <a class="button" href="{{.Game}}/pgn">PGN</a> <a class="button" href="{{.Game}}/report">Signed report</a>{{else}}
 <li class="panel">You have played none yet.{{end}}
 </ol>

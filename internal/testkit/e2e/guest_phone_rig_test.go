@@ -114,6 +114,13 @@ func (p *phoneUser) tapOn(element string) {
 	p.Lift()
 }
 
+func (p *phoneUser) typeInto(selector, text string) {
+	p.hall.Helper()
+	p.tap(selector)
+	p.Await(`document.activeElement === $(%q)`, selector)
+	p.Type(text)
+}
+
 // press taps a button by its label, within a part of the page.
 func (p *phoneUser) press(within, label string) {
 	p.hall.Helper()

@@ -5,11 +5,12 @@ import { send } from "./link.js";
 // A question that appears under a finger must not take that finger's tap.
 const GUARD_MS = 400;
 
-export function press({ request, opens, saves }) {
+export function press({ request, opens, saves, does }) {
   if (saves) Object.assign(element("a", ""), { href: saves, download: "" }).click();
   else byId("menu").close();
   if (opens) open(byId("menu"), opens);
   if (request) send(request);
+  does?.();
 }
 
 function buttonOf(button) {

@@ -5,7 +5,7 @@ import { drawChat } from "./chat.js";
 import { keep, kept } from "./kept.js";
 import { connect } from "./link.js";
 import { drawLobby } from "./lobby.js";
-import { drawTable, followLine, takeSeat } from "./table.js";
+import { drawTable, followLine, repeatLostMove, takeSeat } from "./table.js";
 
 let screen = {};
 
@@ -39,6 +39,7 @@ function hear({ ended, token, parts = {}, line, answered, notices = [] }) {
   if (parts.chat) drawChat(parts.chat);
   if (line) followLine(line);
   show(table ? "table" : "lobby");
+  if (table && token) repeatLostMove();
   if (table) drawTable(screen);
   else if (Object.keys(parts).length) drawLobby(screen);
   open(byId("question"), question);
@@ -52,6 +53,11 @@ byId("arrive").onsubmit = (event) => {
   connect(hear, { name: kept.name, invite: byId("invite").value });
 };
 byId("return").onclick = () => connect(hear);
+byId("rename").onclick = () => open(byId("menu"), {
+  title: "Start again as a new guest?",
+  lines: ["This phone forgets your games and your place in an event. Save what you want to keep first."],
+  buttons: [{ label: "Cancel" }, { label: "Start again", primary: true, does: () => (keep({ token: "" }), location.reload()) }],
+});
 byId("name").value = kept.name;
 byId("invite").required = !(byId("invite").hidden = document.body.dataset.invite !== "true");
 

@@ -11,6 +11,7 @@ const tools = new Rows(byId("tools"), () => copy("tool"));
 let screen, game, hand;
 let positions = []; // from the first, each with the move that led to it
 let browsing = null; // a ply, or null for the newest
+let unanswered = null; // a move, and the number of its answer
 
 const newest = () => positions.length - 1;
 
@@ -33,12 +34,34 @@ function browse(ply) {
   drawTable(screen);
 }
 
+function sendMove(request) {
+  const number = send(request);
+  unanswered = number ? { request, number } : null;
+  return number;
+}
+
+// repeatLostMove is for a new connection: the last may have been dead when the move went into it.
+export function repeatLostMove() {
+  const { request } = unanswered ?? {};
+  unanswered = null;
+  if (request?.game === game && request.ply === newest()) sendMove(request);
+}
+
+// cancel is a tap that picks up nothing.
+function cancel() {
+  if (browsing !== null) return browse(newest());
+  if (screen.table.premove || (unanswered && !screen.table.us.turn)) {
+    unanswered = null;
+    send({ do: "drop-premove", game });
+  }
+}
+
 // takeSeat begins a game, or goes on with one over a new connection.
 export function takeSeat(table) {
   game = table.game;
   hand = new Hand(byId("board"), table.side, {
-    onMove: (move) => send({ do: "move", game, ply: newest(), move }),
-    onCancel: () => (browsing !== null ? browse(newest()) : screen.table.premove && send({ do: "drop-premove", game })),
+    onMove: (move) => sendMove({ do: "move", game, ply: newest(), move }),
+    onCancel: cancel,
   });
 }
 
@@ -80,6 +103,7 @@ function drawMoves(ply) {
 
 export function drawTable(next) {
   const { table, card, answered } = (screen = next);
+  if (answered >= unanswered?.number) unanswered = null;
   const ply = browsing ?? newest();
   const { targets, promotions, premove } = browsing === null ? table : {};
   hand.show({ ...positions[ply], targets, promotions, premove, ourTurn: table.us.turn }, answered);
@@ -90,7 +114,7 @@ export function drawTable(next) {
   drawClocks();
   drawMoves(ply);
   drawCard(byId("card"), card);
-  put(document, "#aside", card ? "" : latestLine() || table.aside);
+  put(document, "#aside", card ? "" : `${table.aside}\n${latestLine()}`.trim());
   tools.show(table.tools.map((tool) => tool.icon)).forEach((node, i) => {
     const tool = table.tools[i];
     node.querySelector("use").setAttribute("href", "#icon-" + tool.icon);
