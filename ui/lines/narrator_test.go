@@ -99,7 +99,7 @@ func TestManualListsEveryFieldOfAnEvent(t *testing.T) {
 	}
 	for name, e := range map[string]Event{
 		"listening": listeningEvent{}, "challenge": challengeEvent{}, "start": startEvent{}, "move": moveEvent{}, "takeback": takebackEvent{},
-		"offer": offerEvent{}, "link": linkEvent{}, "chat": chatEvent{}, "end": endEvent{}, "error": messageEvent{},
+		"offer": offerEvent{}, "link": linkEvent{}, "chat": chatEvent{}, "end": endEvent{}, "error": messageEvent{}, "peer_fault": faultEvent{},
 	} {
 		_, row, _ := strings.Cut(string(manual), "\n| `"+name+"`")
 		row, _, _ = strings.Cut(row, "\n")
