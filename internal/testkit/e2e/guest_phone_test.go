@@ -117,7 +117,6 @@ func TestPhonePlaysAMember(t *testing.T) {
 	ann.Await(`text("#aside").includes("<img src=x") && !$("img[src=x]")`)
 	ann.tap("#open-chat")
 	ann.typeInto("#words", "good luck")
-	ann.picture("typed")
 	ann.tap("#say button")
 	ann.Await(`text("#lines .mine") === "good luck" && !$("img[src=x]")`)
 	ada.await("chat")

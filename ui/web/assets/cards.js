@@ -46,7 +46,9 @@ export function open(dialog, card) {
 export const closeDialogs = () => document.querySelectorAll("dialog").forEach((dialog) => dialog.close());
 
 for (const dialog of [byId("menu"), byId("chat")]) {
-  dialog.onclick = ({ target, clientY }) => target === dialog && clientY < dialog.getBoundingClientRect().top && dialog.close();
+  dialog.onclick = ({ target, clientY }) => {
+    if (target === dialog && clientY < dialog.getBoundingClientRect().top) dialog.close();
+  };
 }
 
 // A phone's back gesture closes a dialog. For a challenge that means no.
