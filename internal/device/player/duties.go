@@ -26,10 +26,12 @@ type stage struct {
 	since           clocks.Millis // the phase or the turn changed
 	shownLong       bool
 	suspensionShown bool
-	startSeen       clocks.Millis // we learnt that the mover's turn had started
-	endSigned       clocks.Millis
-	giveUpAt        clocks.Millis
-	gone            bool // we stopped waiting for the opponent
+	// backAt is when the opponent was first heard again after an outage; 0 for never. Its user may be asked only then.
+	backAt    clocks.Millis
+	startSeen clocks.Millis // we learnt that the mover's turn had started
+	endSigned clocks.Millis
+	giveUpAt  clocks.Millis
+	gone      bool // we stopped waiting for the opponent
 
 	flooded      bool
 	exhausted    bool
@@ -51,7 +53,7 @@ func (p *Player) currentStage() stage {
 	key := stageKey{s.Phase, s.Outcome, s.Position.Ply(), s.TurnStarted, s.EndStands[p.Side]}
 	old := next.key
 	if key.phase != old.phase || key.outcome != old.outcome || key.ply != old.ply {
-		next.since, next.shownLong, next.suspensionShown = p.now, false, false
+		next.since, next.backAt, next.shownLong, next.suspensionShown = p.now, 0, false, false
 	}
 	if key.started != old.started || key.ply != old.ply {
 		next.startSeen = p.now
@@ -148,8 +150,9 @@ func (p *Player) overdue() clocks.Millis {
 }
 
 func (p *Player) awaitOpponent() {
-	at, why := p.away(max(p.stage.since, p.lastHeard, p.witness.lastPresent)), view.Silent
-	if unanswered := p.away(max(p.stage.since, p.oldestUnacknowledged())); !p.allAcknowledged() && unanswered < at {
+	since := max(p.stage.since, p.stage.backAt)
+	at, why := p.away(max(since, p.lastHeard, p.witness.lastPresent)), view.Silent
+	if unanswered := p.away(max(since, p.oldestUnacknowledged())); !p.allAcknowledged() && unanswered < at {
 		at, why = unanswered, view.NoAcknowledgement
 	}
 	if p.witness.opponentPresent {
@@ -222,7 +225,7 @@ func (p *Player) whileEnded() {
 		// The arbiter's verdict may cross the record that ended the game, and it goes first.
 		ready = p.due(p.stage.since + lastWord)
 	}
-	waitingSince := p.stage.since
+	waitingSince := max(p.stage.since, p.stage.backAt)
 	if by := p.state.EndedBy; by.Signer == p.Side && by.Op == protocol.OpFlagClaim {
 		waitingSince = min(waitingSince, max(p.lastHeard, p.stage.startSeen)+lastWord)
 	}

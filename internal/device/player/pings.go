@@ -47,6 +47,10 @@ func (p *Player) ping() {
 
 func (p *Player) pinged(l *link, ping protocol.PingFrame) {
 	p.monitor.Pinged(l.path, ping.T, p.now)
+	if silence := p.now - p.lastPinged; p.stage.backAt == 0 && silence > p.terms.Profile.PingInterval+clocks.Second {
+		p.stage.backAt, p.out.Changed = p.now, true
+	}
+	p.lastPinged = p.now
 	if p.nextPing-p.now <= p.terms.Profile.PingInterval/2 {
 		p.nextPing = min(p.nextPing, p.now) // one wake-up then serves both devices' pings
 	}

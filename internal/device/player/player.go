@@ -45,6 +45,7 @@ type Player struct {
 	theirSeen  protocol.Seq
 	lastNonAck protocol.Seq // of ours
 	lastHeard  clocks.Millis
+	lastPinged clocks.Millis
 	settled    game.Ref // the turn at which the lag account was last settled
 	withheld   bool     // ACKs have waited, so that one must now cover them all
 

@@ -219,3 +219,14 @@ func TestAnEndingSignedDuringTheQuestionStands(t *testing.T) {
 		s.wantClosed(protocol.Resignation)
 	}
 }
+
+func TestAnOutageDoesNotShortenTheTimeToAnswer(t *testing.T) {
+	s := newScene(t, bullet, protocol.Offline)
+	s.plays("f3 e5")
+	s.outage("g4")
+	s.pass((s.bo.Table().Link.GiveUpAt - s.bo.Now().Device - 2*clocks.Second).Duration())
+	if s.ada.Table().Done || !s.bo.asks() {
+		t.Fatalf("before bo's countdown has ended: %s", s.ada.Table().Explanation)
+	}
+	s.wantClosed(protocol.OpponentGone)
+}
