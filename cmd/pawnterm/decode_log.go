@@ -99,7 +99,7 @@ func readTurn(line []byte, talk *view.Conversation) (turn, error) {
 	switch logged.Direction {
 	case "note":
 		rebuilt := view.Mistake{Body: logged.Body, Header: logged.Header}.Rebuilt()
-		t.Type, t.Valid = protocol.Printable(logged.Type, view.NameCells), logged.Type != "peer_fault"
+		t.Type = protocol.Printable(logged.Type, view.NameCells)
 		t.Summary = protocol.Printable(strings.TrimSpace(logged.Message+" "+rebuilt), protocol.MaxFrame)
 	case "in", "out":
 		frame, err := protocol.ParseHex(logged.Hex)
@@ -124,8 +124,5 @@ func writeTurn(w io.Writer, t turn) {
 	}
 	_, clock, _ := strings.Cut(strings.TrimSuffix(t.Time, "Z"), "T")
 	arrow := map[string]string{"in": "<-", "out": "->", "note": "!!"}[t.Direction]
-	if t.Direction == "note" && t.Valid {
-		arrow = "--"
-	}
 	fmt.Fprintln(w, faint.Render(fmt.Sprintf("%s #%d", clock, t.Link)), style.Render(strings.TrimSpace(fmt.Sprintf("%s %-10s %s", arrow, t.Type, t.Summary))))
 }

@@ -25,7 +25,7 @@ type loggedFrame struct {
 	Hex       string        `json:"hex"`
 	Dropped   int           `json:"dropped_before,omitempty"`
 
-	// A note, which has no frame, is about a fault or the end of a link.
+	// A note, which has no frame, is about a fault.
 	Message string            `json:"message,omitempty"`
 	Code    view.FaultCode    `json:"code,omitempty"`
 	Action  view.FaultAction  `json:"action,omitempty"`
@@ -79,8 +79,6 @@ func describeFrame(t node.Tapped) *loggedFrame {
 	case f != nil:
 		frame.Direction, frame.Type, frame.Message = "note", "peer_fault", f.Sentence()
 		frame.Code, frame.Action, frame.Seq, frame.Body, frame.Header = f.Code, f.Action, f.Seq, f.Body, f.Header
-	case t.Ended != "":
-		frame.Direction, frame.Type, frame.Message = "note", "link_ended", t.Ended
 	case t.Sent:
 		frame.Direction = "out"
 	}

@@ -59,14 +59,13 @@ func (l *link) write(frames [][]byte) {
 	}
 }
 
-// Tapped is a frame that was sent or received or, in its place, a fault or the end of a link.
+// Tapped is a frame that was sent or received or, in its place, a fault.
 type Tapped struct {
 	Link          player.LinkID
 	Addr          string
 	Sent, Ordered bool
 	Frame         []byte
 	Fault         *view.Fault
-	Ended         string // why
 }
 
 func (l *link) trace(t Tapped) {
@@ -124,7 +123,6 @@ func (n *Node) closeLink(l *link, reason string) {
 
 func (n *Node) forget(l *link, cause string) {
 	l.closed = true
-	l.trace(Tapped{Ended: cause})
 	n.links = without(n.links, l)
 	n.unbind(l)
 	n.challenges.linkLost(l, cause)
