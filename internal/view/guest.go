@@ -1,7 +1,6 @@
 package view
 
 import (
-	"net/netip"
 	"strings"
 
 	"pawnterm/protocol"
@@ -36,7 +35,7 @@ type GuestPass struct {
 // Arrival is what a new guest gives.
 type Arrival struct {
 	Name, Invite string // as typed
-	From         netip.Addr
+	From         string // host:port
 	SSHKey       []byte // nil without one
 }
 

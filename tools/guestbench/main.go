@@ -4,7 +4,7 @@ package main
 
 import (
 	"bytes"
-	"errors"
+	"context"
 	"flag"
 	"fmt"
 	"log"
@@ -52,10 +52,16 @@ func run(binary string, games, plies, columns, rows int) error {
 
 	pairs := make([][2]*terminal, games)
 	err = each(games, 4, func(game int) (err error) {
-		pairs[game], err = startGame(arbiter.SSH, game, columns, rows)
+		for side := 0; side < 2 && err == nil; side++ {
+			pairs[game][side], err = connect(arbiter.SSH, nameOf(game, side), columns, rows)
+		}
 		return err
 	})
 	if err != nil {
+		return err
+	}
+	time.Sleep(2 * time.Second) // for the last arrivals to be listed
+	if err := each(games, 4, func(game int) error { return startGame(pairs[game], nameOf(game, 1)) }); err != nil {
 		return err
 	}
 	latencies, began, before := make([][]time.Duration, games), time.Now(), processorTime(arbiter.Process.Pid)
@@ -84,25 +90,25 @@ func processorTime(pid int) time.Duration {
 }
 
 func each(count, atOnce int, work func(int) error) error {
-	var group errgroup.Group
+	group, failed := errgroup.WithContext(context.Background())
 	group.SetLimit(atOnce)
 	for i := range count {
-		group.Go(func() error { return work(i) })
+		if failed.Err() == nil {
+			group.Go(func() error { return work(i) })
+		}
 	}
 	return group.Wait()
 }
 
-func startGame(addr string, game, columns, rows int) (pair [2]*terminal, err error) {
-	for side, colour := range []string{"white", "black"} {
-		if pair[side], err = connect(addr, fmt.Sprintf("%03d%s", game, colour), columns, rows); err != nil {
-			return pair, err
-		}
-	}
+func nameOf(game, side int) string { return fmt.Sprintf("%03d%c", game, "wb"[side]) }
+
+func startGame(pair [2]*terminal, blackName string) error {
 	white, black := pair[0], pair[1]
-	_, listed := white.typeAndAwait(fmt.Sprintf("c/%03dbl", game), white, fmt.Sprintf("%03dblack", game))
-	_, challenged := white.typeAndAwait("\r", black, "challenges you")
-	_, started := black.typeAndAwait("y", white, yourMove)
-	return pair, errors.Join(listed, challenged, started)
+	_, err := white.typeAndAwait("c/"+blackName+"\r", black, "challenges you")
+	if err == nil {
+		_, err = black.typeAndAwait("y", white, yourMove)
+	}
+	return err
 }
 
 // yourMove is drawn beside the player's clock, in the frame that shows the opponent's move.

@@ -49,7 +49,7 @@ func (d *door) admit(ctx ssh.Context, conn net.Conn) net.Conn {
 		return nil
 	}
 	c := &connection{
-		Conn: conn, from: from, allowance: d.limits.ArrivalBytes, resized: make(chan struct{}, 1),
+		Conn: conn, allowance: d.limits.ArrivalBytes, resized: make(chan struct{}, 1),
 		arrived: sync.OnceFunc(func() { d.count(from, 0, -1) }), closed: sync.OnceFunc(func() { d.count(from, -1, 0) }),
 	}
 	c.timeout = time.AfterFunc(d.limits.Arrival, func() { _ = conn.Close() })
@@ -60,7 +60,6 @@ func (d *door) admit(ctx ssh.Context, conn net.Conn) net.Conn {
 // connection meters all that a client sends, so that requests count as much as keys do.
 type connection struct {
 	net.Conn
-	from            netip.Addr
 	arrived, closed func()
 	timeout         *time.Timer
 	allowance       int // of bytes, until it has a seat

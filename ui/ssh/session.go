@@ -104,7 +104,7 @@ func (s *server) showScreens(session ssh.Session, c *connection, options ui.Opti
 		}
 	}()
 	ctx = bulkhead.Within(ctx, func(err error) {
-		s.Log.Error("a guest's screen failed", "from", c.from, "err", err)
+		s.Log.Error("a guest's screen failed", "from", c.RemoteAddr(), "err", err)
 		stop(errScreenFailed)
 	})
 	defer bulkhead.Catch(ctx)
@@ -135,7 +135,7 @@ func (r endingReader) Read(p []byte) (int, error) {
 
 // takeSeat asks only for what the host turns out to want.
 func (s *server) takeSeat(session ssh.Session, c *connection) (view.Visit, error) {
-	arrival := view.Arrival{Name: session.User(), From: c.from}
+	arrival := view.Arrival{Name: session.User(), From: c.RemoteAddr().String()}
 	if key := session.PublicKey(); key != nil {
 		arrival.SSHKey = key.Marshal()
 		if visit, err := s.Host.Return(view.GuestPass{SSHKey: arrival.SSHKey}); !errors.Is(err, view.ErrNoSeat) {

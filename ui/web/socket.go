@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/netip"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -77,15 +76,14 @@ func serveSocket(host view.GuestHost, w http.ResponseWriter, r *http.Request) {
 	}
 	defer func() { _ = conn.CloseNow() }()
 	p := &phone{conn: conn, pace: pace, woken: make(chan struct{}, 1), answers: make(chan error)}
-	from, _ := netip.ParseAddrPort(r.RemoteAddr) // a TCP peer always has one
-	if err := p.greet(r.Context(), host, from.Addr().Unmap()); err != nil {
+	if err := p.greet(r.Context(), host, r.RemoteAddr); err != nil {
 		p.sayFarewell(r.Context(), err)
 		return
 	}
 	p.attend(r.Context())
 }
 
-func (p *phone) greet(ctx context.Context, host view.GuestHost, from netip.Addr) error {
+func (p *phone) greet(ctx context.Context, host view.GuestHost, from string) error {
 	ctx, cancel := context.WithTimeout(ctx, greetingTimeout)
 	defer cancel()
 	var g greeting

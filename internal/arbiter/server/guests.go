@@ -40,7 +40,7 @@ func (s *Server) NeedsInvite() bool { return s.cfg.Invite != "" }
 
 // AdmitGuest gives a new guest's key an account, within the limits that hold for any other.
 func (s *Server) AdmitGuest(arrival view.Arrival, key keys.Public) error {
-	from, name := arrival.From.Unmap(), view.CleanLine(arrival.Name)
+	from, name := hostOf(arrival.From), view.CleanLine(arrival.Name)
 	refund := s.guard.failedJoins.take(from)
 	if refund == nil {
 		return view.GuestRefusal("There were too many wrong codes from your address. Please try again in a minute.")

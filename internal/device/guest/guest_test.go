@@ -4,7 +4,6 @@ import (
 	"errors"
 	"net/http"
 	"net/http/httptest"
-	"net/netip"
 	"os"
 	"slices"
 	"strings"
@@ -101,7 +100,7 @@ func TestWrongInvitesAndArrivalsAreLimitedByAddress(t *testing.T) {
 		setup.Invite, setup.Limits.FailedJoins, setup.Limits.NewAccounts = "sesame", server.Rate{Burst: 2, PerSecond: 1e-6}, server.Rate{Burst: 1, PerSecond: 1e-6}
 	})
 	arrive := func(from, invite string) error {
-		return failureOf(h.Arrive(view.Arrival{Name: "ann", Invite: invite, From: netip.MustParseAddr(from)}))
+		return failureOf(h.Arrive(view.Arrival{Name: "ann", Invite: invite, From: from + ":1"}))
 	}
 	for _, invite := range []string{"", "", "", "a", "b"} {
 		want(t, arrive("192.0.2.1", invite), view.ErrGuestInvite)

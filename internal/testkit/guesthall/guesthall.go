@@ -5,7 +5,6 @@ import (
 	"context"
 	"log/slog"
 	"net/http"
-	"net/netip"
 	"path/filepath"
 	"sync"
 	"sync/atomic"
@@ -85,7 +84,7 @@ type Guest struct {
 
 // Arrival is somebody on this machine.
 func Arrival(name string) view.Arrival {
-	return view.Arrival{Name: name, From: netip.MustParseAddr("127.0.0.1")}
+	return view.Arrival{Name: name, From: "127.0.0.1:1"}
 }
 
 // Seat brings a new guest.
