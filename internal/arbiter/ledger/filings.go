@@ -23,10 +23,20 @@ type Ruling struct {
 	OpenClaim bool
 }
 
+// Standing is a game's status and outcome at the arbiter. A suspension decides
+// nothing until an END stands: the devices resume most within a round trip.
+func Standing(state game.State) (game.Status, protocol.Outcome) {
+	if state.Phase == game.Suspended && state.EndStands == [2]bool{} {
+		return game.Pending, protocol.Outcome{}
+	}
+	return state.Status(), state.Outcome
+}
+
 // Rule reads the ruling off a game.
 func Rule(g *game.Game) Ruling {
 	state := g.State()
 	r := Ruling{Summary: store.Summarize(g), FEN: state.Position.FEN(), EndedBy: protocol.Arbiter}
+	r.Status, r.Outcome = Standing(state)
 	if by := state.EndedBy; by.Seq != 0 && state.Phase == game.Ended && !state.Forked {
 		r.EndedBy = by.Signer
 		if by.Op == protocol.OpFlagClaim && r.Status == game.Final && !state.Ruled {

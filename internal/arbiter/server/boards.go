@@ -5,6 +5,7 @@ import (
 
 	"pawnterm/clocks"
 	"pawnterm/internal/arbiter/hall"
+	"pawnterm/internal/arbiter/ledger"
 	"pawnterm/internal/arbiter/ratings"
 	"pawnterm/internal/store"
 	"pawnterm/internal/view"
@@ -50,11 +51,7 @@ func (g *liveGame) show(now clocks.Millis) {
 
 // boardOf has the clocks as they were when the turn began.
 func boardOf(g *game.Game, rated ratings.Ratings) hall.Board {
-	state, summary := g.State(), store.Summarize(g)
-	// Until a player has given it up, a suspension is a pause: most end within a round trip.
-	if state.Phase == game.Suspended && state.EndStands == [2]bool{} {
-		summary.Status = game.Pending
-	}
+	state, summary := g.State(), ledger.Rule(g).Summary
 	position := state.Position
 	b := hall.Board{Game: heading(summary), FEN: position.FEN(), Check: position.InCheck(), Turn: position.Turn(), Clocks: state.Clocks}
 	b.Began, _ = g.Stamp(protocol.White, 0)

@@ -109,8 +109,9 @@ func (g *liveGame) apply(now clocks.Millis, event referee.Event) referee.Output 
 // newRuling is nil if the stored one will do. Unless exact, that may be some
 // moves behind, which spares a write for each.
 func (g *liveGame) newRuling(exact bool) *ledger.Ruling {
-	state, held := g.referee.Game().State(), g.referee.Game().Held()
-	next := resultMark{state.Status(), state.Outcome, int(held[0] + held[1] + held[2])}
+	status, outcome := ledger.Standing(g.referee.Game().State())
+	held := g.referee.Game().Held()
+	next := resultMark{status, outcome, int(held[0] + held[1] + held[2])}
 	if next.status == g.filed.status && next.outcome == g.filed.outcome && (!exact || next.records == g.filed.records) {
 		return nil
 	}
