@@ -32,6 +32,9 @@ var (
 	judging   = effort{depth: maxDepth, nodes: 400_000, matesIn: 2}
 )
 
+// forkDepth is the least at which the built-in opponent sees a fork.
+const forkDepth = 3
+
 // builtinShare is the part of its clock that the built-in opponent may spend on a move.
 const builtinShare = 40
 
@@ -93,7 +96,7 @@ func (b builtin) Analyse(ctx context.Context, p *board.Position, limit clocks.Mi
 	case best.worth < -mating:
 		score = mate(p.Turn(), -int(mateNow+best.worth)/2)
 	}
-	return Analysis{score, best.line}, ctx.Err()
+	return Analysis{Score: score, Line: best.line, Shallow: best.depth < forkDepth && !score.Mate}, ctx.Err()
 }
 
 func (b builtin) think(ctx context.Context, p *board.Position, effort effort, limit clocks.Millis) option {

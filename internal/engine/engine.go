@@ -41,6 +41,8 @@ func Open(ctx context.Context, command string) (Engine, error) {
 type Analysis struct {
 	Score Score
 	Line  []board.Move // the best play for both sides, all legal; empty if the game is over
+	// Shallow says that time ran out before the search could see simple tactics, as on a busy machine.
+	Shallow bool
 }
 
 // Request asks for a move.

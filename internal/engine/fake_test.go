@@ -181,7 +181,7 @@ func TestSetupReachesTheEngine(t *testing.T) {
 
 func TestAnalysisKeepsTheLegalPartOfTheBestLine(t *testing.T) {
 	e, _ := openFake(t, `go*) echo info score cp 30 pv e2e4 e7e5 e4e5 a7a6; echo info score cp 90 lowerbound pv e2e4; echo bestmove e2e4;;`, time.Minute)
-	if a, err := e.Analyse(t.Context(), board.Start(), 10); err != nil || fmt.Sprint(a) != "{+0.30 [e2e4 e7e5]}" {
+	if a, err := e.Analyse(t.Context(), board.Start(), 10); err != nil || fmt.Sprint(a) != "{+0.30 [e2e4 e7e5] false}" {
 		t.Errorf("got %v, %v", a, err)
 	}
 }
@@ -190,7 +190,7 @@ func TestAShallowAnalysisGetsMoreTime(t *testing.T) {
 	e, _ := openFake(t, `"go movetime 10") echo info depth 3 score cp 300; echo bestmove a2a3;;
 "go movetime 40") echo info depth 12 score cp 30; echo bestmove e2e4;;`, time.Minute)
 	for _, limit := range []clocks.Millis{10, 40} {
-		if a, err := e.Analyse(t.Context(), board.Start(), limit); err != nil || fmt.Sprint(a) != "{+0.30 [e2e4]}" {
+		if a, err := e.Analyse(t.Context(), board.Start(), limit); err != nil || fmt.Sprint(a) != "{+0.30 [e2e4] false}" {
 			t.Errorf("got %v, %v", a, err)
 		}
 	}

@@ -23,6 +23,7 @@ const (
 type option struct {
 	line        []board.Move
 	worth, whim Centipawns
+	depth       int // to which all moves were compared with it
 }
 
 // try is a move with its chances to refute.
@@ -93,8 +94,10 @@ func (s *search) deepen(options []option, depth int) option {
 			if o.worth+o.whim > bar {
 				o.line = slices.Concat(o.line[:1], s.lines[1])
 				best, bar = *o, o.worth+o.whim
+				best.depth = d - 1
 			}
 		}
+		best.depth = d
 		slices.SortStableFunc(options, bestFirst)
 	}
 	return best

@@ -124,18 +124,18 @@ func (e *uci) Analyse(ctx context.Context, p *board.Position, limit clocks.Milli
 		return Analysis{Score: score}, nil
 	}
 	limit = Request{MoveTime: limit}.limit(1)
-	a, depth, err := e.analyse(ctx, p, limit)
-	if err == nil && depth > 0 && depth < soundDepth && limit < shortLook {
-		a, _, err = e.analyse(ctx, p, 4*limit)
+	a, err := e.analyse(ctx, p, limit)
+	if a.Shallow && limit < shortLook {
+		return e.analyse(ctx, p, 4*limit)
 	}
 	return a, err
 }
 
-// analyse also returns the depth that the engine says it reached, or 0.
-func (e *uci) analyse(ctx context.Context, p *board.Position, limit clocks.Millis) (_ Analysis, depth int, _ error) {
+func (e *uci) analyse(ctx context.Context, p *board.Position, limit clocks.Millis) (Analysis, error) {
 	var score Score
 	var found bool
 	var words []string
+	var depth int // 0 if the engine does not say
 	// A busy machine may need longer than the limit for the first score, so stop comes late.
 	best, err := e.search(ctx, p, goFor(limit), limit+clocks.Second, func(fields []string) {
 		s, ok := parseScore(fields, p.Turn())
@@ -156,12 +156,13 @@ func (e *uci) analyse(ctx context.Context, p *board.Position, limit clocks.Milli
 		err = fmt.Errorf("the engine %q gave no score; try another engine", e.command)
 	}
 	if err != nil {
-		return Analysis{}, 0, err
+		return Analysis{}, err
 	}
-	if line := ParseLine(words, p); len(line) > 0 {
-		return Analysis{score, line}, depth, nil
+	line := ParseLine(words, p)
+	if len(line) == 0 {
+		line = []board.Move{best}
 	}
-	return Analysis{score, []board.Move{best}}, depth, nil
+	return Analysis{Score: score, Line: line, Shallow: depth > 0 && depth < soundDepth && !score.Mate}, nil
 }
 
 func (e *uci) search(ctx context.Context, p *board.Position, command string, limit clocks.Millis, see func([]string)) (board.Move, error) {

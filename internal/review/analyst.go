@@ -77,22 +77,28 @@ func (a *Analyst) Analyse(ctx context.Context, p *board.Position, limit clocks.M
 // Review analyses a game from its end, so that the engine remembers what each move led to.
 // Progress, unless it is nil, gets a copy of the review after each position.
 func (a *Analyst) Review(ctx context.Context, positions []*board.Position, progress func(Review)) (Review, error) {
-	if r, found := a.cache.load(positions); found {
+	r := a.cache.load(positions)
+	if r.Done() {
 		return r, nil
 	}
 	a.reviewing.Lock()
 	defer a.reviewing.Unlock()
-	r, deadline := Of(positions), time.Now().Add(budget(len(positions)))
+	left := len(positions) - r.Analysed()
+	deadline := time.Now().Add(budget(left))
 	e, err := a.open(ctx)
 	if err != nil {
 		return r, err
 	}
 	r.Engine = e.Name()
 	for i, p := range slices.Backward(positions) {
-		analysis, err := e.Analyse(ctx, p, max(leastThinking, clocks.MillisOf(time.Until(deadline)/time.Duration(i+1))))
+		if r.Analyses[i] != nil {
+			continue
+		}
+		analysis, err := e.Analyse(ctx, p, max(leastThinking, clocks.MillisOf(time.Until(deadline)/time.Duration(left))))
 		if err != nil {
 			return r, err
 		}
+		left--
 		if r.Analyses[i] = &analysis; progress != nil {
 			progress(Review{positions, slices.Clone(r.Analyses), r.Engine})
 		}

@@ -147,6 +147,11 @@ func TestAReviewIsNotComputedTwice(t *testing.T) {
 		return r, computed
 	}
 	first, _ := review("1. e4 e5")
+	for range 20 { // this machine may be busy too
+		if slices.ContainsFunc(first.Analyses, func(a *engine.Analysis) bool { return a.Shallow }) {
+			first, _ = review("1. e4 e5")
+		}
+	}
 	if again, computed := review("1. e4 e5"); computed || !reflect.DeepEqual(again.Analyses, first.Analyses) || again.Engine != first.Engine {
 		t.Errorf("computed again: %v", computed)
 	}
@@ -158,6 +163,48 @@ func TestAReviewIsNotComputedTwice(t *testing.T) {
 		if _, computed := review(moves); !computed {
 			t.Errorf("%s came from a damaged file or another game's", moves)
 		}
+	}
+}
+
+func TestAShallowSearchIsRepeatedAtTheNextReview(t *testing.T) {
+	shell, folder := testenv.Program(t, "sh"), t.TempDir()
+	script, busy := filepath.Join(folder, "engine"), filepath.Join(folder, "busy")
+	// While it is busy, the engine misjudges the position after 1. e4.
+	err := errors.Join(os.WriteFile(busy, nil, 0o600), os.WriteFile(script, []byte(`while read -r line; do case $line in
+uci) echo uciok;;
+isready) echo readyok;;
+position*e2e4*|position*" b "*) best=a7a6;;
+position*) best=a2a3;;
+go*) if [ $best = a7a6 ] && [ -e "$1" ]; then echo info depth 2 score cp 900; else echo info depth 12 score cp 0; fi; echo bestmove $best;;
+quit) exit;;
+esac; done`), 0o600))
+	if err != nil {
+		t.Fatal(err)
+	}
+	analyst := NewAnalyst(fmt.Sprintf("%q %q %q", shell, script, busy), nil, folder)
+	defer analyst.Close()
+	_, positions := stepsOf(t, strings.NewReader("1. e4"))
+	for _, want := range []string{"2 searched: ??,", "1 searched: ,", "0 searched: ,"} {
+		searched := 0
+		r, err := analyst.Review(t.Context(), positions, func(Review) { searched++ })
+		if got := fmt.Sprint(searched, " searched: ", marks(r)); errors.Join(err, os.RemoveAll(busy)) != nil || got != want {
+			t.Fatalf("got %q and %v, want %q", got, err, want)
+		}
+	}
+}
+
+func TestTheOldestReviewGivesWay(t *testing.T) {
+	folder := t.TempDir()
+	for i := range maxCached {
+		path, written := filepath.Join(folder, fmt.Sprint(i, ".json")), time.Unix(int64(1e9-i), 0)
+		if err := errors.Join(os.WriteFile(path, nil, 0o600), os.Chtimes(path, written, written)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	_, err := NewAnalyst("builtin", nil, folder).Review(t.Context(), board.Start().Line(), nil)
+	files, _ := filepath.Glob(filepath.Join(folder, "*"))
+	if err != nil || len(files) != maxCached || slices.Contains(files, filepath.Join(folder, fmt.Sprint(maxCached-1, ".json"))) {
+		t.Errorf("%d files are left: %v", len(files), err)
 	}
 }
 
