@@ -33,7 +33,7 @@ func (m *model) challengeDialog() *dialog {
 }
 
 func (m *model) typing() bool {
-	return m.lobby.question != nil || m.review == nil && m.games != nil && m.games.filtering
+	return m.lobby.question != nil || m.pause != nil || m.review == nil && m.games != nil && m.games.filtering
 }
 
 func (m *model) incomingDialog(c *view.Challenge) *dialog {

@@ -44,9 +44,9 @@ func (m *model) hold(msg tea.Msg) {
 }
 
 func (m *model) release() {
-	for len(m.held) > 0 && m.awaiting == 0 {
+	for len(m.held) > 0 && m.awaiting == 0 && !m.awaitsSecondLetter() {
 		msg := m.held[0]
-		m.held = m.held[1:]
+		m.held, m.pause = m.held[1:], nil
 		m.handle(msg)
 	}
 }

@@ -160,7 +160,7 @@ func (l *lobbyScreen) buttons() []widget.Button {
 	cancel := widget.On("esc", "cancel", func() { l.question = nil })
 	enter := widget.On("enter space", current.verb, func() { l.open(current) }).If(current.do != nil)
 	buttons := []widget.Button{
-		l.model.eventButton().HelpOnly(), enter, choose, widget.On("/", "find", l.startFilter), widget.OnEach("left right", "time", func(which int) { l.stepTime(2*which - 1) }),
+		l.model.eventButton().HelpOnly(), enter, choose, widget.On("/", "find a name", l.startFilter), widget.OnEach("left right", "time", func(which int) { l.stepTime(2*which - 1) }),
 		l.model.helpButton(), widget.On("q", "quit", l.model.quit),
 		widget.OnEach("pgup pgdown", "a page", func(which int) { l.step((2*which - 1) * l.list.Rows) }).HelpOnly(),
 	}

@@ -148,6 +148,37 @@ func TestTypingFindsAnOpponent(t *testing.T) {
 	r.submitted()
 }
 
+func TestANameThatBeginsWithAKeyIsSearchedFor(t *testing.T) {
+	r := newRig(t, 80, 24)
+	names := []string{"sam", "Quinn", "paul", "ann", "will", "gus", "nia", "tom", "carl", "mia", "rita", "lloyd"}
+	for _, name := range names {
+		r.state.Peers = append(r.state.Peers, view.Peer{Identity: view.Identity{Name: name}, ID: name})
+	}
+	r.state.Joined = true
+	r.publish()
+	terms := termsOf(Choice{Time: blitz})
+	for _, name := range names {
+		r.keys(name + "<enter>")
+		r.submitted(view.ChallengePeer{Peer: name, Terms: terms})
+	}
+	for _, absent := range []string{"sue", "quentin", "pia"} {
+		r.keys(absent)
+		r.shows("Nobody has that")
+		r.keys("<esc>")
+		r.submitted()
+	}
+	r.keys("s")
+	r.submitted(view.ChallengeBot{Terms: terms})
+
+	// A challenge that comes between two letters is answered by neither.
+	r.send(keys("n")...)
+	r.state.Incoming = []view.Challenge{{ID: 1, Peer: identity("bo"), Stage: view.Waiting}}
+	r.publish()
+	r.keys("ia")
+	r.shows("› nia")
+	r.submitted()
+}
+
 func TestOnlineIsProposedOnlyBetweenMembersOfAnArbiterThatAnswers(t *testing.T) {
 	r := newRig(t, 80, 24)
 	r.fillHall()

@@ -43,8 +43,9 @@ type model struct {
 	dialog *dialog
 	toast  toast
 
-	awaiting int       // commands that the node has not answered
-	held     []tea.Msg // input that waits for those answers
+	awaiting int          // commands that the node has not answered
+	held     []tea.Msg    // input that waits for those answers
+	pause    *letterPause // nil unless the first of it waits for a second letter
 
 	quitting bool
 	failure  error
