@@ -153,8 +153,3 @@ const (
 
 // WinFor is the result by which a player wins.
 func WinFor(s Side) Result { return WhiteWins + Result(s) }
-
-// Winner is the player who won, if one did.
-func (r Result) Winner() (Side, bool) {
-	return Side(r - WhiteWins), r == WhiteWins || r == BlackWins
-}

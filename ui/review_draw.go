@@ -256,7 +256,7 @@ func (r *reviewScreen) drawFooter(a canvas.Area, advised, commented bool) {
 			return
 		}
 	case m.table != nil && slices.ContainsFunc(m.snapshot.Incoming, func(c view.Challenge) bool { return c.Rematch }):
-		said = widget.Line{Text: m.table.opponent() + " offers a rematch. Esc goes back to it.", Style: widget.Accent}
+		said = widget.Line{Text: m.table.Opponent() + " offers a rematch. Esc goes back to it.", Style: widget.Accent}
 	case r.trial.on && r.trial.prompt.Text() == "":
 		said = widget.Line{Text: "Type a move, or move a piece.", Style: widget.Muted}
 	case r.trial.on:

@@ -79,7 +79,7 @@ func (t *tableScreen) follow(table *view.Table, changes *view.Changes) {
 	}
 	for _, offer := range changes.Offers {
 		if t.playing() && offer.By == t.Side && !offer.Stands && !changes.Moved() {
-			t.model.tell(t.opponent()+" declined the "+string(offer.Kind)+".", widget.Plain)
+			t.model.tell(t.Opponent()+" declined the "+string(offer.Kind)+".", widget.Plain)
 		}
 	}
 	t.chatUnseen = t.chatUnseen || len(changes.Chat) > 0
@@ -90,20 +90,18 @@ func (t *tableScreen) follow(table *view.Table, changes *view.Changes) {
 	}
 }
 
-func (t *tableScreen) opponent() string { return t.Name(t.Side.Other()) }
-
 func (t *tableScreen) title() string {
 	switch {
 	case t.Spectating:
-		return "Watching " + t.Name(t.Side) + " and " + t.opponent()
+		return "Watching " + t.Name(t.Side) + " and " + t.Opponent()
 	case !t.playing():
 		return t.Ending()
 	case t.State.Phase == game.Suspended:
 		return "Suspended"
 	case t.myTurn():
-		return "Your turn against " + t.opponent()
+		return "Your turn against " + t.Opponent()
 	}
-	return "Waiting for " + t.opponent()
+	return "Waiting for " + t.Opponent()
 }
 
 // press gives printable keys to the prompt, except a few that, on an empty
@@ -175,7 +173,7 @@ func (t *tableScreen) rematchOffers() (theirs, ours *view.Challenge) {
 }
 
 func (t *tableScreen) askToResign() {
-	t.model.confirm("Resign?", t.opponent()+" wins the game.", widget.On(yesKeys, "resign", t.acting(view.Resign)))
+	t.model.confirm("Resign?", t.Opponent()+" wins the game.", widget.On(yesKeys, "resign", t.acting(view.Resign)))
 }
 
 func (t *tableScreen) askToAbort() {
@@ -192,7 +190,7 @@ func (t *tableScreen) askToLeaveUnsigned() {
 		width: questionWidth, stands: t.unsigned,
 		Card: widget.Card{
 			Title: "Leave now?", Tone: theme.Warn,
-			Lines:   []widget.Line{{Text: t.Ending(), Style: widget.Strong}, {Text: t.opponent() + " has not signed that yet. The game is kept either way."}},
+			Lines:   []widget.Line{{Text: t.Ending(), Style: widget.Strong}, {Text: t.Opponent() + " has not signed that yet. The game is kept either way."}},
 			Buttons: []widget.Button{widget.On(safeYesKeys, "leave", t.acting(view.Leave)), widget.On(noKeys, "wait", func() { t.closing = false })},
 		},
 	}

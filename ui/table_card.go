@@ -19,10 +19,10 @@ func (t *tableScreen) card(now clocks.Millis) *widget.Card {
 	case state.Phase == game.Suspended:
 		return t.suspensionCard(now)
 	case t.asks(state.DrawOffer):
-		return offerCard("Draw?", t.opponent()+" offers a draw.", t.acting(view.Accept), t.acting(view.Decline))
+		return offerCard("Draw?", t.Opponent()+" offers a draw.", t.acting(view.Accept), t.acting(view.Decline))
 	case t.asks(state.TakebackOffer):
 		// Not Accept: a draw offer could arrive first, and be accepted unseen.
-		return offerCard("Takeback?", t.opponent()+" asks to take a move back.", t.acting(view.AcceptTakeback), t.acting(view.DeclineTakeback))
+		return offerCard("Takeback?", t.Opponent()+" asks to take a move back.", t.acting(view.AcceptTakeback), t.acting(view.DeclineTakeback))
 	case t.Solo && len(t.model.snapshot.Incoming) > 0:
 		return t.challengeCard(&t.model.snapshot.Incoming[0])
 	case t.model.snapshot.Trouble != "": // which is why nothing is confirmed, and has a card of its own
@@ -48,7 +48,7 @@ func (t *tableScreen) asks(offer game.Offer) bool {
 
 // arbiterCard stays for as long as an online game's arbiter is lost, or waits.
 func (t *tableScreen) arbiterCard(now clocks.Millis) *widget.Card {
-	text := t.Link.Arbitration.Describe(t.opponent(), t.tickDown(t.Link.VerdictAt-now))
+	text := t.Link.Arbitration.Describe(t.Opponent(), t.tickDown(t.Link.VerdictAt-now))
 	return &widget.Card{Title: "Arbiter", Tone: theme.Warn, Lines: append([]widget.Line{{Text: text}}, t.giveUpLines(now)...)}
 }
 
@@ -105,7 +105,7 @@ func (t *tableScreen) suspensionCard(now clocks.Millis) *widget.Card {
 	case t.AsksToResume():
 		card.Buttons = []widget.Button{widget.On(yesKeys, "play on", t.acting(view.Resume)), widget.On("ctrl+n", "end it", t.acting(view.Decline))}
 	case t.State.Resumed[t.Side]:
-		card.Lines = []widget.Line{{Text: "Waiting for " + t.opponent() + " to resume."}}
+		card.Lines = []widget.Line{{Text: "Waiting for " + t.Opponent() + " to resume."}}
 	}
 	card.Lines = append(card.Lines, t.giveUpLines(now)...)
 	return card
@@ -127,7 +127,7 @@ func (t *tableScreen) resultCard() *widget.Card {
 	case t.State.Closed:
 		card.Lines = append(card.Lines, widget.Line{Text: "Signed by both players.", Style: widget.Muted})
 	case t.unsigned():
-		card.Lines = append(card.Lines, widget.Line{Text: "Waiting for " + t.opponent() + " to sign.", Style: widget.Muted})
+		card.Lines = append(card.Lines, widget.Line{Text: "Waiting for " + t.Opponent() + " to sign.", Style: widget.Muted})
 	}
 	if e := t.event(); e != nil {
 		t.offerStandings(card, e)
@@ -150,7 +150,7 @@ func (t *tableScreen) offerRematch(card *widget.Card) {
 	m := t.model
 	switch theirs, ours := t.rematchOffers(); {
 	case theirs != nil:
-		card.Lines = append(card.Lines, widget.Line{Text: t.opponent() + " offers a rematch.", Style: widget.Accent})
+		card.Lines = append(card.Lines, widget.Line{Text: t.Opponent() + " offers a rematch.", Style: widget.Accent})
 		card.Buttons = []widget.Button{
 			widget.On("ctrl+y ctrl+r", "rematch", m.submitting(view.AcceptChallenge{ID: theirs.ID})),
 			widget.On("ctrl+n", "decline", m.submitting(view.DeclineChallenge{ID: theirs.ID})),

@@ -97,7 +97,7 @@ func (t *tableScreen) speaker(line view.ChatLine) string {
 	if line.Mine {
 		return "you"
 	}
-	return t.opponent()
+	return t.Opponent()
 }
 
 // drawChat takes up to half of a, at its bottom, and returns the rest. It shows

@@ -59,7 +59,7 @@ func writeCaseRow(out io.Writer, c ledger.Case) error {
 	if c.Rated && !l.Rated {
 		words += ", not rated: " + strings.ReplaceAll(string(counting), "_", " ")
 	}
-	return writeRowWithResult(out, l, words)
+	return writeGameRow(out, l, words)
 }
 
 type caseLine struct {

@@ -77,7 +77,7 @@ func (a *app) listGames(filter store.Filter, asJSON bool, last int) error {
 	case count == 0:
 		fmt.Fprintln(a.stderr, "No games yet. Play one with `pawnterm`, or with `pawnterm solo`.")
 	default:
-		write = writeGameRow
+		write = func(out io.Writer, l store.Listed) error { return writeGameRow(out, l, standing(l)) }
 		writeGameHeading(out)
 	}
 	defer bar.clear()
@@ -101,11 +101,7 @@ func writeGameHeading(out io.Writer) {
 	fmt.Fprintf(out, gameRowFormat, "GAME", "ADDED", nameColumn("WHITE"), nameColumn("BLACK"), "TIME", "MOVES", "RESULT")
 }
 
-func writeGameRow(out io.Writer, l store.Listed) error {
-	return writeRowWithResult(out, l, standing(l))
-}
-
-func writeRowWithResult(out io.Writer, l store.Listed, result string) error {
+func writeGameRow(out io.Writer, l store.Listed, result string) error {
 	_, err := fmt.Fprintf(out, gameRowFormat, shortID(l.Game), l.Added.Format(time.DateOnly),
 		nameColumn(l.Names[protocol.White]), nameColumn(l.Names[protocol.Black]), l.Time, fmt.Sprint((l.Plies+1)/2), result)
 	return err

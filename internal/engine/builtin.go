@@ -79,11 +79,6 @@ func (b builtin) Move(ctx context.Context, r Request) (board.Move, error) {
 	return b.think(ctx, p, effort, r.limit(builtinShare)).line[0], ctx.Err()
 }
 
-func (b builtin) Evaluate(ctx context.Context, p *board.Position, limit clocks.Millis) (Score, error) {
-	a, err := b.Analyse(ctx, p, limit)
-	return a.Score, err
-}
-
 func (b builtin) Analyse(ctx context.Context, p *board.Position, limit clocks.Millis) (Analysis, error) {
 	if score, over := finalScore(p); over {
 		return Analysis{Score: score}, nil

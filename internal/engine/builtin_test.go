@@ -158,7 +158,8 @@ func checkScores(t *testing.T, e Engine, limit clocks.Millis) {
 		"r3k3/pppp4/8/8/8/8/PPPP4/4K3 b - - 0 1": "-",
 		"4k3/pppp4/8/8/8/8/PPPP4/R3K3 b - - 0 1": "+",
 	} {
-		score, err := e.Evaluate(t.Context(), fen(t, text), limit)
+		analysis, err := e.Analyse(t.Context(), fen(t, text), limit)
+		score := analysis.Score
 		large := score.Centipawns > 200 || score.Centipawns < -200
 		if got := score.String(); err != nil || got != want && (len(want) > 1 || want == "#" || !large || !strings.HasPrefix(got, want)) {
 			t.Errorf("%s: got %v, %v, want %s", text, score, err, want)

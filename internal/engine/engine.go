@@ -18,9 +18,7 @@ import (
 type Engine interface {
 	// Move returns a legal move.
 	Move(context.Context, Request) (board.Move, error)
-	// Evaluate scores a position, thinking for about that long.
-	Evaluate(context.Context, *board.Position, clocks.Millis) (Score, error)
-	// Analyse is Evaluate with the best line.
+	// Analyse scores a position and finds the best line, thinking for about that long.
 	Analyse(context.Context, *board.Position, clocks.Millis) (Analysis, error)
 	// Name is what the engine calls itself, safe to print.
 	Name() string

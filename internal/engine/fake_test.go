@@ -113,7 +113,7 @@ func TestSlowEngineIsToldToStop(t *testing.T) {
 	if name := e.Name(); !strings.HasPrefix(name, "Fake") || strings.ContainsAny(name, "\x1b\r") {
 		t.Errorf("its name is %q", name)
 	}
-	if _, err := e.Evaluate(t.Context(), board.Start(), 1); err == nil || !strings.Contains(err.Error(), "no score") {
+	if _, err := e.Analyse(t.Context(), board.Start(), 1); err == nil || !strings.Contains(err.Error(), "no score") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -114,11 +114,6 @@ func (e *uci) Move(ctx context.Context, r Request) (board.Move, error) {
 
 func goFor(limit clocks.Millis) string { return fmt.Sprintf("go movetime %d", limit) }
 
-func (e *uci) Evaluate(ctx context.Context, p *board.Position, limit clocks.Millis) (Score, error) {
-	a, err := e.Analyse(ctx, p, limit)
-	return a.Score, err
-}
-
 func (e *uci) Analyse(ctx context.Context, p *board.Position, limit clocks.Millis) (Analysis, error) {
 	if score, over := finalScore(p); over {
 		return Analysis{Score: score}, nil

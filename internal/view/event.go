@@ -144,9 +144,9 @@ func (e *Event) Progress(now clocks.Millis) string {
 	case e.Rounds > 0 && e.Round > 0:
 		return fmt.Sprintf("round %d of %d", e.Round, e.Rounds)
 	case e.Rounds > 0:
-		return counted(e.Rounds, "round")
+		return Counted(e.Rounds, "round")
 	case e.Phase == EventOpen:
-		return counted(int(e.TimeLeft/(60*clocks.Second)), "minute")
+		return Counted(int(e.TimeLeft/(60*clocks.Second)), "minute")
 	}
 	left := secondsUntil(e.EndsAt, now)
 	return fmt.Sprintf("%d:%02d left", left/60, left%60)
@@ -157,7 +157,7 @@ func (e *Event) Rank() string {
 	if e.You.Rank == 0 || e.Phase == EventOpen {
 		return ""
 	}
-	return fmt.Sprintf("Your rank: %d of %d, %s.", e.You.Rank, e.Players, counted(e.You.Points, "point"))
+	return fmt.Sprintf("Your rank: %d of %d, %s.", e.You.Rank, e.Players, Counted(e.You.Points, "point"))
 }
 
 // Prospect says what comes next for us, but for how to enter.
@@ -173,13 +173,13 @@ func (e *Event) Prospect(now clocks.Millis) string {
 	case p != nil && (p.State == PairingPlaying || p.State == PairingStalled || p.State == PairingWaiting):
 		return "You have a game against " + p.Opponent + "."
 	case e.Part == Outside:
-		return counted(e.Players, "player") + " so far."
+		return Counted(e.Players, "player") + " so far."
 	case e.Part == Entering:
 		return "Entering..."
 	case e.Part == Withdrawn:
 		return "The organiser has withdrawn you."
 	case e.Phase == EventFinishing:
-		return "Waiting for " + counted(e.Boards, "game") + " to end."
+		return "Waiting for " + Counted(e.Boards, "game") + " to end."
 	case e.Part == Paused:
 		return "You are paused, and get no games."
 	case e.Phase == EventOpen:
@@ -187,7 +187,7 @@ func (e *Event) Prospect(now clocks.Millis) string {
 	case e.Rounds == 0:
 		return "Waiting for an opponent."
 	case e.Boards > 0:
-		return "Waiting for " + counted(e.Boards, "game") + " to end."
+		return "Waiting for " + Counted(e.Boards, "game") + " to end."
 	}
 	return "Waiting for the next round."
 }
@@ -231,11 +231,4 @@ func (p *Pairing) Remark() string {
 
 func secondsUntil(at, now clocks.Millis) clocks.Millis {
 	return (max(0, at-now) + clocks.Second - 1) / clocks.Second
-}
-
-func counted[N int | float64](n N, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
 }

@@ -56,6 +56,14 @@ func (c *Challenge) Progress() string {
 	}[c.Stage]
 }
 
+// Counted is such as "1 move" or "3 moves".
+func Counted[N ~int | ~int64 | float64](n N, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
+
 // Points is such as "2½".
 func Points(wins, draws int) string {
 	text := strconv.Itoa(wins + draws/2)

@@ -37,7 +37,7 @@ func (s *Session) typeAhead(line string) {
 	}
 	said := protocol.Printable(line, view.NameCells) + " waits for your turn"
 	if ahead := len(s.waiting); ahead > 0 {
-		said += ", behind " + count(ahead, "move")
+		said += ", behind " + view.Counted(ahead, "move")
 	}
 	if said += ". /cancel drops it."; s.table() != nil && s.table().AsksToResume() {
 		said += " The game is suspended: type /resume to go on."
@@ -85,7 +85,7 @@ func (s *Session) playWaiting() {
 
 func (s *Session) dropWaiting() {
 	if len(s.waiting) > 0 {
-		s.say("notice", "Dropped "+count(len(s.waiting), "move")+" typed ahead.")
+		s.say("notice", "Dropped "+view.Counted(len(s.waiting), "move")+" typed ahead.")
 		s.waiting = nil
 	}
 }

@@ -44,25 +44,19 @@ func describe(name string, c view.Challenge, opening, closing string) challengeE
 	if e.Rated {
 		terms += ", rated"
 	}
+	colour := "The colours are drawn."
+	if c.Terms.Color != protocol.ColorRandom {
+		colour = "You would play " + c.Colour(name != "challenge") + "."
+	}
 	var rules string
 	if len(c.Differences) > 0 {
 		rules = "The rules are not the usual ones: " + strings.Join(c.Differences, "; ") + "."
 	}
 	e.base = base{name, sentences(
-		opening+": "+terms+".", spokenColor(c.Terms.Color, name != "challenge"), rules,
-		fmt.Sprintf("Round trip %s.", count(max(1, c.RoundTrip), "millisecond")), spokenKey(c), closing,
+		opening+": "+terms+".", colour, rules,
+		fmt.Sprintf("Round trip %s.", view.Counted(max(1, c.RoundTrip), "millisecond")), spokenKey(c), closing,
 	)}
 	return e
-}
-
-func spokenColor(challengers protocol.ColorChoice, weChallenge bool) string {
-	switch {
-	case challengers == protocol.ColorRandom:
-		return "The colours are drawn."
-	case (challengers == protocol.ColorWhite) == weChallenge:
-		return "You would play white."
-	}
-	return "You would play black."
 }
 
 func spokenKey(c view.Challenge) string {

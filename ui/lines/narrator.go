@@ -65,10 +65,10 @@ func (n *narrator) table(last, t *view.Table, changes *view.Changes) {
 	if changes.Phase {
 		n.phase(t)
 	} else if !changes.NewGame && t.State.Phase == game.Suspended && !t.Spectating && t.State.Resumed[t.Side] && !last.State.Resumed[t.Side] {
-		n.emit(message("notice", "Waiting for "+t.Name(t.Side.Other())+" to go on too."))
+		n.emit(message("notice", "Waiting for "+t.Opponent()+" to go on too."))
 	}
 	for _, line := range changes.Chat {
-		from := t.Name(t.Side.Other())
+		from := t.Opponent()
 		n.emit(chatEvent{event("chat", "%s says: %s", from, line.Text), from, line.Text})
 	}
 	if changes.Done {
@@ -84,7 +84,7 @@ func (n *narrator) start(t *view.Table) {
 	}
 	opening := fmt.Sprintf("Watching %s, White, against %s, Black, at %s.", e.White, e.Black, spokenTime(t.Genesis.Terms.Time))
 	if !t.Spectating {
-		e.Color, e.Opponent = t.Side.String(), t.Name(t.Side.Other())
+		e.Color, e.Opponent = t.Side.String(), t.Opponent()
 		opening = fmt.Sprintf("You play %s against %s, at %s.", e.Color, e.Opponent, spokenTime(t.Genesis.Terms.Time))
 	}
 	if len(e.Moves) > 0 {
@@ -99,7 +99,7 @@ func (n *narrator) start(t *view.Table) {
 
 func (n *narrator) board(t *view.Table, changes *view.Changes) {
 	if changes.TakenBack > 0 {
-		said := sentences(count(changes.TakenBack, "move")+" taken back.", whoseTurn(t))
+		said := sentences(view.Counted(changes.TakenBack, "move")+" taken back.", whoseTurn(t))
 		n.emit(takebackEvent{base{"takeback", said}, t.State.Position.Ply() - len(changes.Plies)})
 	}
 	for _, ply := range changes.Plies {

@@ -13,22 +13,15 @@ import (
 	"pawnterm/protocol/game"
 )
 
-func count[N ~int | ~int64](n N, thing string) string {
-	if n == 1 {
-		return "1 " + thing
-	}
-	return fmt.Sprintf("%d %ss", n, thing)
-}
-
 func spokenClock(left clocks.Millis) string {
 	seconds := max(0, left) / clocks.Second
 	switch {
 	case seconds < 60:
-		return count(seconds, "second")
+		return view.Counted(seconds, "second")
 	case seconds%60 == 0:
-		return count(seconds/60, "minute")
+		return view.Counted(seconds/60, "minute")
 	}
-	return count(seconds/60, "minute") + " " + count(seconds%60, "second")
+	return view.Counted(seconds/60, "minute") + " " + view.Counted(seconds%60, "second")
 }
 
 func spokenTime(control protocol.TimeControl) string {

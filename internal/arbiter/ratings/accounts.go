@@ -139,7 +139,8 @@ func evaluate(ctx context.Context, judge engine.Engine, fen string) (engine.Scor
 	if err != nil {
 		return engine.Score{}, err
 	}
-	return judge.Evaluate(ctx, position, evaluationTime)
+	analysis, err := judge.Analyse(ctx, position, evaluationTime)
+	return analysis.Score, err
 }
 
 func incidentOf(c ledger.Case, side protocol.Side, score engine.Score) Incident {

@@ -69,8 +69,7 @@ func struck(c ledger.Case, side protocol.Side, since clocks.Millis) bool {
 	if revoked == 0 || revoked > since {
 		return false
 	}
-	loss := [2]protocol.Result{protocol.White: protocol.BlackWins, protocol.Black: protocol.WhiteWins}[side]
-	return !c.SignedOut[side] || c.Added >= revoked || c.Outcome.Result != loss
+	return !c.SignedOut[side] || c.Added >= revoked || c.Outcome.Result != protocol.WinFor(side.Other())
 }
 
 // Record is an account's rated games.

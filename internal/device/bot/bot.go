@@ -144,12 +144,13 @@ func (b *seat) answer(ctx context.Context, s *view.Snapshot) {
 }
 
 func (b Bot) answerDraw(ctx context.Context, shown *view.Game) view.Action {
-	score, err := engine.Score{}, context.Canceled
-	b.Queue.inTurn(ctx, drawThinking, func(limit clocks.Millis) { score, err = engine.Builtin(0).Evaluate(ctx, shown.State.Position, limit) })
+	analysis, err := engine.Analysis{}, context.Canceled
+	b.Queue.inTurn(ctx, drawThinking, func(limit clocks.Millis) { analysis, err = engine.Builtin(0).Analyse(ctx, shown.State.Position, limit) })
+	lead := analysis.Score.Centipawns
 	if shown.Side == protocol.Black {
-		score.Centipawns = -score.Centipawns
+		lead = -lead
 	}
-	if err == nil && (score.Centipawns < -10*drawMargin || shown.State.Position.Ply() >= drawFromPly && score.Centipawns <= drawMargin) {
+	if err == nil && (lead < -10*drawMargin || shown.State.Position.Ply() >= drawFromPly && lead <= drawMargin) {
 		return view.Accept
 	}
 	return view.Decline

@@ -112,7 +112,7 @@ func stolenDevice(s *stage) string {
 	s.check(err)
 	counting, _ := ratings.CountingOf(filed, o.now())
 	account := o.account(owner)
-	s.say("%s uploads the game. %s's account shows %s and a rating of %.0f.", honestName, owner, count(account.Games, "rated game"), account.Rating)
+	s.say("%s uploads the game. %s's account shows %s and a rating of %.0f.", honestName, owner, view.Counted(account.Games, "rated game"), account.Rating)
 	if account.Games > 0 {
 		return "the game is rated"
 	}
@@ -131,5 +131,5 @@ func ratingFarm(s *stage) string {
 	if o.account(honestName).Rating == feeder.Rating {
 		moved = "the ratings stand still"
 	}
-	return fmt.Sprintf("%s: the account shows %s, %d of them lost", moved, count(feeder.Games, "rated game"), feeder.Losses)
+	return fmt.Sprintf("%s: the account shows %s, %d of them lost", moved, view.Counted(feeder.Games, "rated game"), feeder.Losses)
 }

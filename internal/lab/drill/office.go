@@ -12,6 +12,7 @@ import (
 	"pawnterm/internal/arbiter/ratings"
 	"pawnterm/internal/arbiter/referee"
 	"pawnterm/internal/engine"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 )
 
@@ -82,14 +83,7 @@ func (s *stage) incidents() string {
 			lost++
 		}
 	}
-	shown := fmt.Sprintf("%s and %s, %d of them in a lost position", count(account.Cancellations, "cancellation"), count(account.Disputes, "dispute"), lost)
+	shown := fmt.Sprintf("%s and %s, %d of them in a lost position", view.Counted(account.Cancellations, "cancellation"), view.Counted(account.Disputes, "dispute"), lost)
 	s.say("%s uploads the game. %s's account shows %s.", honestName, s.cheat(), shown)
 	return "the account shows " + shown
-}
-
-func count(n int, thing string) string {
-	if n == 1 {
-		return "1 " + thing
-	}
-	return fmt.Sprintf("%d %ss", n, thing)
 }

@@ -56,7 +56,7 @@ func (w *World) transit(bytes int, from, to *Conditions) (took time.Duration, lo
 		}
 		if c.PowerSave {
 			if w.Chance(1.0 / 3) {
-				c.heldUntil[direction] = max(c.heldUntil[direction], w.now+w.Between(100*millisecond, 300*millisecond))
+				c.heldUntil[direction] = max(c.heldUntil[direction], w.now+w.Between(100*time.Millisecond, 300*time.Millisecond))
 			}
 			took += max(0, c.heldUntil[direction]-w.now)
 		}
