@@ -64,21 +64,22 @@ func (h *eventHall) awaitRound(round int) {
 func (h *eventHall) awaitMoves() {
 	h.Helper()
 	since := time.Now()
-	h.awaitAny("a game under way", func(e *playEvent) bool { return e.Ply == 6 && e.At.After(since) })
+	h.awaitAny("a game under way", func(e *playEvent) bool { return e.Ply >= 6 && e.At.After(since) })
 }
 
 func (h *eventHall) playSwiss(names []string) {
 	dead, withdrawn, late := names[3], names[4], names[31]
 	h.organise("create", "Swiss of 32", "--format", "swiss", "--rounds", "5", "--time", "12s+0", "--rated", "--grace", "15s")
-	h.enter(eventSlowEngine, names[0])
-	h.enter(eventEngine, names[1:31]...)
+	h.enter(eventSlowEngine, names[:2]...)
+	h.enter(eventEngine, names[2:31]...)
 	h.organise("start")
 	h.awaitRound(1)
 	h.enter(eventEngine, late)
-	if h.players[names[0]].await("pairing").State == "bye" {
-		h.awaitRound(2)
+	killed := names[0]
+	if h.players[killed].await("pairing").State == "bye" {
+		killed = names[1]
 	}
-	h.killAndRerun(names[0])
+	h.killAndRerun(killed)
 
 	h.awaitRound(2)
 	h.awaitMoves()
