@@ -22,8 +22,8 @@ const (
 
 	// After pongPatience with no PONG at all, an ECHO asks whether the peer has read our pings.
 	pongPatience = 2 * clocks.Second
-	// No link that is merely silent stays open for pongDeadline.
-	pongDeadline = 15 * clocks.Second
+	// A peer that ignores the ECHO too has pongDeadline from its next frame. A silent one may be asleep.
+	pongDeadline = 10 * clocks.Second
 	pongProbe    = math.MaxUint32 // that ECHO's token
 )
 
@@ -118,6 +118,7 @@ func (n *Node) awaitHello(l *link) {
 // pongWait follows a link to an opponent from which no PONG has come yet.
 type pongWait struct {
 	since          clocks.Millis
+	heard          clocks.Millis // the first frame after the ECHO, or 0
 	waiting, asked bool
 }
 
@@ -137,15 +138,14 @@ func (n *Node) awaitPong(l *link) {
 		return
 	}
 	if !w.waiting || w.since < n.awake {
-		w.since, w.waiting = n.now, true
+		w.since, w.heard, w.waiting = n.now, 0, true
 	}
 	switch pinged := w.since + 4*l.seat.view.Genesis.Terms.Profile.PingInterval; {
 	case !n.due(pinged + pongPatience):
 	case !w.asked:
 		w.asked = true
 		l.send(protocol.EchoFrame{Token: pongProbe})
-		n.due(pinged + pongDeadline)
-	case n.due(pinged + pongDeadline):
+	case w.heard != 0 && n.due(w.heard+pongDeadline):
 		n.missedPong(l)
 	}
 }

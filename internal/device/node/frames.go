@@ -102,6 +102,9 @@ func (n *Node) gameFrame(l *link, frame protocol.Frame) {
 	switch {
 	case l.inGame():
 		l.seat.pongsSettled = l.seat.pongsSettled || frame.Type() == protocol.TypePong
+		if w := &l.pongWait; w.asked && w.heard == 0 {
+			w.heard = n.now
+		}
 		n.tell(l.seat, player.Received{Link: l.id, Frame: frame, Ordered: true})
 	case n.watching.uses(l):
 		n.watchFrame(l, frame)

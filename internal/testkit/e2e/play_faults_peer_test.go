@@ -30,6 +30,7 @@ type faultyApp struct {
 	link          net.Link
 	frames        chan protocol.Frame
 	told          chan string // every reason that it is given
+	ignoresEchoes atomic.Bool
 	ignoresPings  atomic.Bool
 	game          *game.Game
 }
@@ -52,7 +53,11 @@ func (a *faultyApp) Received(link net.Link, data []byte, ordered bool) {
 	case protocol.DeclineFrame:
 		a.told <- "DECLINE " + f.Reason.String() + ": " + f.Text
 	case protocol.EchoFrame:
-		link.Send(protocol.EncodeFrame(protocol.EchoReplyFrame(f)))
+		if a.ignoresEchoes.Load() {
+			link.Send(protocol.EncodeFrame(protocol.PingFrame{}))
+		} else {
+			link.Send(protocol.EncodeFrame(protocol.EchoReplyFrame(f)))
+		}
 	case protocol.PingFrame:
 		if !a.ignoresPings.Load() {
 			link.Send(protocol.EncodeFrame(protocol.PongFrame{ID: f.ID, Echo: f.T, Received: f.T, Sent: f.T}))

@@ -144,6 +144,10 @@ var gameMistakes = []mistakeCase{
 		a.ignoresPings.Store(true)
 		a.playing()
 	}, "pong noted", "no PING has been answered with a PONG", ""},
+	{"no PONG, and a PING for an ECHO", func(a *faultyApp) {
+		a.ignoresPings.Store(true)
+		a.playing().ignoresEchoes.Store(true)
+	}, "pong noted", "no PING has been answered with a PONG", ""},
 	{"heartbeat", func(a *faultyApp) { a.playing().say(protocol.HeartbeatFrame{}) }, "signature dropped", "a heartbeat's signature does not verify", ""},
 	slipCase("ply", "`ply` was signed as 0, and must be 1", func(_ *protocol.Record, c *protocol.Context) { c.Ply = 0 }),
 	slipCase("legal", "`legal` was signed as 18, and must be 20", func(_ *protocol.Record, c *protocol.Context) { c.Legal = 18 }),
