@@ -17,9 +17,9 @@ import (
 
 const eventInterval = 200 * time.Millisecond
 
-// eventDesk runs the newest event. The ledger is its only memory, and the
+// eventRunner runs the newest event. The ledger is its only memory, and the
 // organiser's commands reach it there, so a restart is nothing special.
-type eventDesk struct {
+type eventRunner struct {
 	*Server
 
 	mu        sync.Mutex
@@ -43,75 +43,75 @@ type follower struct {
 	sent    *api.EventStatus
 }
 
-func newEventDesk(s *Server) *eventDesk {
-	return &eventDesk{Server: s, followers: map[*session]*follower{}, decided: map[event.Ticket]bool{}}
+func newEventRunner(s *Server) *eventRunner {
+	return &eventRunner{Server: s, followers: map[*session]*follower{}, decided: map[event.Ticket]bool{}}
 }
 
-func (d *eventDesk) hear(s *session, entry api.Entry) {
+func (r *eventRunner) hear(s *session, entry api.Entry) {
 	for _, g := range s.following() {
 		if g.id == entry.PutAside {
 			g.disconnect(s, 0)
 			s.forget(g)
 		}
 	}
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	f := d.followers[s]
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	f := r.followers[s]
 	if f == nil {
 		f = &follower{}
-		d.followers[s] = f
+		r.followers[s] = f
 	}
 	if entry.Event != f.entry.Event {
-		d.claims++
-		f.claim, f.refusal = d.claims, ""
+		r.claims++
+		f.claim, f.refusal = r.claims, ""
 	}
 	if f.entry = entry; entry.Wish != "" {
 		f.sent = nil // a wish is answered even if it changes nothing
 	}
 }
 
-func (d *eventDesk) gameDecided(genesis *protocol.Genesis) {
+func (r *eventRunner) gameDecided(genesis *protocol.Genesis) {
 	if ticket := event.TicketOf(genesis); ticket != 0 {
-		d.mu.Lock()
-		defer d.mu.Unlock()
-		d.decided[ticket] = true
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.decided[ticket] = true
 	}
 }
 
-func (d *eventDesk) tick() {
-	err := d.step()
-	if failing := err != nil && !errors.Is(err, ledger.ErrEventChanged); failing != d.failing {
-		if d.failing = failing; failing {
-			d.log.Error("the event can't go on", "err", err)
+func (r *eventRunner) tick() {
+	err := r.step()
+	if failing := err != nil && !errors.Is(err, ledger.ErrEventChanged); failing != r.failing {
+		if r.failing = failing; failing {
+			r.log.Error("the event can't go on", "err", err)
 		}
 	}
 }
 
 // step stores what has come due, and only then tells of it.
-func (d *eventDesk) step() error {
-	now := d.clock.awake()
-	passed := now - d.stepped
-	d.stepped = now
-	before := d.current
-	if err := d.read(); err != nil {
+func (r *eventRunner) step() error {
+	now := r.clock.awake()
+	passed := now - r.stepped
+	r.stepped = now
+	before := r.current
+	if err := r.read(); err != nil {
 		return err
 	}
-	attendees := d.attendees()
-	if d.current != nil && d.current.Phase != event.Over {
-		next := d.current.Clone()
+	attendees := r.attendees()
+	if r.current != nil && r.current.Phase != event.Over {
+		next := r.current.Clone()
 		grantWishes(next, attendees)
-		d.director.Advance(next, min(passed, clocks.Second), d.look(next, attendees))
-		if !sameEvent(d.current.Event, next) {
-			saved, err := d.ledger.SaveEvent(d.current, next)
+		r.director.Advance(next, min(passed, clocks.Second), r.look(next, attendees))
+		if !sameEvent(r.current.Event, next) {
+			saved, err := r.ledger.SaveEvent(r.current, next)
 			if err != nil {
-				d.announce(before)
+				r.announce(before)
 				return err
 			}
-			d.current = saved
+			r.current = saved
 		}
 	}
-	d.announce(before)
-	d.tell(attendees)
+	r.announce(before)
+	r.tell(attendees)
 	return nil
 }
 
@@ -120,29 +120,29 @@ func sameEvent(a, b *event.Event) bool {
 }
 
 // read replaces current if the organiser or a verdict has changed it.
-func (d *eventDesk) read() error {
-	d.mu.Lock()
-	decided := maps.Clone(d.decided)
-	clear(d.decided)
-	d.mu.Unlock()
-	latest, err := d.archive.IsLatest(d.current)
+func (r *eventRunner) read() error {
+	r.mu.Lock()
+	decided := maps.Clone(r.decided)
+	clear(r.decided)
+	r.mu.Unlock()
+	latest, err := r.archive.IsLatest(r.current)
 	switch {
 	case err != nil:
 		return err
-	case !latest || d.failing && d.current != nil:
-		next, err := d.archive.Event(ledger.LatestEvent)
+	case !latest || r.failing && r.current != nil:
+		next, err := r.archive.Event(ledger.LatestEvent)
 		if err != nil {
 			return err
 		}
-		if d.current == nil || d.current.Number != next.Number {
-			d.director = event.NewDirector()
+		if r.current == nil || r.current.Number != next.Number {
+			r.director = event.NewDirector()
 		}
-		d.current = next
-	case d.current != nil && (d.current.Phase != event.Over || len(decided) > 0):
-		next := *d.current
+		r.current = next
+	case r.current != nil && (r.current.Phase != event.Over || len(decided) > 0):
+		next := *r.current
 		next.Event = next.Clone()
-		if err = d.archive.ReadGames(next.Event, func(p event.Pairing) bool { return p.Open() || decided[p.Ticket] }); !sameEvent(next.Event, d.current.Event) {
-			d.current = &next
+		if err = r.archive.ReadGames(next.Event, func(p event.Pairing) bool { return p.Open() || decided[p.Ticket] }); !sameEvent(next.Event, r.current.Event) {
+			r.current = &next
 		}
 	}
 	return err
@@ -156,17 +156,17 @@ type attendee struct {
 	refusal string
 }
 
-func (d *eventDesk) attendees() map[string]*attendee {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	maps.DeleteFunc(d.followers, func(s *session, _ *follower) bool { return s.ctx.Err() != nil })
+func (r *eventRunner) attendees() map[string]*attendee {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	maps.DeleteFunc(r.followers, func(s *session, _ *follower) bool { return s.ctx.Err() != nil })
 	all := map[string]*attendee{}
-	for s, f := range d.followers {
-		if d.current == nil || f.entry.Event != d.current.Number || f.refusal != "" {
+	for s, f := range r.followers {
+		if r.current == nil || f.entry.Event != r.current.Number || f.refusal != "" {
 			continue
 		}
 		if other := all[s.device.Account]; other != nil {
-			earlier := d.followers[other.session]
+			earlier := r.followers[other.session]
 			if f.claim < other.claim {
 				earlier = f
 			}
@@ -194,7 +194,7 @@ func grantWishes(e *event.Event, attendees map[string]*attendee) {
 	}
 }
 
-func (d *eventDesk) look(e *event.Event, attendees map[string]*attendee) event.Hall {
+func (r *eventRunner) look(e *event.Event, attendees map[string]*attendee) event.Hall {
 	hall := event.Hall{Players: make([]event.Presence, len(e.Players)), Clocks: map[protocol.GameID]event.Clock{}}
 	for id, p := range e.Players {
 		if a := attendees[p.Name]; a != nil && a.entry.Busy {
@@ -203,10 +203,10 @@ func (d *eventDesk) look(e *event.Event, attendees map[string]*attendee) event.H
 			hall.Players[id] = event.Ready
 		}
 	}
-	now, _ := d.clock.read()
+	now, _ := r.clock.read()
 	for _, p := range e.Pairings {
 		if p.Open() {
-			hall.Clocks[p.Game.ID] = d.registry.clockOf(p.Game.ID, now)
+			hall.Clocks[p.Game.ID] = r.registry.clockOf(p.Game.ID, now)
 		}
 	}
 	return hall
@@ -229,30 +229,30 @@ func (r *registry) clockOf(id protocol.GameID, now clocks.Millis) event.Clock {
 }
 
 // tell sends each follower its status, if that is news.
-func (d *eventDesk) tell(attendees map[string]*attendee) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	for s, f := range d.followers {
+func (r *eventRunner) tell(attendees map[string]*attendee) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for s, f := range r.followers {
 		if a := attendees[s.device.Account]; a != nil && a.session == s && a.entry.Wish == f.entry.Wish {
 			f.entry.Wish, f.refusal = "", a.refusal
-		} else if f.entry.Wish != "" && f.refusal == "" && d.current != nil && f.entry.Event == d.current.Number {
+		} else if f.entry.Wish != "" && f.refusal == "" && r.current != nil && f.entry.Event == r.current.Number {
 			continue // it came during this step, and the next answers it
 		}
-		status := d.statusOf(s.device.Account, attendees)
+		status := r.statusOf(s.device.Account, attendees)
 		if status.Refusal = f.refusal; f.sent != nil && reflect.DeepEqual(*f.sent, status) {
 			continue
 		}
 		f.sent = new(status)
 		if status.Number != 0 {
-			status.TimeLeft, status.Pairing.StartsIn = d.director.TimeLeft(d.current.Event), d.startsIn(status.Pairing)
+			status.TimeLeft, status.Pairing.StartsIn = r.director.TimeLeft(r.current.Event), r.startsIn(status.Pairing)
 		}
 		s.send(encode(api.Down{Event: &status}))
 	}
 }
 
-func (d *eventDesk) startsIn(p api.Pairing) clocks.Millis {
+func (r *eventRunner) startsIn(p api.Pairing) clocks.Millis {
 	if p.State != event.Waiting {
 		return 0
 	}
-	return d.director.StartsIn(p.Ticket)
+	return r.director.StartsIn(p.Ticket)
 }

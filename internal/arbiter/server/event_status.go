@@ -21,21 +21,21 @@ type eventTable struct {
 }
 
 // announce does nothing unless the event is another than before.
-func (d *eventDesk) announce(before *ledger.Event) {
-	if d.current == before {
+func (r *eventRunner) announce(before *ledger.Event) {
+	if r.current == before {
 		return
 	}
-	e := d.current.Event
+	e := r.current.Event
 	overview := e.Overview()
 	if e.Format == event.Arena && e.Phase == event.Running {
-		overview.Ends = time.Now().Add(d.director.TimeLeft(e).Duration())
+		overview.Ends = time.Now().Add(r.director.TimeLeft(e).Duration())
 	}
-	d.eventNews.publish(overview)
-	d.table = tableOf(e, overview.Standings)
+	r.eventNews.publish(overview)
+	r.table = tableOf(e, overview.Standings)
 	if before == nil || before.Number != e.Number {
 		before = &ledger.Event{Event: &event.Event{}}
 	}
-	d.logChanges(before.Event, e)
+	r.logChanges(before.Event, e)
 }
 
 func tableOf(e *event.Event, standings []event.Standing) eventTable {
@@ -56,14 +56,14 @@ func tableOf(e *event.Event, standings []event.Standing) eventTable {
 }
 
 // statusOf leaves out the times, which change without being news.
-func (d *eventDesk) statusOf(account string, attendees map[string]*attendee) api.EventStatus {
-	e := d.current
+func (r *eventRunner) statusOf(account string, attendees map[string]*attendee) api.EventStatus {
+	e := r.current
 	if e == nil || e.Ended != 0 && ledger.Now() > e.Ended+shownAfterEnd {
 		return api.EventStatus{}
 	}
-	status := d.table.common
-	status.You = d.table.standings[account]
-	p, paired := d.table.newest[account]
+	status := r.table.common
+	status.You = r.table.standings[account]
+	p, paired := r.table.newest[account]
 	if !paired {
 		return status
 	}
@@ -80,9 +80,9 @@ func (d *eventDesk) statusOf(account string, attendees map[string]*attendee) api
 	return status
 }
 
-func (d *eventDesk) logChanges(before, e *event.Event) {
+func (r *eventRunner) logChanges(before, e *event.Event) {
 	if before.Phase != e.Phase || before.Round != e.Round {
-		d.log.Info("the event", "name", e.Name, "state", e.Phase, "round", e.Round, "players", len(e.Players))
+		r.log.Info("the event", "name", e.Name, "state", e.Phase, "round", e.Round, "players", len(e.Players))
 	}
 	if before.Number == 0 && e.Phase == event.Over {
 		return
@@ -92,7 +92,7 @@ func (d *eventDesk) logChanges(before, e *event.Event) {
 		if known && before.Pairings[i] == p {
 			continue
 		}
-		log := d.log.With("round", p.Round, "white", e.NameOf(p.Players[protocol.White]), "black", e.NameOf(p.Players[protocol.Black]))
+		log := r.log.With("round", p.Round, "white", e.NameOf(p.Players[protocol.White]), "black", e.NameOf(p.Players[protocol.Black]))
 		switch {
 		case p.NeedsOrganiser() && p.Open():
 			log.Warn("the event waits for a game that stands still; `pawnterm arbiter event result` settles it")

@@ -63,7 +63,7 @@ type Server struct {
 	guard     *guard
 	rater     *rater
 	hall      *hall.Hall
-	events    *eventDesk
+	events    *eventRunner
 	eventNews eventNews
 }
 
@@ -75,7 +75,7 @@ func Open(cfg Config) (_ *Server, err error) {
 		relays: &relays{waiting: map[string]*call{}}, guard: newGuard(cfg.Limits), rater: &rater{due: make(chan struct{}, 1)},
 	}
 	s.hall, s.pageAddress = hall.New(&pageSource{Server: s}), addressOfPage(cfg)
-	s.events = newEventDesk(s)
+	s.events = newEventRunner(s)
 	s.registry = &registry{Server: s, games: map[protocol.GameID]*liveGame{}}
 	if s.ledger, err = ledger.Open(cfg.Dir); err != nil {
 		return nil, err
