@@ -91,8 +91,8 @@ func (s scene) card() *card {
 	switch {
 	case !s.playing():
 		return s.result()
-	case t.AsksToResume():
-		return newCard("Suspended", warn, t.Ending(), patience).asking(s.act("End it", "decline"), s.act("Play on", "resume"))
+	case t.AsksToResume(): // which is the question
+		return nil
 	case state.Phase == game.Suspended && state.Resumed[t.Side]:
 		return newCard("Suspended", warn, "Waiting for "+t.Opponent()+" to resume.", patience)
 	case state.Phase == game.Suspended:
@@ -145,7 +145,8 @@ func (s scene) result() *card {
 	case s.inEvent():
 		return result(e.Pairing.Remark(), strings.TrimSpace(e.Rank()+" "+e.Prospect(s.now))).with(eventButtons(e)...)
 	case theirs >= 0:
-		return result(t.Opponent()+" offers a rematch.").with(decline("Decline", &s.Incoming[theirs]), accept("Accept", &s.Incoming[theirs]).primary())
+		return newCard(t.Headline(), look, t.Opponent()+" offers a rematch.", t.Ending()).
+			with(decline("Decline", &s.Incoming[theirs]), accept("Accept", &s.Incoming[theirs]).primary())
 	case s.Outgoing != nil && s.onResult(s.Outgoing):
 		return result("Rematch offered...").with(decline("Withdraw", s.Outgoing))
 	}
@@ -157,9 +158,13 @@ func (s scene) onResult(c *view.Challenge) bool {
 	return s.Table != nil && s.Table.Done && !s.inEvent() && c.Rematch && c.Trust != view.TrustChanged
 }
 
-// question is the challenge that covers the screen, or nil. Theirs comes before ours, or two that crossed would both wait.
+// question covers the screen until it is answered: whether to bear more lag, or a challenge. It may be nil.
+// Of two challenges that crossed it shows theirs, or both players would wait.
 func (s scene) question() *card {
-	if s.playing() {
+	if t := s.Table; s.playing() && t.AsksToResume() {
+		patience, _ := t.Patience(s.now)
+		return newCard("Play on?", warn, t.Ending(), patience).asking(s.act("End it", "decline"), s.act("Play on", "resume"))
+	} else if s.playing() {
 		return nil
 	}
 	for i := range s.Incoming {

@@ -45,7 +45,7 @@ func TestTheLagQuestionCanBeAnswered(t *testing.T) {
 	snapshot := atTable(gametest.New(gametest.Config{}).Move("e4", "e5"))
 	snapshot.Table.Asked, snapshot.Table.Link.Unpaid, snapshot.Table.Link.GiveUpAt = true, 12*clocks.Second, 30*clocks.Second
 	snapshot.Table.ShowAsSuspended()
-	asked := scene{Snapshot: snapshot}.card()
+	asked := scene{Snapshot: snapshot}.question()
 	if text := strings.Join(asked.Lines, " "); !strings.Contains(text, "12.0 s of waiting") || !strings.Contains(text, "in 30 s") {
 		t.Errorf("the card says %q", text)
 	}

@@ -5,7 +5,9 @@ package e2e
 import (
 	"bytes"
 	"fmt"
+	"syscall"
 	"testing"
+	"time"
 
 	"pawnterm/internal/testkit/ptytest"
 )
@@ -129,6 +131,22 @@ func TestPhonePlaysAMember(t *testing.T) {
 	ann.press("#card", "Decline")
 	ann.Await(`$("#card").hidden`)
 
+	ann.press("#tools", "Draw")
+	ann.press("#menu", "Draw")
+	ann.Await(`text("#aside") === "You offered a draw."`)
+	ada.await("offer_declined")
+	ada.await("offer")
+	ada.say("/decline")
+	ann.Await(`text("#notice") === "Ada declined the draw."`)
+	ann.tapSquares("h2", "h4")
+	ada.await("move")
+	ann.press("#tools", "Takeback")
+	ann.press("#menu", "Takeback")
+	ada.await("offer")
+	ada.say("/accept")
+	ann.sees("e5")
+	ann.Want(`$("[data-square=h2]") && !$("[data-square=h4]")`)
+
 	ann.tapSquares("b7", "a8")
 	ann.Want(`all(".choice").length === 4`)
 	ann.look("promotion")
@@ -240,4 +258,31 @@ func TestPhonePlaysTheComputerAndAnEvent(t *testing.T) {
 	ann.Go(games)
 	ann.Await(`all("li").length === 3`)
 	ann.picture("games")
+}
+
+func TestPhoneIsAskedAboutLag(t *testing.T) {
+	t.Parallel()
+	hall := startGuestHall(t)
+	ann := hall.phone("ann")
+	ada := hall.enrol(hallLocal(t), "Ada").play("guest~ann", "--color", "black", "--time", "3+0")
+	ann.press("#question", "Accept")
+	ann.awaitTurn()
+	ann.tapSquares("e2", "e4")
+	ada.reply("e5")
+	ann.sees("e5")
+
+	hall.must(ada.cmd.Process.Signal(syscall.SIGSTOP))
+	ann.tapSquares("g1", "f3")
+	outage := time.After(8 * time.Second) // the lag account holds 5 s, and the phone waits 30 s
+	ann.Await(`text("#card").includes("does not answer")`)
+	ann.picture("silent")
+	<-outage
+	hall.must(ada.cmd.Process.Signal(syscall.SIGCONT))
+	ann.Await(`text("#question").includes("waiting for Ada ran on neither clock")`)
+	ann.look("lag")
+	ann.press("#question", "Play on")
+	ada.await("move")
+	ada.say("Nc6")
+	ann.sees("Nc6")
+	ann.awaitTurn()
 }

@@ -51,5 +51,5 @@ for (const dialog of [byId("menu"), byId("chat")]) {
   };
 }
 
-// A phone's back gesture closes a dialog. For a challenge that means no.
-byId("question").oncancel = () => byId("question").querySelector(".button:not(.primary)")?.onclick();
+// A phone's back gesture closes a dialog, but a question needs its answer.
+byId("question").oncancel = (event) => event.preventDefault();

@@ -94,8 +94,9 @@ function drawMoves(ply) {
   list.querySelector(".shown")?.classList.remove("shown");
   const item = list.children[ply - 1];
   item?.classList.add("shown");
-  if (list.dataset.at !== `${game} ${ply}`) list.scrollLeft = item ? item.offsetLeft - list.clientWidth / 2 : 0;
-  list.dataset.at = `${game} ${ply}`;
+  const at = [game, ply, list.clientWidth].join();
+  if (list.dataset.at !== at) list.scrollLeft = item ? item.offsetLeft - list.clientWidth / 2 : 0;
+  list.dataset.at = at;
   list.dataset.empty = screen.table.terms;
   byId("back").disabled = ply === 0;
   byId("forward").disabled = browsing === null;
@@ -125,4 +126,5 @@ export function drawTable(next) {
 
 byId("back").onclick = () => browse((browsing ?? newest()) - 1);
 byId("forward").onclick = () => browse((browsing ?? newest()) + 1);
+addEventListener("resize", () => byId("table").hidden || drawTable(screen));
 setInterval(drawClocks, 50);
