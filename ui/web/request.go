@@ -64,16 +64,20 @@ func (r *request) command(s *view.Snapshot) (view.Command, error) {
 	}
 	switch r.Do {
 	case "challenge":
-		// The session would take a name or an address too.
-		if !slices.ContainsFunc(s.Peers, func(p view.Peer) bool { return p.ID == r.Peer }) {
+		i := slices.IndexFunc(s.Peers, func(p view.Peer) bool { return p.ID == r.Peer })
+		if i < 0 { // a session would take a name or an address too
 			return nil, errNotInLobby
 		}
-		return r.withTerms(func(terms protocol.Terms) view.Command { return view.ChallengePeer{Peer: r.Peer, Terms: terms} })
+		mode := protocol.Offline
+		if s.Peers[i].Member && s.ArbiterUp { // as the terminal's lobby proposes
+			mode = protocol.Online
+		}
+		return r.withTerms(mode, func(terms protocol.Terms) view.Command { return view.ChallengePeer{Peer: r.Peer, Terms: terms} })
 	case "bot":
 		if r.Level < 1 || r.Level > view.BotLevel(engine.MaxLevel) {
 			return nil, fmt.Errorf("the levels go from 1 to %d", engine.MaxLevel)
 		}
-		return r.withTerms(func(terms protocol.Terms) view.Command { return view.ChallengeBot{Terms: terms, Level: r.Level} })
+		return r.withTerms(protocol.Offline, func(terms protocol.Terms) view.Command { return view.ChallengeBot{Terms: terms, Level: r.Level} })
 	case "accept-challenge":
 		return view.AcceptChallenge{ID: r.Challenge}, nil
 	case "decline-challenge":
@@ -104,7 +108,7 @@ func (r *request) command(s *view.Snapshot) (view.Command, error) {
 	return r.play(s.Table)
 }
 
-func (r *request) withTerms(challenge func(protocol.Terms) view.Command) (view.Command, error) {
+func (r *request) withTerms(mode protocol.Mode, challenge func(protocol.Terms) view.Command) (view.Command, error) {
 	times := view.UsualTimes()
 	i := slices.IndexFunc(times, func(tc protocol.TimeControl) bool { return tc.String() == r.Time })
 	if i < 0 {
@@ -114,7 +118,7 @@ func (r *request) withTerms(challenge func(protocol.Terms) view.Command) (view.C
 	if err != nil {
 		return nil, err
 	}
-	return challenge(protocol.Terms{Time: times[i], Color: color, Mode: protocol.Offline, Profile: protocol.WhitePawn(times[i], false, protocol.Offline)}), nil
+	return challenge(protocol.Terms{Time: times[i], Color: color, Mode: mode, Profile: protocol.WhitePawn(times[i], false, mode)}), nil
 }
 
 func (r *request) play(t *view.Table) (view.Command, error) {

@@ -167,6 +167,11 @@ func TestPhoneIsRefusedASeat(t *testing.T) {
 	}
 	hall.socket().greet(phoneMessage{"token": ann.heard.Token}).until(`"me":"guest~ann"`)
 	ann.wantEnded("another window")
+
+	ann = hall.socket().greet(phoneMessage{"token": ann.heard.Token})
+	hall.output("arbiter", "revoke", "guest~ann")
+	ann.wantEnded("removed you")
+	hall.socket().greet(phoneMessage{"token": ann.heard.Token}).wantEnded("removed you")
 }
 
 func TestPhoneGetsChessAndNothingElse(t *testing.T) {
