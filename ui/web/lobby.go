@@ -12,6 +12,7 @@ import (
 // lobby is who can be played, and on what terms.
 type lobby struct {
 	Me         string            `json:"me"`
+	Public     bool              `json:"public"`
 	Times      []string          `json:"times"`
 	Levels     engine.Level      `json:"levels"`
 	Peers      []row             `json:"peers"`
@@ -28,7 +29,7 @@ type row struct {
 }
 
 func (s scene) lobby() *lobby {
-	l := &lobby{Me: s.Me.Name, Levels: engine.MaxLevel, Peers: []row{}, Unfinished: []row{}, Games: s.downloads}
+	l := &lobby{Me: s.Me.Name, Public: s.Public, Levels: engine.MaxLevel, Peers: []row{}, Unfinished: []row{}, Games: s.downloads}
 	for _, control := range view.UsualTimes() {
 		l.Times = append(l.Times, control.String())
 	}

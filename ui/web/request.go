@@ -93,6 +93,8 @@ func (r *request) command(s *view.Snapshot) (view.Command, error) {
 		return view.PauseEvent{}, nil
 	case "say":
 		return view.Say{Text: r.Text}, nil
+	case "public", "private":
+		return view.SetPublic{On: r.Do == "public"}, nil
 	case "mute", "unmute":
 		return view.Mute{On: r.Do == "mute"}, nil
 	}

@@ -201,6 +201,8 @@ func TestPhonePlaysTheComputerAndAnEvent(t *testing.T) {
 	ann.typeInto("#invite", "e")
 	ann.tap("#enter")
 	ann.Await(`$("#me").textContent.startsWith("guest~") && $("#me").textContent.includes("ann") && !$("#me b")`)
+	ann.tap("#public")
+	ann.Await(`$("#public").ariaChecked === "true"`)
 	ann.look("alone")
 
 	ann.tap("#colors [value=black]")

@@ -199,6 +199,8 @@ func TestPhoneGetsChessAndNothingElse(t *testing.T) {
 	want(ann, "time controls", phoneMessage{"do": "bot", "level": 1, "time": "180+180", "color": "white"})
 	want(ann, "not a color", phoneMessage{"do": "bot", "level": 1, "time": "5+0", "color": "red"})
 
+	want(ann, "", phoneMessage{"do": "public"})
+	want(bo, "", phoneMessage{"do": "public"})
 	game := ann.playAgainst(bo, "guest~bo")
 	want(ann, "no longer on the board", phoneMessage{"do": "resign"})
 	want(ann, "no such move", phoneMessage{"do": "move", "game": game, "move": "e2e5"})
@@ -212,6 +214,7 @@ func TestPhoneGetsChessAndNothingElse(t *testing.T) {
 	want(bo, "", phoneMessage{"do": "move", "game": game, "move": "d8h4"})
 	want(bo, "", phoneMessage{"do": "move", "game": game, "move": "c7c5"})
 	ann.until("Sicilian")
+	hall.eventually("the hall's page has the game", func() bool { return strings.Contains(string(hall.fetch(hall.process.Page+"state.json")), game) })
 
 	hall.must(bait.SetReadDeadline(time.Now().Add(100 * time.Millisecond)))
 	if _, from, err := bait.ReadFrom(make([]byte, 1)); err == nil {

@@ -47,6 +47,7 @@ function drawEvent(event) {
 export function drawLobby(screen = shown) {
   const { lobby, event } = (shown = screen);
   putName(byId("me"), lobby.me);
+  byId("public").setAttribute("aria-checked", lobby.public);
   drawEvent(event);
   times.show(lobby.times);
   for (const [id, value] of [["times", kept.time], ["colors", kept.color]]) {
@@ -69,5 +70,6 @@ for (const [id, setting] of [["times", "time"], ["colors", "color"]]) {
 }
 byId("level").onchange = ({ target }) => keep({ level: Number(target.value) });
 byId("bot").onclick = () => send({ do: "bot", level: kept.level, ...terms() });
+byId("public").onclick = () => send({ do: shown.lobby.public ? "private" : "public" });
 byId("find").oninput = () => drawLobby();
 byId("lobby").onpointerdown = () => (touchedAt = performance.now());
