@@ -111,8 +111,8 @@ func startGame(pair [2]*terminal, blackName string) error {
 	return err
 }
 
-// yourMove is drawn beside the player's clock, in the frame that shows the opponent's move.
-const yourMove = "your move"
+// yourMove begins the window's title, which comes last in the frame that shows the opponent's move.
+const yourMove = "Your turn against"
 
 func play(pair [2]*terminal, chance *rand.Rand, plies int) (latencies []time.Duration, err error) {
 	time.Sleep(time.Duration(chance.Int64N(int64(time.Second))))
