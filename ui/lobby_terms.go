@@ -49,6 +49,9 @@ func (l *lobbyScreen) describeChoice(peer *view.Peer) string {
 	c := l.choiceFor(peer)
 	meaning := [...]string{protocol.Offline: ".", protocol.Hybrid: ": the arbiter is a witness.", protocol.Online: ": the arbiter keeps the clocks."}
 	text := view.DescribeTerms(protocol.Terms{Time: c.Time, Rated: c.Rated, Mode: c.Mode}) + meaning[c.Mode]
+	if view.IsGuest(peer.Name) { // in the list, the mark leaves little room for the rest
+		text = peer.Name + ": " + text
+	}
 	if len(peer.Addrs) > 0 && c.Mode != protocol.Online {
 		text += " " + peer.Name + " is at " + peer.Addrs[0] + "."
 	}

@@ -48,7 +48,7 @@ func arbiterServeCommand(a *app) *cobra.Command {
 	flags.StringVar(&o.page, "page", "", "serve the page at `ADDR`, or off (default: the API's host and the next port)")
 	flags.StringVar(&o.invite, "invite", "", "require `CODE` for a new account or guest (or set PAWNTERM_INVITE)")
 	flags.StringVar(&o.title, "title", "pawnterm", "head the page with `TEXT`")
-	o.guestFlags.add(flags)
+	o.addGuestFlags(flags)
 	flags.BoolVar(&o.json, "json", false, "print the addresses and the key as one JSON line")
 	flags.BoolVar(&o.verbose, "verbose", false, "also log each game's start and each connection's end")
 	return cmd
@@ -65,7 +65,7 @@ type arbiterListening struct {
 }
 
 func (a *app) serveArbiter(cmd *cobra.Command, o serveOptions) error {
-	if err := o.guestFlags.check(cmd); err != nil {
+	if err := o.checkGuestFlags(cmd); err != nil {
 		return usageError(cmd, err)
 	}
 	ctx, stop := untilSignal(cmd)
@@ -85,7 +85,7 @@ func (a *app) serveArbiter(cmd *cobra.Command, o serveOptions) error {
 	setup.API, setup.Page, err = server.Listen(cfg.Listen, cfg.Interface, o.page)
 	var door stdnet.Listener
 	if err == nil {
-		door, err = o.listen(setup, cfg.Listen)
+		door, err = o.listenForSSH(setup, cfg.Listen)
 	}
 	if _, bad := errors.AsType[server.AddressError](err); bad {
 		return badInput(err)
@@ -99,7 +99,10 @@ func (a *app) serveArbiter(cmd *cobra.Command, o serveOptions) error {
 		return err
 	}
 	// Games in play are most of the heap and live long: by default it would grow to twice their size.
-	debug.SetGCPercent(20)
+	// Guests' screens make so much garbage that collecting it that often would delay their moves.
+	if !o.guests {
+		debug.SetGCPercent(20)
+	}
 	id, key := s.Key()
 	line := arbiterListening{Event: "listening", Addr: setup.Join, Page: s.PageAddress(), Fingerprint: key.Fingerprint(), KeyID: id, Key: key[:]}
 	if o.guests {

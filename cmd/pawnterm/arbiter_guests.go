@@ -39,13 +39,13 @@ type guestFlags struct {
 	seats  int
 }
 
-func (f *guestFlags) add(flags *pflag.FlagSet) {
+func (f *guestFlags) addGuestFlags(flags *pflag.FlagSet) {
 	flags.BoolVar(&f.guests, "guests", false, "let people play by ssh or in a browser, with nothing installed")
 	flags.StringVar(&f.ssh, "ssh", "", "take guests' ssh at `ADDR`, or off (default: the API's host and its port plus 2)")
 	flags.IntVar(&f.seats, "max-guests", guest.DefaultLimits().Seats, "seat at most `N` guests at once")
 }
 
-func (f *guestFlags) check(cmd *cobra.Command) error {
+func (f *guestFlags) checkGuestFlags(cmd *cobra.Command) error {
 	switch {
 	case !f.guests && (cmd.Flags().Changed("ssh") || cmd.Flags().Changed("max-guests")):
 		return errors.New("--ssh and --max-guests need --guests")
@@ -55,8 +55,8 @@ func (f *guestFlags) check(cmd *cobra.Command) error {
 	return nil
 }
 
-// listen returns nil if there is to be no ssh.
-func (f *guestFlags) listen(setup server.Config, apiAddr string) (stdnet.Listener, error) {
+// listenForSSH returns nil if there is to be no ssh.
+func (f *guestFlags) listenForSSH(setup server.Config, apiAddr string) (stdnet.Listener, error) {
 	if !f.guests {
 		return nil, nil
 	}

@@ -82,11 +82,11 @@ func run(binary string, games, plies, columns, rows int) error {
 
 func processorTime(pid int) time.Duration {
 	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
-	var user, system time.Duration
+	var user, system int64 // in hundredths of a second
 	if fields := bytes.Fields(stat); len(fields) > 14 {
 		_, _ = fmt.Sscanf(string(bytes.Join(fields[13:15], []byte(" "))), "%d %d", &user, &system)
 	}
-	return (user + system) * 10 * time.Millisecond
+	return time.Duration(user+system) * 10 * time.Millisecond
 }
 
 func each(count, atOnce int, work func(int) error) error {

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -26,8 +27,9 @@ import (
 
 type hall struct {
 	*guesthall.Hall
-	t    *testing.T
-	addr string
+	t        *testing.T
+	addr     string
+	received *atomic.Int64 // by all clients
 }
 
 type panickingCollection struct{}
@@ -41,7 +43,7 @@ func (panickingCollection) Replay(protocol.GameID) (*game.Game, protocol.Side, e
 // serve gives screens that panic at "s" on their loop, and at "g" off it.
 func serve(t *testing.T, adjust func(*ssh.Limits)) hall {
 	t.Parallel()
-	h := hall{Hall: guesthall.Open(t, nil), t: t}
+	h := hall{Hall: guesthall.Open(t, nil), t: t, received: new(atomic.Int64)}
 	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
 	h.Must(err)
 	cfg := ssh.Config{Host: h.Host, HostKey: gametest.Key("host").Ed25519(), Limits: ssh.DefaultLimits(), Log: h.Log, Options: func(view.Visit, string) ui.Options {
@@ -67,11 +69,25 @@ func (h hall) keyOf(name string) gossh.Signer {
 }
 
 func (h hall) dial(name string, auth ...gossh.AuthMethod) (*gossh.Client, error) {
-	client, err := gossh.Dial("tcp", h.addr, &gossh.ClientConfig{User: name, Auth: append(auth, noKey), HostKeyCallback: gossh.FixedHostKey(h.keyOf("host").PublicKey())})
-	if err == nil {
-		h.t.Cleanup(func() { _ = client.Close() })
+	conn, err := new(net.Dialer).DialContext(h.t.Context(), "tcp", h.addr)
+	h.Must(err)
+	h.t.Cleanup(func() { _ = conn.Close() })
+	sealed, channels, requests, err := gossh.NewClientConn(countedConn{conn, h.received}, h.addr, &gossh.ClientConfig{User: name, Auth: append(auth, noKey), HostKeyCallback: gossh.FixedHostKey(h.keyOf("host").PublicKey())})
+	if err != nil {
+		return nil, err
 	}
-	return client, err
+	return gossh.NewClient(sealed, channels, requests), nil
+}
+
+type countedConn struct {
+	net.Conn
+	received *atomic.Int64
+}
+
+func (c countedConn) Read(p []byte) (int, error) {
+	n, err := c.Conn.Read(p)
+	c.received.Add(int64(n))
+	return n, err
 }
 
 // screen keeps all that it is sent.
@@ -132,15 +148,27 @@ func TestAGuestWhoPanicsFloodsOrStallsStopsNoGame(t *testing.T) {
 	game.Play("Nf3", "Nc6")
 	flooder.await(string(view.ErrGuestFlood))
 
-	staller := h.open("cy", 320, 100)
+	staller := h.open("cy", 160, 50, gossh.PublicKeys(h.keyOf("cy")))
 	staller.await("Opponents")
 	staller.mu.Lock()
 	defer staller.mu.Unlock()
-	for range 100 {
+	const window = 2 << 20 // what the client takes unread
+	h.received.Store(0)
+	h.Eventually("a full window", func() bool {
 		_, _ = io.WriteString(staller.keys, "\x0c")
-		time.Sleep(5 * time.Millisecond)
-	}
+		return h.received.Load() > window
+	})
+	_, _ = io.WriteString(staller.keys, strings.Repeat("\x0c", 10))
 	game.Play("Bb5", "a6")
+	h.open("cy", 80, 24, gossh.PublicKeys(h.keyOf("cy"))).await("guest~cy")
+}
+
+func TestQuestionsAreLimited(t *testing.T) {
+	s := serve(t, nil).open("guest~ann", 80, 24)
+	_, _ = io.WriteString(s.keys, strings.Repeat("\r", 20))
+	if err := s.Wait(); err == nil || strings.Count(s.text(), "Your name:") != 6 {
+		t.Errorf("%v after %q", err, s.text())
+	}
 }
 
 // borrowedKey is a public key without its private half.

@@ -128,6 +128,7 @@ func (s *Server) dropRevoked() {
 	if err != nil {
 		s.log.Error("can't read the revocations", "err", err)
 	}
+	s.guard.revoked.Store(&revoked)
 	s.hangUpOn(revoked)
 }
 

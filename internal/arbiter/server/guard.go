@@ -8,10 +8,12 @@ import (
 	"net/http"
 	"net/netip"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/time/rate"
 
+	"pawnterm/internal/arbiter/ledger"
 	"pawnterm/keys"
 )
 
@@ -84,6 +86,7 @@ type guard struct {
 	devices                             *meter[keys.Public]
 	gamesOpened                         *meter[string]
 	bodies, relays, sessions            quota[keys.Public]
+	revoked                             atomic.Pointer[[]ledger.Device] // lately, as of the last sweep
 }
 
 func newGuard(l Limits) *guard {

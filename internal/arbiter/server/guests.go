@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"time"
 
 	"pawnterm/internal/arbiter/ledger"
@@ -98,8 +99,8 @@ func (s *Server) Issuers() protocol.Issuers {
 	return protocol.Issuers{s.referee.KeyID: s.referee.Key.Public()}
 }
 
-// IsRevoked says no if the ledger can't be read, which the sweep logs.
+// IsRevoked knows of the last hour. EnrolGuest refuses a key that was revoked before.
 func (s *Server) IsRevoked(key keys.Public) bool {
-	device, _ := s.ledger.Device(key)
-	return device.Revoked != 0
+	revoked := s.guard.revoked.Load()
+	return revoked != nil && slices.ContainsFunc(*revoked, func(d ledger.Device) bool { return d.Key == key })
 }

@@ -126,7 +126,7 @@ func TestAFullHallTakesAGuestWhenAnotherHasGone(t *testing.T) {
 func TestIdlenessCostsASeatButNoGame(t *testing.T) {
 	h := limited(t, func(l *guest.Limits) { l.Idle, l.Away = 4*time.Second, 0 })
 	game := h.StartGame(h.Seat("ann"), h.Seat("bo"))
-	game.Play("e4")
+	game.Play("e4", "e5", "Nf3")
 	game.Players[0].Leave()
 	cy := h.Seat("cy")
 	cy.Do(view.ChallengeBot{Terms: guesthall.Terms(false), Level: 1})
@@ -138,8 +138,15 @@ func TestIdlenessCostsASeatButNoGame(t *testing.T) {
 		t.Fatalf("a game between two people was disturbed: %v", bo.Err())
 	}
 	game.Players[0] = h.Follow(h.Return(passOf(game.Players[0])))
-	game.Play("e5", "Nf3")
+	game.Play("Nc6", "Bb5")
 	h.Follow(h.Return(passOf(cy))).Await("the game with the computer", func(s *view.Snapshot) bool { return s.Table != nil && s.Table.State.Position.Ply() == 2 })
+}
+
+func TestAGameWhoseClocksNeverStartHoldsNoSeat(t *testing.T) {
+	h := limited(t, func(l *guest.Limits) { l.Idle = 4 * time.Second })
+	for _, player := range h.StartGame(h.Seat("ann"), h.Seat("bo")).Players {
+		want(t, endOf(t, player), view.ErrGuestIdle)
+	}
 }
 
 func TestFloodsAreRefused(t *testing.T) {

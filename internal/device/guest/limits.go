@@ -14,7 +14,7 @@ type Limits struct {
 	// Seats is how many guests may have a session at once.
 	Seats int
 	// Idle is how long a guest may give no command, and Away how long a seat waits without
-	// a connection. Neither holds during a game against a person, which its clock ends.
+	// a connection. Neither holds while a clock runs in a game against a person.
 	Idle, Away time.Duration
 
 	InputBytes, Commands, Reads Rate // of one guest; Reads are of its stored games

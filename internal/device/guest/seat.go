@@ -164,11 +164,12 @@ func (s *seat) hasLapsed() bool {
 	}
 	t, e, here := s.snapshot.Table, s.snapshot.Event, s.visit != nil
 	inEvent := e.Inside() && e.Phase != view.EventOver
-	if t != nil && !t.Done && !t.Solo && !t.Spectating || inEvent && here {
+	inGame := t != nil && !t.Done && !t.Solo && !t.Spectating
+	if inGame && t.Ticking || inEvent && here {
 		s.active = time.Now()
 		return false
 	}
-	if here || inEvent { // a phone's screen locks between rounds
+	if here || inGame || inEvent { // a phone's screen locks between rounds
 		return time.Since(s.active) > s.host.Limits.Idle
 	}
 	return time.Since(s.active) > s.host.Limits.Away
