@@ -73,6 +73,7 @@ func TestGuestsGameGoesOnAfterTheArbiterIsKilled(t *testing.T) {
 	hall.output("arbiter", "revoke", "guest~bo")
 	bo.WaitFor("The organiser has removed you")
 	bo.WaitExit(1)
+	ann.WaitFor("1-0")
 	again := hall.ssh(t, "somebody", keys[1])
 	again.WaitFor("The organiser has removed you")
 }
