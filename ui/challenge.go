@@ -48,7 +48,15 @@ func (m *model) incomingDialog(c *view.Challenge) *dialog {
 	if c.NeedsReading() || c.Crossed { // the Enter that sent ours may come twice
 		keys = yesKeys
 	}
-	return challengeDetails(c, "Challenge", headline, false, widget.On(keys, "accept", accept), widget.On(noKeys, "decline", decline))
+	e := m.snapshot.Event
+	if e.CanPause() { // it pairs us, and accepting may cost a game
+		keys = yesKeys
+	}
+	d := challengeDetails(c, "Challenge", headline, false, widget.On(keys, "accept", accept), widget.On(noKeys, "decline", decline))
+	if e.CanPause() {
+		d.Lines = slices.Insert(d.Lines, 1, widget.Line{Text: "You are in " + e.Name + ". If it pairs you during this game, you may forfeit there.", Style: widget.Warn})
+	}
+	return d
 }
 
 func (m *model) outgoingDialog(c *view.Challenge) *dialog {

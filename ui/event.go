@@ -34,6 +34,8 @@ func (m *model) followEvent(was, is *view.Event) {
 		if paired && (m.review != nil || m.games != nil || m.table.playing()) {
 			m.tell(is.Prospect(m.now()), widget.Accent)
 		}
+	case was.Next() != nil && is.Pairing.Remark() != "" && m.table != nil && !m.table.InEvent:
+		m.tell(is.Pairing.Remark(), widget.Warn)
 	}
 }
 
@@ -168,6 +170,7 @@ func (t *tableScreen) eventCard() *widget.Card {
 	e := t.event()
 	switch {
 	case e == nil:
+		return t.pairedElsewhereCard()
 	case e.Pairing.Remark() != "":
 		return &widget.Card{Title: e.Name, Tone: theme.Warn, Lines: []widget.Line{{Text: e.Pairing.Remark()}}}
 	case t.myTurn() && t.State.Position.Ply() < 2:
@@ -180,11 +183,25 @@ func (t *tableScreen) eventCard() *widget.Card {
 func (t *tableScreen) offerStandings(card *widget.Card, e *view.Event) {
 	card.Lines = append(card.Lines, t.model.eventLines(e)...)
 	card.Buttons = []widget.Button{
-		widget.On("esc", "standings", func() {
-			t.model.event = &eventScreen{model: t.model}
-			t.escape()
-		}),
+		t.standingsButton(),
 		widget.On("ctrl+n", "pause", t.model.submitting(view.PauseEvent{})).If(e.CanPause()),
 		widget.On("ctrl+y", "enter again", t.model.submitting(view.EnterEvent{})).If(e.CanEnter()),
 	}
+}
+
+func (t *tableScreen) standingsButton() widget.Button {
+	return widget.On("esc", "standings", func() {
+		t.model.event = &eventScreen{model: t.model}
+		t.escape()
+	})
+}
+
+// pairedElsewhereCard says what another game costs while the event waits for us, or is nil.
+func (t *tableScreen) pairedElsewhereCard() *widget.Card {
+	e := t.model.snapshot.Event
+	if e.Next() == nil || t.InEvent || t.Spectating || t.Solo {
+		return nil
+	}
+	text := "You are paired with " + e.Pairing.Opponent + ". End this game soon, or you forfeit that one."
+	return &widget.Card{Title: e.Name, Tone: theme.Warn, Lines: []widget.Line{{Text: text}}}
 }

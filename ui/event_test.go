@@ -66,4 +66,30 @@ func TestAnEventsGameEndsWithTheRankAndNoRematch(t *testing.T) {
 	r.move("f3", "e5", "g4", "Qh4")
 	r.shows("Your rank: 31 of 40", "standings", "pause")
 	r.hides("rematch")
+	r.hides("Esc lobby")
+}
+
+func TestAnotherGameDuringAnEventSaysWhatItMayCost(t *testing.T) {
+	r := newRig(t, 80, 24)
+	r.changeEvent(enteredAsNumber31)
+	r.state.Incoming = []view.Challenge{{ID: 1, Peer: identity("bo"), Stage: view.Waiting}}
+	r.publish()
+	r.shows("You are in Friday blitz.", "forfeit")
+	r.keys("<enter>")
+	r.submitted()
+	r.keys("y")
+	r.submitted(view.AcceptChallenge{ID: 1})
+
+	r.state.Incoming = nil
+	r.sit(protocol.White, gametest.Config{})
+	r.hides("forfeit")
+	r.changeEvent(func(e *view.Event) {
+		e.Pairing = &view.Pairing{Round: 5, Side: protocol.Black, Opponent: "cy", State: view.PairingWaiting, StartsAt: r.clock + 5*clocks.Second}
+	})
+	r.wait(20 * clocks.Second)
+	r.shows("You are paired with cy.", "forfeit")
+	r.changeEvent(func(e *view.Event) {
+		e.Part, e.Pairing = view.Paused, &view.Pairing{Round: 5, Side: protocol.Black, Opponent: "cy", State: view.PairingForfeit, Result: "1-0"}
+	})
+	r.shows("You forfeited the game against cy.")
 }

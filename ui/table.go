@@ -151,6 +151,8 @@ func (t *tableScreen) escapeButton() widget.Button {
 		return widget.On("esc", "drop the piece or premove", t.escape)
 	case t.Spectating:
 		return widget.On("esc q", "lobby", t.escape)
+	case t.event() != nil:
+		return t.standingsButton()
 	}
 	return widget.On("esc", "lobby", t.escape)
 }
