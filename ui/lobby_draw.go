@@ -158,17 +158,14 @@ func (l *lobbyScreen) drawOpponents(a canvas.Area, rows []opponent, selected int
 		a.Box(title, theme.Rule)
 		a = a.Sub(1, 1, a.Width()-3, a.Height()-2)
 	}
-	columns := []widget.Column{{Title: "Name"}, {Width: 8}, {Title: "Rating", Width: 7, Align: lipgloss.Right}, {Title: "Score", Width: 8, Align: lipgloss.Right}}
+	columns := []widget.Column{{Title: "Name"}, {Width: 8}, {Title: "Rating", Width: 7, Align: lipgloss.Right}, scoreColumn(s.Peers)}
 	if !s.Joined {
 		columns[2] = widget.Column{Width: 1}
 	}
 	l.list.Draw(a, columns, len(rows), selected, func(i int) widget.Row {
 		cells := []widget.Line{{Text: rows[i].name, Style: widget.Strong}, rows[i].state, {}, {}}
 		if peer := rows[i].peer; peer != nil {
-			cells[2].Text = describeRating(peer.Rating)
-			if peer.Score != (view.Score{}) {
-				cells[3].Text = view.Points(peer.Score.Wins, peer.Score.Draws) + "-" + view.Points(peer.Score.Losses, peer.Score.Draws)
-			}
+			cells[2].Text, cells[3].Text = describeRating(peer.Rating), briefScore(peer.Score)
 		}
 		return widget.Row{ID: rows[i].id, Cells: cells}
 	}, &l.model.hits)
@@ -186,6 +183,26 @@ func (l *lobbyScreen) drawOpponents(a canvas.Area, rows []opponent, selected int
 		note = "Discovery is off. Waiting for a challenge at " + s.Reachable + "."
 	}
 	a.Inset(2, 0).Paragraph(len(rows)+2, note, widget.Muted)
+}
+
+// scoreColumn is no wider than its scores need, which leaves the rest to the names.
+func scoreColumn(peers []view.Peer) widget.Column {
+	const title = "Score"
+	widest := 0
+	for i := range peers {
+		widest = max(widest, canvas.Width(briefScore(peers[i].Score)))
+	}
+	if widest == 0 {
+		return widget.Column{Width: 1}
+	}
+	return widget.Column{Title: title, Width: 1 + max(widest, len(title)), Align: lipgloss.Right}
+}
+
+func briefScore(score view.Score) string {
+	if score == (view.Score{}) {
+		return ""
+	}
+	return view.Points(score.Wins, score.Draws) + "-" + view.Points(score.Losses, score.Draws)
 }
 
 // describeRating marks a provisional one as lichess does.

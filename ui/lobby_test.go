@@ -130,7 +130,7 @@ func TestALargeCollectionIsPaged(t *testing.T) {
 func TestTheLobbyShowsTwelveOpponentsWithRatingAndScore(t *testing.T) {
 	r := newRig(t, 80, 24)
 	r.fillHall()
-	r.shows("ada 1612", "bo ", "Zoë", "1387   6½-1½", "1498?")
+	r.shows("ada 1612", "bo ", "Zoë", "1387  6½-1½", "1498?")
 }
 
 func TestTypingFindsAnOpponent(t *testing.T) {
@@ -250,4 +250,20 @@ func TestTheComputersLevelIsChosenInTheLobby(t *testing.T) {
 	r.clickOn(" 7  8")
 	r.keys("s")
 	r.submitted(view.ChallengeBot{Terms: termsOf(Choice{Time: blitz}), Level: 6}, view.ChallengeBot{Terms: termsOf(Choice{Time: blitz}), Level: 7})
+}
+
+func TestNamesGetTheRoomThatScoresLeave(t *testing.T) {
+	r := newRig(t, 80, 24)
+	r.state.Joined = true
+	for _, name := range []string{"Christopher Alexander", "Christopher Anderson", "guest~Maximiliane"} {
+		r.state.Peers = append(r.state.Peers, view.Peer{Identity: identity(name), ID: name})
+	}
+	r.publish()
+	r.shows("guest~Maximiliane")
+	r.state.Peers[0].Score = view.Score{Wins: 2, Losses: 1}
+	r.publish()
+	r.shows("Christopher Al", "Christopher An", "2-1")
+	r.state.Peers[0].Score = view.Score{Wins: 120, Draws: 1, Losses: 100}
+	r.publish()
+	r.shows(view.Points(120, 1) + "-" + view.Points(100, 1))
 }
