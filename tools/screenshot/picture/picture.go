@@ -43,6 +43,7 @@ func rgb(v uint32) color.RGBA {
 func Parse(text string) *uv.Buffer {
 	styled := uv.NewStyledString(strings.TrimSuffix(strings.ReplaceAll(text, "\r\n", "\n"), "\n"))
 	screen := uv.NewScreenBuffer(styled.Bounds().Dx(), styled.Bounds().Dy())
+	screen.Method = ansi.GraphemeWidth // as the screens measure a joined emoji
 	styled.Draw(screen, screen.Bounds())
 	return screen.Buffer
 }

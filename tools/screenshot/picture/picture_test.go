@@ -25,3 +25,9 @@ func TestHalfBlocksAndGlyphsLandInTheirCells(t *testing.T) {
 		}
 	}
 }
+
+func TestAJoinedEmojiTakesTwoCells(t *testing.T) {
+	if got := Parse("👩\u200d💻x    ").CellAt(2, 0).Content; got != "x" {
+		t.Errorf("the third cell holds %q", got)
+	}
+}
