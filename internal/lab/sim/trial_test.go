@@ -112,10 +112,12 @@ func (t *trial) setUp() {
 		user.Think = func() time.Duration { return w.Between(0, think) }
 		user.Choose = following(opening, user.Choose)
 		h.OnSend = t.ledger.note
+		excused := map[string]bool{} // a fault stays in the snapshots long after its cause
 		h.OnSnapshot = func(s *view.Snapshot) {
 			t.Asked = t.Asked || s.Table != nil && s.Table.AsksToResume()
 			for _, f := range s.Faults {
-				if f.Code != view.FaultOurs && !t.causesSilence(f) {
+				excused[f.Sentence()] = excused[f.Sentence()] || t.causesSilence(f) || t.sleptThroughHello(f, h)
+				if f.Code != view.FaultOurs && !excused[f.Sentence()] {
 					t.blame = fmt.Errorf("%s blamed an honest peer: %s", name, f.Sentence())
 				}
 			}
@@ -130,6 +132,13 @@ func (t *trial) causesSilence(f view.Fault) bool {
 	struck := func(name string) bool { return slices.Contains(t.Faults, name) }
 	frozen := struck("suspend") && struck("partition")
 	return f.Code == view.FaultPong && (frozen || struck("full disk")) || f.Code == view.FaultHello && frozen
+}
+
+// sleptThroughHello reports whether the witness's opponent closed the lid just as a link opened.
+func (t *trial) sleptThroughHello(f view.Fault, witness *Host) bool {
+	const inFlight = 2 * time.Second // a HELLO sent on waking, over the slowest link
+	justAsleep := func(h *Host) bool { return h != witness && h.busyUntil > t.world.now-inFlight }
+	return f.Code == view.FaultHello && slices.Contains(t.Faults, "suspend") && slices.ContainsFunc(t.world.Hosts[:2], justAsleep)
 }
 
 func following(opening []string, otherwise func(*view.Game) board.Move) func(*view.Game) board.Move {
