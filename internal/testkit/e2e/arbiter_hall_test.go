@@ -147,7 +147,12 @@ type hallPlayer struct {
 }
 
 func (m *hallMachine) play(args ...string) *hallPlayer {
-	p := &hallPlayer{hallMachine: m, cmd: m.command(append([]string{"play", "--json"}, args...)...), events: make(chan hallLine, 1000)}
+	return m.follow(append([]string{"play", "--json"}, args...)...)
+}
+
+// follow starts a command that prints events and reads moves.
+func (m *hallMachine) follow(args ...string) *hallPlayer {
+	p := &hallPlayer{hallMachine: m, cmd: m.command(args...), events: make(chan hallLine, 1000)}
 	stdout, err := p.cmd.StdoutPipe()
 	m.must(err)
 	p.stdin, err = p.cmd.StdinPipe()

@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -77,9 +78,12 @@ func TestArbiterGetsOnlyItsMembersGames(t *testing.T) {
 	mate()
 	arbiter.enrol(ada, "ada")
 	mate() // against a guest
-	solo := ada.command("solo", "--json", "--engine", "builtin", "--move-time", "1ms")
-	solo.Stdin = strings.NewReader("/resign\n")
-	ada.must(solo.Run())
+	solo := ada.follow("solo", "--json", "--engine", "builtin", "--move-time", "1ms")
+	solo.await("start")
+	_, err := fmt.Fprintln(solo.stdin, "/resign")
+	ada.must(err)
+	solo.await("end")
+	ada.must(solo.wait())
 	if said := string(bo.output("join", arbiter.process.Identity.Address, "--name", "bo")); !strings.Contains(said, "never gets solo games") {
 		t.Errorf("join printed %q", said)
 	}
