@@ -188,6 +188,8 @@ func (e *Event) Prospect(now clocks.Millis) string {
 		return "Waiting for an opponent."
 	case e.Boards > 0:
 		return "Waiting for " + Counted(e.Boards, "game") + " to end."
+	case e.Round == e.Rounds:
+		return "Waiting for the final standings."
 	}
 	return "Waiting for the next round."
 }
