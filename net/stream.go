@@ -3,6 +3,7 @@ package net
 import (
 	"bufio"
 	"errors"
+	"fmt"
 	"io"
 	"sync"
 	"time"
@@ -131,6 +132,7 @@ func (s *stream) flush() {
 }
 
 func (s *stream) drain() {
+	defer s.abortOnPanic()
 	for batch := s.takeQueue(); len(batch) > 0; batch = s.takeQueue() {
 		if _, err := s.carrier.Write(batch); err != nil {
 			// The reader may still have frames to deliver, and usually learns a better cause.
@@ -187,8 +189,17 @@ func (s *stream) open() bool {
 
 // serve runs a link that has no datagrams.
 func (s *stream) serve(h Handler) {
+	defer func() { h.Closed(s, s.abort(errHungUp)) }() // abort returns the earlier cause
+	defer s.abortOnPanic()
 	h.Opened(s)
-	h.Closed(s, s.receive(s, h))
+	_ = s.receive(s, h)
+}
+
+// abortOnPanic must be deferred directly. It ends one link, not a process that may hold many users' links.
+func (s *stream) abortOnPanic() {
+	if cause := recover(); cause != nil {
+		_ = s.abort(fmt.Errorf("panic: %v", cause))
+	}
 }
 
 // receive delivers ordered frames as link's until the stream ends, and returns why it did.
