@@ -150,16 +150,27 @@ func (s suspect) wrongCounts() slips {
 	}
 }
 
-// Futile says why a player's newest record is void both in the game and among just the records
-// that its signer had seen, and gives the game as those leave it. A record that is void only because
-// it crossed another is no mistake, and gives "". Verdicts are left out of the signer's view.
+// Futile says why a player's record is void both in the game and among just the records that its
+// signer had seen, and gives the game as those leave it. A record that is void only because it
+// crossed another is no mistake, and gives "". Nor is an END that answers a verdict, so the game
+// must hold every verdict that is older than the END.
 func (g *Game) Futile(e *Entry) (why string, seen State) {
 	if g.evidence.anyFork() || g.main.voidOf(e.Ref()) == valid {
 		return "", State{}
 	}
 	var known cut
-	known[e.Signer], known[e.Signer.Other()] = e.Seq, e.saw[e.Signer.Other()].seq()
+	opponent := e.Signer.Other()
+	known[e.Signer], known[opponent] = e.Seq, e.saw[opponent].seq()
 	t := g.views[e.Signer]
 	t.seek(known)
+	// No record says which verdicts its signer held, so an END is tried after each that had not seen it.
+	for _, verdict := range g.held.chains[protocol.Arbiter].nodes[1:] {
+		if e.Op != protocol.OpEnd || t.voidOf(e.Ref()) == valid || verdict.seen[e.Signer] >= e.Seq {
+			break
+		}
+		known[protocol.Arbiter], known[opponent] = verdict.Seq, max(known[opponent], verdict.seen[opponent])
+		t = newTimeline(g.rules, g.held)
+		t.seek(known)
+	}
 	return t.voidOf(e.Ref()).String(), t.state()
 }

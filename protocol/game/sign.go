@@ -69,13 +69,13 @@ func (g *Game) Try(d Draft) (State, string) {
 	return state, why
 }
 
-// voidOf looks up the verdict on a signer's last record.
-func (t *timeline) voidOf(last Ref) void {
+// voidOf says why a record is void. It searches from the newest.
+func (t *timeline) voidOf(record Ref) void {
 	for _, v := range slices.Backward(t.voids) {
-		if v.Ref == last {
+		if v.Ref == record {
 			return v.why
 		}
-		if v.Signer == last.Signer {
+		if v.Signer == record.Signer && v.Seq < record.Seq {
 			break
 		}
 	}

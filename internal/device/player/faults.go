@@ -3,6 +3,7 @@ package player
 import (
 	"bytes"
 	"errors"
+	"slices"
 
 	"pawnterm/clocks"
 	"pawnterm/internal/view"
@@ -72,17 +73,38 @@ func (p *Player) checkSigner(l *link, frame protocol.RecordFrame) {
 }
 
 // checkEffect reports the opponent's newest record if its signer could have known it to be void.
+// l is nil if the arbiter brought it.
 func (p *Player) checkEffect(l *link) {
 	chain := p.game.Chain(p.opponent)
-	e := chain[len(chain)-1]
-	// An END may answer a verdict, which no record names.
-	mayFollowVerdict := e.Op == protocol.OpEnd && p.terms.Mode != protocol.Offline
-	// A device that gives up signs CANCEL 2 on purpose, void or not.
-	givesUp := e.Op == protocol.OpCancel && e.CancelReason() == protocol.CancelOpponentGone
-	if e.Op == protocol.OpAck || mayFollowVerdict || givesUp {
-		return
+	switch e := chain[len(chain)-1]; {
+	case e.Op == protocol.OpAck:
+	case e.Op == protocol.OpCancel && e.CancelReason() == protocol.CancelOpponentGone:
+		// A device that gives up signs CANCEL 2 on purpose, void or not.
+	case e.Op == protocol.OpEnd && p.terms.Mode != protocol.Offline:
+		p.uncheckedEnd = e
+	default:
+		p.reportIfFutile(l, e)
 	}
-	if why, seen := p.game.Futile(e); why != "" {
+}
+
+// checkEnd waits for the arbiter, since an END may answer a verdict that has not reached us.
+// Once the arbiter holds the END, it has signed any such verdict and told us how many there are.
+func (p *Player) checkEnd() {
+	e, holds := p.uncheckedEnd, p.witness.holds
+	if e != nil && holds[p.opponent] >= e.Seq && holds[protocol.Arbiter] <= p.held(protocol.Arbiter) {
+		p.uncheckedEnd = nil
+		p.reportIfFutile(nil, e)
+	}
+}
+
+// reportIfFutile reports on l or, if that is nil, on the newest link that carries the game.
+func (p *Player) reportIfFutile(l *link, e *game.Entry) {
+	for _, other := range slices.Backward(p.links) {
+		if l == nil && other.synced {
+			l = other
+		}
+	}
+	if why, seen := p.game.Futile(e); why != "" && l != nil {
 		p.fault(l, view.Futile(e, why, &seen))
 	}
 }

@@ -63,6 +63,8 @@ type Player struct {
 	witness   witness
 	leaveBy   clocks.Millis // the user has left, and waits no longer than this
 
+	uncheckedEnd *game.Entry // the opponent's; see checkEnd
+
 	unsaved []*game.Entry
 	out     Output
 }

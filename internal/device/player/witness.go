@@ -90,6 +90,7 @@ func (e ArbiterSaid) apply(p *Player) error {
 		p.retire()
 	}
 	p.admitEvidence(message)
+	p.checkEnd()
 	if !p.peerClocks() {
 		w.paused, p.out.Changed = message.Paused, true
 		if w.holds[p.Side] >= p.lastNonAck {
@@ -124,8 +125,12 @@ func (p *Player) admitInterleaved(records [3]protocol.HexList) {
 		progress = false
 		for signer := range records {
 			for len(records[signer]) > 0 {
-				if admission, err := p.admit(protocol.Side(signer), records[signer][0], nil); err == nil && admission == game.Waiting {
+				admission, err := p.admit(protocol.Side(signer), records[signer][0], nil)
+				if err == nil && admission == game.Waiting {
 					break
+				}
+				if admission == game.Admitted && protocol.Side(signer) == p.opponent {
+					p.checkEffect(nil)
 				}
 				records[signer], progress = records[signer][1:], true
 			}
