@@ -94,11 +94,10 @@ func (sent *spectator) inform(s *seat, now clocks.Millis) (more bool) {
 		}
 	}
 	if !more && g.Genesis().Terms.Mode == protocol.Online {
-		receipts := g.Receipts()[sent.receipts:]
-		more = len(receipts) > audienceBatch
-		for _, receipt := range receipts[:min(len(receipts), audienceBatch)] {
-			frames = append(frames, protocol.ReceiptFrame{Bytes: receipt.Bytes()})
-			sent.receipts++
+		// This count only grows, while g.Receipts loses those that a later record proves false.
+		upTo := min(g.ReceiptCount(), sent.receipts+audienceBatch)
+		for more = upTo < g.ReceiptCount(); sent.receipts < upTo; sent.receipts++ {
+			frames = append(frames, protocol.ReceiptFrame{Bytes: g.ReceiptAt(sent.receipts).Bytes()})
 		}
 	}
 	if !more && g.State().Forked && !sent.evidence {
