@@ -4,6 +4,7 @@ package api
 
 import (
 	"encoding/hex"
+	"strings"
 	"time"
 
 	"pawnterm/keys"
@@ -128,11 +129,20 @@ type Call struct {
 	From  MemberID `json:"from"`
 }
 
-// AddrPrefix begins the address of a device that is reached through the arbiter.
-const AddrPrefix = "arbiter:"
-
 // MemberID names a running program across its reconnections.
 type MemberID string
+
+// addrPrefix can't change: a device stores the addresses of its opponents, to resume their games.
+const addrPrefix = "arbiter:"
+
+// Addr is the address at which the member is reached through the arbiter.
+func (id MemberID) Addr() string { return addrPrefix + string(id) }
+
+// MemberAt undoes Addr. An ID is empty or longer than a port, so a host that is called "arbiter" stays a host.
+func MemberAt(addr string) (id MemberID, relayed bool) {
+	member, found := strings.CutPrefix(addr, addrPrefix)
+	return MemberID(member), found && (member == "" || len(member) > len("65535"))
+}
 
 // MemberIDOf takes in the key, so that no device can claim another's place.
 func MemberIDOf(key keys.Public, instance string) MemberID {

@@ -51,7 +51,7 @@ func (r *roster) ratings() map[keys.Public]api.Rating {
 
 func (r *roster) others() (list []net.Sighting) {
 	for id, m := range r.members {
-		if addr := api.AddrPrefix + string(id); id != r.self {
+		if addr := id.Addr(); id != r.self {
 			presence := net.Presence{Name: m.Name, Key: keys.Public(m.Key), Playing: m.Playing, Public: m.Public}
 			list = append(list, net.Sighting{Instance: addr, Presence: presence, Addrs: []string{addr}})
 		}

@@ -5,7 +5,6 @@ import (
 	"encoding/hex"
 	"errors"
 	"net/url"
-	"strings"
 
 	"pawnterm/internal/arbiter/api"
 	"pawnterm/internal/bulkhead"
@@ -14,13 +13,14 @@ import (
 )
 
 // Dial opens a link through the arbiter, sealed from end to end. addr is from
-// the lobby or from an earlier link. If that program has gone, or addr is only
-// AddrPrefix, the call goes to whichever other program holds want.
+// the lobby or from an earlier link. If that program has gone, or addr names
+// no member, the call goes to whichever other program holds want.
 func (c *Client) Dial(ctx context.Context, addr string, want *keys.Public) (net.Link, error) {
 	if c.cfg.Links == nil {
 		return nil, errors.New("this client has no handler for links")
 	}
-	query := url.Values{"instance": {c.instance}, "to": {strings.TrimPrefix(addr, api.AddrPrefix)}}
+	to, _ := api.MemberAt(addr)
+	query := url.Values{"instance": {c.instance}, "to": {string(to)}}
 	if want != nil {
 		query.Set("key", hex.EncodeToString(want[:]))
 	}
@@ -35,7 +35,7 @@ func (c *Client) Dial(ctx context.Context, addr string, want *keys.Public) (net.
 func (c *Client) answer(ctx context.Context, call api.Call) {
 	defer bulkhead.Catch(ctx)
 	// It is the caller who learns of a failure, and tries again.
-	_, _ = c.relay(ctx, url.Values{"token": {call.Token}}, api.AddrPrefix+string(call.From), false, nil)
+	_, _ = c.relay(ctx, url.Values{"token": {call.Token}}, call.From.Addr(), false, nil)
 }
 
 func (c *Client) relay(ctx context.Context, query url.Values, addr string, dialed bool, want *keys.Public) (net.Link, error) {

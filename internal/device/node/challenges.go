@@ -225,7 +225,7 @@ func (c *challenges) describe() (theirs []view.Challenge, ours *view.Challenge) 
 
 func (c *challenges) describeLink(shown *view.Challenge, l *link, byUs bool) {
 	shown.Peer, shown.RoundTrip, shown.Rematch = l.identity(), l.roundTrip, c.games.isRematch(l, shown.Terms, byUs)
-	if shown.Relayed = IsRelayed(l.Addr()); !shown.Relayed {
+	if shown.Relayed = isRelayed(l.Addr()); !shown.Relayed {
 		shown.Addr = l.Addr()
 	}
 }

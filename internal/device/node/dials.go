@@ -3,7 +3,6 @@ package node
 import (
 	"errors"
 	"slices"
-	"strings"
 
 	"pawnterm/clocks"
 	"pawnterm/internal/arbiter/api"
@@ -50,9 +49,7 @@ func (ds *dials) answered(e Dialed) bool {
 	return true
 }
 
-// IsRelayed reports whether an address, as a lobby or a stored game has it, leads through the
-// arbiter. A member's ID is longer than a port, so a host that is called "arbiter" stays a host.
-func IsRelayed(addr string) bool {
-	member, found := strings.CutPrefix(addr, api.AddrPrefix)
-	return found && (member == "" || len(member) > len("65535"))
+func isRelayed(addr string) bool {
+	_, relayed := api.MemberAt(addr)
+	return relayed
 }

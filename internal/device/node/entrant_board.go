@@ -94,7 +94,7 @@ func (n *Node) attendEventBoard() {
 // one that is sure to reach the right program: two on one device share a key.
 func (n *Node) challengeForEvent(p api.Pairing) {
 	b := &n.entrant.board
-	peer := n.newSearch(api.AddrPrefix+string(p.Member), nil)
+	peer := n.newSearch(p.Member.Addr(), nil)
 	peer.want, peer.onlyThere, peer.sighted.Name = new(keys.Public(p.Key)), b.attempts > 0, p.Opponent
 	b.attempts, b.lastAttempt = b.attempts+1, n.now
 	n.due(n.now + attemptGap)

@@ -144,12 +144,12 @@ func BenchmarkListingAThousandMembers(b *testing.B) {
 	}
 }
 
-func TestOnlyAMembersAddressIsRelayed(t *testing.T) {
+func TestOnlyAMembersAddressisRelayed(t *testing.T) {
 	for addr, want := range map[string]bool{
 		"arbiter:3fa9c0d2e1b4a5968778695a": true, "arbiter:000000000000000000000001": true, "arbiter:": true,
 		"arbiter:7296": false, "arbiter": false, "10.0.0.2:7296": false,
 	} {
-		if IsRelayed(addr) != want {
+		if isRelayed(addr) != want {
 			t.Errorf("%s: got %t", addr, !want)
 		}
 	}

@@ -72,7 +72,7 @@ func (p *peerList) refresh() bool {
 		if p.known == nil {
 			p.known, p.knownErr = p.store.KnownKeys()
 		}
-		direct := slices.DeleteFunc(slices.Clone(s.Addrs), IsRelayed)
+		direct := slices.DeleteFunc(slices.Clone(s.Addrs), isRelayed)
 		known, found := p.known[s.Name]
 		peer := view.Peer{
 			Identity: view.Identity{Name: printableName(s.Name), Key: s.Key}, ID: s.Handle(), Addrs: direct,

@@ -26,7 +26,7 @@ const (
 // Network is how a Runner reaches other devices. Any function may be nil.
 type Network struct {
 	Dial      func(ctx context.Context, addr string, want *keys.Public) (net.Link, error)
-	Relay     func(ctx context.Context, addr string, want *keys.Public) (net.Link, error) // dials what IsRelayed
+	Relay     func(ctx context.Context, addr string, want *keys.Public) (net.Link, error) // dials a member's address
 	Browse    func(ctx context.Context, found func(Sighted))
 	Announce  func(net.Presence)
 	ToArbiter func(protocol.ToArbiter)

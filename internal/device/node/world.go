@@ -27,7 +27,7 @@ func (w *realWorld) Now() player.Instant {
 
 func (w *realWorld) Dial(ticket Ticket, addr string, want *keys.Public) {
 	dial := w.network.Dial
-	if IsRelayed(addr) {
+	if isRelayed(addr) {
 		dial = w.network.Relay
 	}
 	go func() {
