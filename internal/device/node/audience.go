@@ -71,7 +71,7 @@ func (a *audience) attend(table *seat, quitting bool) {
 		// A rematch is shown once both have said again that it is public.
 		if table != nil && table.public() && table.outbox.trouble == nil && sent.inform(table, a.now) {
 			a.sendAt = a.now + audienceDelay
-			a.due(a.sendAt)
+			a.wakeAt(a.sendAt)
 		}
 	}
 }

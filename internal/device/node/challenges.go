@@ -32,6 +32,7 @@ type games interface {
 
 var (
 	errNoChallenge = errors.New("that challenge is no longer open")
+	errForeignCert = errors.New("its certificate is not the link's")
 	// errArbiterDown is this device's own trouble, and no fault of the peer's.
 	errArbiterDown = errors.New("an online game needs the arbiter")
 )
@@ -160,7 +161,7 @@ func (c *challenges) disagree(id view.ChallengeID) error {
 }
 
 func (c *challenges) declined(l *link, frame protocol.DeclineFrame) {
-	name := l.identity().Name
+	name := l.name()
 	switch in := c.incomingOn(l); {
 	case frame.Reason == protocol.DeclinedWithdrawn:
 		if in != nil && in.ticket == 0 && c.outgoing == nil {
@@ -194,7 +195,7 @@ func (c *challenges) linkLost(l *link, cause string) {
 	switch o := c.outgoing; {
 	case o == nil:
 	case o.link == l && o.stage != view.Searching:
-		c.fail("The link to %s was lost: %s.", l.identity().Name, cause)
+		c.fail("The link to %s was lost: %s.", l.name(), cause)
 	case o.owns(l) && (o.link == nil || o.link == l):
 		o.link, o.cause = nil, errors.New(cause)
 	}
@@ -224,7 +225,8 @@ func (c *challenges) describe() (theirs []view.Challenge, ours *view.Challenge) 
 }
 
 func (c *challenges) describeLink(shown *view.Challenge, l *link, byUs bool) {
-	shown.Peer, shown.RoundTrip, shown.Rematch = l.identity(), l.roundTrip, c.games.isRematch(l, shown.Terms, byUs)
+	shown.Peer = view.Identity{Name: l.name(), Key: l.peer.Device}
+	shown.RoundTrip, shown.Rematch = l.roundTrip, c.games.isRematch(l, shown.Terms, byUs)
 	if shown.Relayed = isRelayed(l.Addr()); !shown.Relayed {
 		shown.Addr = l.Addr()
 	}

@@ -40,11 +40,15 @@ type device struct {
 
 // due reports whether an instant has come, and otherwise asks for a Tick then.
 func (d *device) due(at clocks.Millis) bool {
-	if d.now >= at {
-		return true
+	d.wakeAt(at)
+	return d.now >= at
+}
+
+// wakeAt asks for a Tick at an instant, if that is still to come.
+func (d *device) wakeAt(at clocks.Millis) {
+	if at > d.now {
+		d.next = min(d.next, at)
 	}
-	d.next = min(d.next, at)
-	return false
 }
 
 func (d *device) notify(kind view.NoticeKind, format string, args ...any) {
@@ -52,7 +56,7 @@ func (d *device) notify(kind view.NoticeKind, format string, args ...any) {
 	if len(d.notices) > 0 {
 		notice.Number = d.notices[len(d.notices)-1].Number + 1
 	}
-	d.notices, d.changed = slices.Concat(d.notices[max(0, len(d.notices)-maxNotices+1):], []view.Notice{notice}), true
+	d.notices, d.changed = withNewest(d.notices, notice, maxNotices), true
 }
 
 func (d *device) nonce() (nonce protocol.Nonce) {
@@ -94,4 +98,9 @@ func find[T any](items []*T, match func(*T) bool) *T {
 // without copies, so that a loop over items may go on.
 func without[T any](items []*T, gone *T) []*T {
 	return slices.DeleteFunc(slices.Clone(items), func(item *T) bool { return item == gone })
+}
+
+// withNewest adds an item and keeps the last few. It copies, since a snapshot may hold items.
+func withNewest[T any](items []T, item T, most int) []T {
+	return slices.Concat(items[max(0, len(items)-most+1):], []T{item})
 }

@@ -64,7 +64,7 @@ func (n *Node) attendEventBoard() {
 	if o := n.challenges.outgoing; o != nil && o.ticket != 0 && (o.ticket != b.ticket || !t.awaitsGame() || n.due(b.lastAttempt+attemptLasts)) {
 		n.challenges.withdraw()
 	}
-	if !t.pairingIsOpen() || b.hasBegun() || n.quitBy != player.Never || !n.due(b.startsAt) {
+	if !t.pairingIsOpen() || b.hasBegun() || n.quitting() || !n.due(b.startsAt) {
 		return
 	}
 	if s := n.table; n.playing() {
@@ -81,7 +81,7 @@ func (n *Node) attendEventBoard() {
 	if !b.searched {
 		if n.resumeEventGame(); !b.searched || n.playing() {
 			b.lastAttempt = n.now
-			n.due(n.now + attemptGap)
+			n.wakeAt(n.now + attemptGap)
 			return
 		}
 	}
@@ -97,7 +97,7 @@ func (n *Node) challengeForEvent(p api.Pairing) {
 	peer := n.newSearch(p.Member.Addr(), nil)
 	peer.want, peer.onlyThere, peer.sighted.Name = new(keys.Public(p.Key)), b.attempts > 0, p.Opponent
 	b.attempts, b.lastAttempt = b.attempts+1, n.now
-	n.due(n.now + attemptGap)
+	n.wakeAt(n.now + attemptGap)
 	if err := n.challenges.offer(peer, n.entrant.terms()); err == nil {
 		n.challenges.outgoing.ticket = p.Ticket
 	} else if b.attempts == 1 {
@@ -110,7 +110,7 @@ func (n *Node) resumeEventGame() {
 	b, p := &n.entrant.board, n.entrant.status.Pairing
 	stored, err := n.store.Unfinished()
 	for _, u := range stored {
-		if u.Seat.Side == p.Side && u.Summary.Mode == protocol.Online && (p.Game == u.Seat.Game || p.Game == protocol.GameID{} && n.ticketOf(u.Seat.Game) == p.Ticket) {
+		if u.Seat.Side == p.Side && u.Summary.Mode == protocol.Online && (p.Game == u.Seat.Game || p.Game == protocol.GameID{} && n.hasTicket(u.Seat.Game, p.Ticket)) {
 			err = n.resumeGame(view.ResumeGame{Game: u.Seat.Game, Side: p.Side})
 			break
 		}
@@ -120,16 +120,9 @@ func (n *Node) resumeEventGame() {
 	}
 }
 
-func (n *Node) ticketOf(id protocol.GameID) event.Ticket {
-	report, err := n.store.Load(id)
-	if err != nil {
-		return 0
-	}
-	genesis, err := protocol.ParseGenesis(report.Genesis)
-	if err != nil {
-		return 0
-	}
-	return event.TicketOf(genesis)
+func (n *Node) hasTicket(id protocol.GameID, ticket event.Ticket) bool {
+	_, genesis, err := n.load(id)
+	return err == nil && event.TicketOf(genesis) == ticket
 }
 
 // dropSettledGame frees the table of a game that the event no longer waits for. One that

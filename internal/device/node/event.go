@@ -12,7 +12,7 @@ import (
 	"pawnterm/protocol"
 )
 
-// Event is something that happened to the device. A Command is one too.
+// Event is something that happened to the device.
 type Event interface {
 	apply(n *Node)
 }

@@ -2,7 +2,6 @@ package node
 
 import (
 	"math"
-	"slices"
 
 	"golang.org/x/time/rate"
 
@@ -57,7 +56,7 @@ func (e Refused) apply(n *Node) {
 func (d *device) report(l *link, m view.Mistake) {
 	f := view.Fault{Mistake: m, Addr: l.Addr(), Opponent: l.seat != nil}
 	if l.peer != nil {
-		f.Peer = l.identity().Name
+		f.Peer = l.name()
 	}
 	l.trace(Tapped{Fault: &f})
 	d.showFault(f)
@@ -93,7 +92,7 @@ func (d *device) showFault(f view.Fault) {
 	if f.Number, f.Skipped, list.skipped = 1, list.skipped, 0; len(list.shown) > 0 {
 		f.Number = list.shown[len(list.shown)-1].Number + 1
 	}
-	list.shown, d.changed = slices.Concat(list.shown[max(0, len(list.shown)-maxFaults+1):], []view.Fault{f}), true
+	list.shown, d.changed = withNewest(list.shown, f, maxFaults), true
 }
 
 // heardFault shows a complaint only from a peer that the user has to do with, as if it were chat.
@@ -107,7 +106,7 @@ func (n *Node) heardFault(l *link, frame protocol.FaultFrame) {
 func (n *Node) awaitHello(l *link) {
 	switch {
 	case !n.due(l.idleAt):
-		n.due(n.now + oversleep)
+		n.wakeAt(n.now + oversleep)
 	case n.awake > l.openedAt:
 		n.closeLink(l, "nothing was asked on this link")
 	default:

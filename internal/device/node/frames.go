@@ -48,14 +48,13 @@ func (n *Node) unordered(l *link, frame protocol.Frame) {
 }
 
 func (n *Node) ordered(l *link, frame protocol.Frame) {
-	hello, isHello := frame.(protocol.HelloFrame)
-	if isHello != (l.peer == nil) {
+	if isHello := frame.Type() == protocol.TypeHello; isHello != (l.peer == nil) {
 		n.closeFor(l, view.MisplacedHello(frame.Type()))
 		return
 	}
 	switch frame := frame.(type) {
 	case protocol.HelloFrame:
-		n.hello(l, hello.Cert)
+		n.hello(l, frame.Cert)
 	case protocol.EchoFrame:
 		l.send(protocol.EchoReplyFrame(frame))
 	case protocol.EchoReplyFrame:
@@ -118,7 +117,7 @@ func (n *Node) declined(l *link, frame protocol.DeclineFrame) {
 	case frame.Reason == protocol.DeclinedNoGame && l.seat != nil:
 		n.neverStarted(l.seat)
 	case n.watching.uses(l):
-		n.failWatching("%s can't be watched (%s).", l.identity().Name, reasonOf(frame))
+		n.failWatching("%s can't be watched (%s).", l.name(), reasonOf(frame))
 	default:
 		n.challenges.declined(l, frame)
 	}

@@ -57,13 +57,13 @@ func (c *challenges) challenged(l *link, data []byte) {
 	}
 	challenge, err := protocol.ParseChallenge(data)
 	if err == nil && !sameHolder(challenge.Cert, *l.peer) {
-		err = errors.New("its certificate is not the link's")
+		err = errForeignCert
 	}
 	switch {
 	case errors.Is(err, protocol.ErrTerms):
 		c.declineFor(l, protocol.DeclinedTerms, view.Unacceptable(err.Error()))
 		if !c.busy() {
-			c.notify(view.NoticeInfo, "A challenge from %s was declined: %v.", l.identity().Name, err)
+			c.notify(view.NoticeInfo, "A challenge from %s was declined: %v.", l.name(), err)
 		}
 	case err != nil:
 		c.games.closeFor(l, view.Invalid(protocol.TypeChallenge, view.Closed, err))
@@ -87,7 +87,6 @@ func (c *challenges) attendIncoming() {
 		if !slices.Contains(c.incoming, in) {
 			continue
 		}
-		name := in.link.identity().Name
 		expected := c.entrant.expects(in.challenge)
 		if expected && in.ticket == 0 {
 			in.ticket, c.changed = c.entrant.board.ticket, true
@@ -96,19 +95,19 @@ func (c *challenges) attendIncoming() {
 		case in.accept != nil:
 			if c.due(in.startBy) {
 				c.remove(in)
-				c.notify(view.NoticeInfo, "%s did not start the game.", name)
+				c.notify(view.NoticeInfo, "%s did not start the game.", in.link.name())
 			}
 		case c.busy() || !expected && (in.ticket != 0 || c.entrant.awaitsGame()):
 			c.refuse(in, protocol.DeclinedBusy)
 		case c.games.mayAccept() != nil || c.waitsForArbiter(in.challenge.Terms, in.arrived):
 		default:
-			c.answerUnasked(in, name)
+			c.answerUnasked(in)
 		}
 	}
 }
 
 // answerUnasked answers a challenge that needs no word from the user, and leaves any other open.
-func (c *challenges) answerUnasked(in *incoming, name string) {
+func (c *challenges) answerUnasked(in *incoming) {
 	switch err := c.checkTerms(in.challenge.Terms, &in.challenge.Cert); {
 	case err != nil:
 		if errors.Is(err, errArbiterDown) {
@@ -117,7 +116,7 @@ func (c *challenges) answerUnasked(in *incoming, name string) {
 		} else {
 			c.reject(in, protocol.DeclinedTerms, err.Error())
 		}
-		c.notify(view.NoticeInfo, "A challenge from %s was declined: %v.", name, err)
+		c.notify(view.NoticeInfo, "A challenge from %s was declined: %v.", in.link.name(), err)
 	case in.ticket != 0:
 		c.accept(in)
 	case c.mirrorsOurs(in):
@@ -125,20 +124,20 @@ func (c *challenges) answerUnasked(in *incoming, name string) {
 			c.accept(in)
 		}
 	case c.cfg.AutoAccept:
-		c.acceptUnasked(in, name)
+		c.acceptUnasked(in)
 	}
 }
 
-func (c *challenges) acceptUnasked(in *incoming, name string) {
+func (c *challenges) acceptUnasked(in *incoming) {
 	switch {
 	case in.trust == view.TrustChanged:
 		c.reject(in, protocol.DeclinedKey, view.ChangedKey)
 		c.notify(view.NoticeError, "A challenge from %s was declined: that name had another key before, and now has %s. To trust it, accept a challenge by hand once.",
-			name, in.link.PeerKey().Fingerprint())
+			in.link.name(), in.link.PeerKey().Fingerprint())
 	case len(in.differences) > 0:
 		why := "its rules are not whitepawn/1: " + strings.Join(in.differences, "; ")
 		c.reject(in, protocol.DeclinedTerms, why)
-		c.notify(view.NoticeError, "A challenge from %s was declined: %s.", name, why)
+		c.notify(view.NoticeError, "A challenge from %s was declined: %s.", in.link.name(), why)
 	default:
 		c.accept(in)
 	}
@@ -149,7 +148,7 @@ func (c *challenges) accept(in *incoming) {
 	in.accept = protocol.NewAccept(c.cfg.Key, c.cfg.Cert, in.challenge, c.nonce())
 	in.roundTrip, in.startBy, c.changed = in.link.roundTrip, c.now+startTimeout, true
 	in.link.send(protocol.AcceptFrame{Bytes: in.accept.Bytes})
-	c.due(in.startBy)
+	c.wakeAt(in.startBy)
 }
 
 func (c *challenges) acceptedFrom(l *link) *incoming {

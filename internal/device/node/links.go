@@ -79,9 +79,7 @@ func (l *link) decline(reason protocol.DeclineReason, text string) {
 	l.send(protocol.DeclineFrame{Reason: reason, Text: protocol.Printable(text, protocol.MaxChat)})
 }
 
-func (l *link) identity() view.Identity {
-	return view.Identity{Name: printableName(l.peer.User), Key: l.peer.Device}
-}
+func (l *link) name() string { return printableName(l.peer.User) }
 
 // inGame reports whether both ends use the link for the same game.
 func (l *link) inGame() bool {
@@ -90,6 +88,10 @@ func (l *link) inGame() bool {
 
 func (n *Node) linkOf(raw net.Link) *link {
 	return find(n.links, func(l *link) bool { return l.Link == raw })
+}
+
+func (n *Node) linkByID(id player.LinkID) *link {
+	return find(n.links, func(l *link) bool { return l.id == id })
 }
 
 func (e Opened) apply(n *Node) {

@@ -40,8 +40,7 @@ func (m *match) meet(opponent keys.Public) {
 
 func (m *match) addLine(mine bool, text string) {
 	m.lastLine++
-	kept := m.chat[max(0, len(m.chat)-maxChatLines+1):]
-	m.chat = slices.Concat(kept, []view.ChatLine{{Number: m.lastLine, Mine: mine, Text: protocol.Printable(text, protocol.MaxChat)}})
+	m.chat = withNewest(m.chat, view.ChatLine{Number: m.lastLine, Mine: mine, Text: protocol.Printable(text, protocol.MaxChat)}, maxChatLines)
 }
 
 // bestLink is a link to the opponent at the table, one that answers if there is one.
@@ -94,7 +93,7 @@ func colorOf(side protocol.Side) protocol.ColorChoice {
 	return protocol.ColorBlack
 }
 
-// isRematch reports whether a challenge on l, by the player who had the given side, repeats the table's game.
+// isRematch reports whether a challenge on l repeats the table's game with the colours swapped.
 func (n *Node) isRematch(l *link, terms protocol.Terms, byUs bool) bool {
 	s := n.table
 	if s == nil || l == nil || l.PeerKey() != s.opponent().Device {

@@ -117,7 +117,7 @@ func New(cfg Config, games Store, world World) *Node {
 	return n
 }
 
-// Step handles one event and whatever has come due. Only a Command can fail.
+// Step handles one event and whatever has come due. Only an Asked can fail.
 func (n *Node) Step(event Event) error {
 	if n.now = n.world.Now().Device; n.now-n.next > oversleep {
 		n.awake = n.now
@@ -152,19 +152,21 @@ func (n *Node) attend() {
 	n.attendEvent()
 	n.challenges.attend()
 	n.attendWatching()
-	n.audience.attend(n.table, n.quitBy != player.Never)
+	n.audience.attend(n.table, n.quitting())
 	n.attendLinks()
 	n.attendDiscovery()
 	for _, s := range n.seats {
 		n.next = min(n.next, s.deadline())
 	}
-	if n.quitBy != player.Never {
+	if n.quitting() {
 		n.hasQuit = n.due(n.quitBy) || !slices.ContainsFunc(n.seats, func(s *seat) bool { return !s.view.Done && !s.view.CanPutAside })
 	}
 }
 
 // quitPatience outlasts the player's own, and ends a Quit even on a full disk.
 const quitPatience = 2 * clocks.Second
+
+func (n *Node) quitting() bool { return n.quitBy != player.Never }
 
 func (n *Node) quit() {
 	n.quitBy = min(n.quitBy, n.now+quitPatience)

@@ -63,7 +63,7 @@ func (n *Node) ask(s *seat, event player.Event) error {
 		n.notify(notice.Kind, "%s", notice.Text)
 	}
 	for _, f := range out.Faults {
-		if l := find(n.links, func(l *link) bool { return l.id == f.Link }); l != nil {
+		if l := n.linkByID(f.Link); l != nil {
 			n.fault(l, f.Mistake)
 		}
 	}
@@ -116,7 +116,7 @@ func (n *Node) flush(s *seat) {
 		n.show(s)
 	}
 	for _, c := range ready.closes {
-		if l := find(n.links, func(l *link) bool { return l.id == c.Link }); l != nil {
+		if l := n.linkByID(c.Link); l != nil {
 			n.closeLink(l, c.Reason)
 		}
 	}
@@ -149,10 +149,7 @@ func (n *Node) transmit(s *seat, sends []player.Send) {
 	if len(sends) == 0 {
 		return
 	}
-	for _, l := range n.links {
-		if l.seat != s {
-			continue
-		}
+	for _, l := range n.linksOf(s) {
 		var frames, copies [][]byte
 		for _, send := range sends {
 			if send.Link == l.id {
@@ -174,11 +171,9 @@ func (n *Node) transmit(s *seat, sends []player.Send) {
 // dropSeat lets a game go with nothing more signed.
 func (n *Node) dropSeat(s *seat, reason string) {
 	n.release(s)
-	for _, l := range n.links {
-		if l.seat == s {
-			l.seat = nil
-			n.closeLink(l, reason)
-		}
+	for _, l := range n.linksOf(s) {
+		l.seat = nil
+		n.closeLink(l, reason)
 	}
 }
 

@@ -45,7 +45,7 @@ func (c *challenges) attendOutgoing() {
 			c.reached(o)
 		}
 	case o.stage == view.Confirming && c.due(o.began+confirmTimeout):
-		c.fail("%s has a new key, and the challenge was not confirmed.", o.link.identity().Name)
+		c.fail("%s has a new key, and the challenge was not confirmed.", o.link.name())
 	}
 }
 
@@ -63,7 +63,7 @@ func (c *challenges) reached(o *outgoing) {
 	}
 	if c.changed = true; o.trust == view.TrustChanged && o.ticket == 0 {
 		o.stage = view.Confirming
-		c.due(o.began + confirmTimeout)
+		c.wakeAt(o.began + confirmTimeout)
 		return
 	}
 	c.send(o)
@@ -87,22 +87,21 @@ func (c *challenges) accepted(l *link, data []byte) {
 	}
 	accept, err := protocol.ParseAccept(data, o.challenge)
 	if err == nil && !sameHolder(accept.Cert, *l.peer) {
-		err = errors.New("its certificate is not the link's")
+		err = errForeignCert
 	}
 	if err == nil {
 		err = c.checkTerms(o.terms, &accept.Cert)
 	}
-	if errors.Is(err, errArbiterDown) {
+	switch {
+	case errors.Is(err, errArbiterDown):
 		c.games.closeLink(l, err.Error())
-		return
-	}
-	if err != nil {
+	case err != nil:
 		c.games.closeFor(l, view.Invalid(protocol.TypeAccept, view.Closed, err))
-		return
+	default:
+		c.outgoing = nil
+		genesis := protocol.NewGenesis(c.cfg.Key, o.challenge, accept, o.nonce)
+		c.games.begin(genesis, genesis.Challenger, l.roundTrip, l)
 	}
-	c.outgoing = nil
-	genesis := protocol.NewGenesis(c.cfg.Key, o.challenge, accept, o.nonce)
-	c.games.begin(genesis, genesis.Challenger, l.roundTrip, l)
 }
 
 func (c *challenges) withdraw() {

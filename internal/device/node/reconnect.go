@@ -112,7 +112,7 @@ func (n *Node) keepConnected(s *seat) {
 	addrs := slices.Clone(s.player.Memo().Addrs)
 	if !responsive {
 		s.nextRedial = n.now + redialEvery
-		n.due(s.nextRedial)
+		n.wakeAt(s.nextRedial)
 		// Starting elsewhere each time gives every address its turn, however many there are.
 		if sighted := n.peers.addrsOf(key); len(sighted) > 0 {
 			first := s.redials * maxDials % len(sighted)

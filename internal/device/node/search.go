@@ -72,7 +72,7 @@ func (s *search) pursue(d *device) error {
 		return nil
 	}
 	s.nextTry = d.now + searchEvery
-	d.due(s.nextTry)
+	d.wakeAt(s.nextTry)
 	if s.want != nil {
 		for _, addr := range append(d.peers.addrsOf(*s.want), s.target) {
 			if !s.onlyThere || addr == s.target {

@@ -145,11 +145,7 @@ func (n *Node) reopen(id protocol.GameID, side protocol.Side, asker *link) (s *s
 		return nil, err
 	}
 	memo.Retired = memo.Retired || stored.Retired
-	report, err := n.store.Load(id)
-	if err != nil {
-		return nil, err
-	}
-	genesis, err := protocol.ParseGenesis(report.Genesis)
+	report, genesis, err := n.load(id)
 	if err != nil {
 		return nil, err
 	}
@@ -167,6 +163,15 @@ func (n *Node) reopen(id protocol.GameID, side protocol.Side, asker *link) (s *s
 		return nil, fmt.Errorf("only %d of this device's %d stored records verify, so signing more could fork the game", held, len(report.Records[side]))
 	}
 	return n.addSeat(g, side, memo, n.world.Now(), unlock), nil
+}
+
+func (n *Node) load(id protocol.GameID) (protocol.Report, *protocol.Genesis, error) {
+	report, err := n.store.Load(id)
+	if err != nil {
+		return report, nil, err
+	}
+	genesis, err := protocol.ParseGenesis(report.Genesis)
+	return report, genesis, err
 }
 
 func (n *Node) resumeGame(c view.ResumeGame) error {
@@ -230,7 +235,7 @@ func (n *Node) attendSeat(s *seat) {
 	}
 	if !s.view.Done {
 		n.keepConnected(s)
-	} else if s != n.table && !s.released && find(n.links, func(l *link) bool { return l.seat == s }) == nil {
+	} else if s != n.table && !s.released && len(n.linksOf(s)) == 0 {
 		n.release(s)
 	}
 }

@@ -58,7 +58,7 @@ func (n *Node) watchGenesis(l *link, data []byte) {
 	}
 	genesis, err := protocol.ParseGenesis(data)
 	if err != nil {
-		n.failWatching("%s sent a game that does not verify: %v.", l.identity().Name, err)
+		n.failWatching("%s sent a game that does not verify: %v.", l.name(), err)
 		return
 	}
 	l.requests = newLimiter(requestBurst, requestEvery)
@@ -89,7 +89,7 @@ func (n *Node) watchFrame(l *link, frame protocol.Frame) {
 		err = w.game.AddHeartbeat(frame.Heartbeat)
 	}
 	if err != nil {
-		n.failWatching("%s sent something that does not verify: %v.", l.identity().Name, err)
+		n.failWatching("%s sent something that does not verify: %v.", l.name(), err)
 		return
 	}
 	if state := w.game.State(); state.Closed || state.Forked {
