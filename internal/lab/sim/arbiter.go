@@ -105,10 +105,8 @@ func (a *Arbiter) up() bool { return !a.stopped && !a.Net.Down && a.world.now >=
 
 // connect keeps trying for as long as the host's program runs.
 func (a *Arbiter) connect(h *Host) {
-	for _, l := range slices.Clone(a.connections) {
-		if l.host == h {
-			a.hangUp(l, 0)
-		}
+	if l := a.connectionOf(h); l != nil {
+		a.hangUp(l, 0)
 	}
 	if !a.reachable(h) {
 		h.Later(redialArbiter, func() { a.connect(h) })

@@ -31,7 +31,7 @@ func (d *Disk) Commit(batch store.Batch) error {
 		return store.ErrDiskFull
 	}
 	h := d.host
-	h.burnFuse()
+	h.mayCrash()
 	latency := d.Latency
 	if len(batch.Records) > 0 {
 		if h.world.now-d.lastWrite > dozeAfter {
@@ -48,8 +48,6 @@ func (d *Disk) Commit(batch store.Batch) error {
 			return err
 		}
 	}
-	h.burnFuse()
+	h.mayCrash()
 	return nil
 }
-
-func (d *Disk) crashed() { d.unwritten = nil }

@@ -1,8 +1,7 @@
 package sim
 
 import (
-	"fmt"
-	"slices"
+	"strconv"
 	"time"
 
 	"pawnterm/clocks"
@@ -47,7 +46,7 @@ type Host struct {
 	stepping   bool
 	wakeAt     time.Duration
 	browsing   bool
-	fuse       int // crash at that many more writes and sends; 0 for never
+	crashIn    int // crash at that many more writes and sends; 0 for never
 	onCrash    func()
 }
 
@@ -114,10 +113,10 @@ func (h *Host) Crash() {
 	}
 	h.world.tracef("%s crashes", h.Name)
 	h.generation++
-	h.actor, h.Snapshot, h.inbox, h.browsing, h.fuse = nil, nil, nil, false, 0
-	h.Disk.crashed()
-	for _, l := range slices.Clone(h.world.links) {
-		l.hostGone(h)
+	h.actor, h.Snapshot, h.inbox, h.browsing, h.crashIn = nil, nil, nil, false, 0
+	h.Disk.unwritten = nil
+	for _, l := range h.Links() {
+		l.hostGone()
 	}
 	if a := h.world.Arbiter; a != nil {
 		a.hostGone(h)
@@ -129,14 +128,14 @@ func (h *Host) Crash() {
 }
 
 // CrashWithin kills the program in the middle of a step, at its nth write or send from now.
-func (h *Host) CrashWithin(n int, then func()) { h.fuse, h.onCrash = n, then }
+func (h *Host) CrashWithin(n int, then func()) { h.crashIn, h.onCrash = n, then }
 
 type powerCut struct{}
 
-// burnFuse marks a point at which a step can be cut short.
-func (h *Host) burnFuse() {
-	if h.fuse > 0 && h.stepping {
-		if h.fuse--; h.fuse == 0 {
+// mayCrash marks a point at which a step can be cut short.
+func (h *Host) mayCrash() {
+	if h.crashIn > 0 && h.stepping {
+		if h.crashIn--; h.crashIn == 0 {
 			panic(powerCut{})
 		}
 	}
@@ -228,16 +227,9 @@ func (h *Host) Now() player.Instant {
 	now := h.world.now + h.spent
 	elapsed := now + now/million*time.Duration(h.Clock.Drift)
 	return player.Instant{
-		Device: clocks.MillisOf((elapsed + h.Clock.origin).Truncate(h.Clock.Tick)), Boot: bootName(h.Clock.Boot),
+		Device: clocks.MillisOf((elapsed + h.Clock.origin).Truncate(h.Clock.Tick)), Boot: strconv.Itoa(h.Clock.Boot),
 		Wall: epoch + clocks.MillisOf(elapsed) + h.Clock.WallStep,
 	}
-}
-
-func bootName(boot int) string {
-	if boot == 0 {
-		return "first"
-	}
-	return fmt.Sprint(boot)
 }
 
 // Publish implements node.World.
@@ -283,7 +275,7 @@ func (h *Host) sight() {
 // ToArbiter implements node.World.
 func (h *Host) ToArbiter(message protocol.ToArbiter) {
 	if a := h.world.Arbiter; a != nil {
-		h.burnFuse()
+		h.mayCrash()
 		a.fromHost(h, message)
 	}
 }

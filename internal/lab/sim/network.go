@@ -153,7 +153,7 @@ func (l *Link) Send(frames ...[]byte) {
 		return
 	}
 	h := l.host
-	h.burnFuse()
+	h.mayCrash()
 	took := h.spent + h.world.reliably(len(slices.Concat(frames...)), &h.Net, &l.other.host.Net)
 	for _, frame := range frames {
 		if h.OnSend != nil {
@@ -162,16 +162,13 @@ func (l *Link) Send(frames ...[]byte) {
 		if h.world.Trace != nil {
 			h.world.traceFrame(h, frame)
 		}
-		if h.Net.Overtaking > 0 && isRecord(frame) {
-			h.Later(h.Net.Overtaking, func() { l.out.send(took, func() { l.deliver(frame, true) }) })
+		send := func() { l.out.send(took, func() { l.deliver(frame, true) }) }
+		if h.Net.Overtaking > 0 && protocol.FrameType(frame[0]) == protocol.TypeRecord {
+			h.Later(h.Net.Overtaking, send)
 		} else {
-			l.out.send(took, func() { l.deliver(frame, true) })
+			send()
 		}
 	}
-}
-
-func isRecord(frame []byte) bool {
-	return protocol.FrameType(frame[0]) == protocol.RecordFrame{}.Type()
 }
 
 func (l *Link) deliver(frame []byte, ordered bool) {
@@ -242,12 +239,11 @@ func (h *Host) Links() []*Link {
 }
 
 // hostGone leaves the other end to find out, soon or late. What was sent may or may not have left.
-func (l *Link) hostGone(h *Host) {
-	if l.host == h {
-		l.drop()
-		l.severed = h.world.Chance(0.5)
-		h.world.After(h.world.Between(60*time.Millisecond, idleTimeout), func() { l.other.end(errLinkLost) })
-	}
+func (l *Link) hostGone() {
+	w := l.host.world
+	l.drop()
+	l.severed = w.Chance(0.5)
+	w.After(w.Between(60*time.Millisecond, idleTimeout), func() { l.other.end(errLinkLost) })
 }
 
 func (w *World) traceFrame(h *Host, raw []byte) {

@@ -75,9 +75,9 @@ type Rogue struct {
 
 	world RogueWorld
 	next  clocks.Millis
-	rogueLine
+	rogueLink
 	rogueOffer
-	rogueWitness
+	rogueArbiter
 	conduct     Conduct
 	beatChecked bool
 
@@ -105,7 +105,7 @@ type Conduct struct {
 // Conduct is the peer's so far.
 func (r *Rogue) Conduct() Conduct { return r.conduct }
 
-func (r *Rogue) note(format string, args ...any) {
+func (r *Rogue) noteFault(format string, args ...any) {
 	if r.conduct.Fault == nil {
 		r.conduct.Fault = fmt.Errorf(format, args...)
 	}
@@ -119,8 +119,9 @@ type rogueClock struct {
 
 // NewRogue makes a Rogue that challenges the peer at addr on its first Step.
 func NewRogue(cfg RogueConfig, world RogueWorld, addr string, terms protocol.Terms) *Rogue {
-	r := &Rogue{RogueConfig: cfg, world: world, rogueLine: rogueLine{addr: addr}}
-	r.rogueOffer = newRogueOffer(cfg, terms)
+	r := &Rogue{RogueConfig: cfg, world: world, rogueLink: rogueLink{addr: addr}, rogueOffer: rogueOffer{offerAt: player.Never}}
+	_, _ = io.ReadFull(cfg.Random, r.nonce[:]) // see RogueConfig
+	r.challenge = protocol.NewChallenge(cfg.Key, cfg.Cert, terms, r.nonce)
 	return r
 }
 
@@ -136,7 +137,7 @@ func (r *Rogue) Step(event node.Event) error {
 	case node.Closed:
 		r.closed(e)
 	case node.ArbiterConnected:
-		r.rogueWitness = rogueWitness{up: e.Up}
+		r.rogueArbiter = rogueArbiter{up: e.Up}
 	case node.ArbiterSaid:
 		r.arbiterSaid(e.Message)
 	}

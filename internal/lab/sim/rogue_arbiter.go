@@ -2,8 +2,8 @@ package sim
 
 import "pawnterm/protocol"
 
-// rogueWitness is a Rogue's live connection to the arbiter.
-type rogueWitness struct {
+// rogueArbiter is a Rogue's live connection to the arbiter.
+type rogueArbiter struct {
 	up, greeted, answered bool
 	anchored              [2]protocol.Seq
 	checkpoints           [][]byte

@@ -16,7 +16,7 @@ func (r *Rogue) handleInGame(frame protocol.Frame) {
 	case protocol.HeartbeatFrame:
 		// The first is enough to show a wrong layout, and checking all would slow the simulator.
 		if genesis := r.game.Genesis(); !r.beatChecked && !f.Heartbeat.Verify(genesis.Players[r.side.Other()].Device, genesis.Hash) {
-			r.note("the peer's HEARTBEAT does not verify")
+			r.noteFault("the peer's HEARTBEAT does not verify")
 		}
 		r.beatChecked = true
 	case protocol.RecordFrame:
@@ -38,7 +38,7 @@ func (r *Rogue) handleInGame(frame protocol.Frame) {
 func (r *Rogue) take(signer protocol.Side, wire []byte) {
 	record, err := protocol.ParseRecord(signer, wire)
 	if err != nil {
-		r.note("a record of the peer's does not decode: %w", err)
+		r.noteFault("a record of the peer's does not decode: %w", err)
 	}
 	if err != nil || len(r.heard) >= protocol.MaxRecords {
 		return
@@ -50,11 +50,11 @@ func (r *Rogue) take(signer protocol.Side, wire []byte) {
 		if diagnosis, ok := r.game.Diagnose(signer, wire); ok && errors.Is(err, protocol.ErrSignature) && diagnosis.Slip != "" {
 			why += ": " + diagnosis.Slip
 		}
-		r.note("the peer's record %d (%s) is rejected: %s", record.Seq, record.Op, why)
+		r.noteFault("the peer's record %d (%s) is rejected: %s", record.Seq, record.Op, why)
 	case admission == game.Waiting:
-		r.note("the peer's record %d (%s) follows one that never came, or has seen one that was never sent", record.Seq, record.Op)
+		r.noteFault("the peer's record %d (%s) follows one that never came, or has seen one that was never sent", record.Seq, record.Op)
 	case admission == game.Forked:
-		r.note("the peer forks at its record %d (%s)", record.Seq, record.Op)
+		r.noteFault("the peer forks at its record %d (%s)", record.Seq, record.Op)
 	}
 	// One that builds on a forgery is rejected here, and is news all the same.
 	if signer == r.side.Other() && admission != game.Duplicate {

@@ -15,8 +15,8 @@ const (
 	rogueRedial clocks.Millis = 100
 )
 
-// rogueLine is a Rogue's one link.
-type rogueLine struct {
+// rogueLink is a Rogue's one link.
+type rogueLink struct {
 	addr    string
 	link    net.Link
 	dialing bool
@@ -69,7 +69,7 @@ func (r *Rogue) closed(e node.Closed) {
 		if closed, ok := errors.AsType[*net.ClosedError](e.Cause); ok && closed.ByPeer {
 			r.conduct.SaidGoodbye = true
 		}
-		r.rogueLine = rogueLine{addr: r.addr, dialAt: r.now() + rogueRedial, trouble: e.Cause}
+		r.rogueLink = rogueLink{addr: r.addr, dialAt: r.now() + rogueRedial, trouble: e.Cause}
 	}
 }
 
@@ -77,7 +77,7 @@ func (r *Rogue) closed(e node.Closed) {
 func (r *Rogue) HangUp() {
 	if r.link != nil {
 		r.link.Close("")
-		r.rogueLine = rogueLine{addr: r.addr}
+		r.rogueLink = rogueLink{addr: r.addr}
 	}
 }
 
@@ -114,7 +114,7 @@ func (r *Rogue) received(e node.Received) {
 		return
 	}
 	if err != nil {
-		r.note("a frame of the peer's does not decode: %w", err)
+		r.noteFault("a frame of the peer's does not decode: %w", err)
 		return
 	}
 	if f, ok := frame.(protocol.RecordFrame); ok && r.Lies.Stall > 0 {
@@ -139,7 +139,7 @@ func (r *Rogue) handle(frame protocol.Frame) {
 		r.offerAt, r.conduct.SaidHello = r.now()+rogueEchoWait, true
 		if _, pinned := r.Issuers[f.Cert.KeyID]; pinned {
 			if err := r.Issuers.Verify(f.Cert); err != nil {
-				r.note("the peer's certificate is not valid: %w", err)
+				r.noteFault("the peer's certificate is not valid: %w", err)
 			}
 		}
 	case protocol.EchoFrame:

@@ -2,10 +2,8 @@ package sim
 
 import (
 	"fmt"
-	"io"
 
 	"pawnterm/clocks"
-	"pawnterm/internal/device/player"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 )
@@ -25,13 +23,6 @@ type rogueOffer struct {
 	accept    *protocol.Accept
 	refusal   error
 	busy      bool
-}
-
-func newRogueOffer(cfg RogueConfig, terms protocol.Terms) rogueOffer {
-	o := rogueOffer{offerAt: player.Never}
-	_, _ = io.ReadFull(cfg.Random, o.nonce[:]) // see RogueConfig
-	o.challenge = protocol.NewChallenge(cfg.Key, cfg.Cert, terms, o.nonce)
-	return o
 }
 
 func (r *Rogue) offer() {

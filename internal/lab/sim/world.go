@@ -4,10 +4,11 @@
 package sim
 
 import (
-	"container/heap"
+	"cmp"
 	"fmt"
 	"io"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"pawnterm/clocks"
@@ -27,8 +28,7 @@ type World struct {
 	Bottleneck Bottleneck
 
 	now    time.Duration
-	agenda agenda
-	count  uint64
+	agenda []appointment // the last is due first
 	links  []*Link
 }
 
@@ -40,20 +40,9 @@ func (w *World) Now() time.Duration { return w.now }
 
 // After schedules do. Things due at one instant happen in the order they were scheduled.
 func (w *World) After(delay time.Duration, do func()) {
-	w.count++
-	heap.Push(&w.agenda, appointment{w.now + max(0, delay), w.count, do})
-}
-
-// Step lets the next thing happen, unless it is due after limit.
-func (w *World) Step(limit time.Duration) bool {
-	if len(w.agenda) == 0 || w.agenda[0].at > limit {
-		return false
-	}
-	next := w.agenda[0]
-	heap.Pop(&w.agenda)
-	w.now = next.at
-	next.do()
-	return true
+	at := w.now + max(0, delay)
+	i, _ := slices.BinarySearchFunc(w.agenda, at, func(a appointment, at time.Duration) int { return cmp.Compare(at, a.at) })
+	w.agenda = slices.Insert(w.agenda, i, appointment{at, do})
 }
 
 // Run lets some time pass.
@@ -63,10 +52,14 @@ func (w *World) Run(length time.Duration) { w.RunUntil(length, func() bool { ret
 func (w *World) RunUntil(patience time.Duration, done func() bool) bool {
 	limit := w.now + patience
 	for !done() {
-		if !w.Step(limit) {
+		last := len(w.agenda) - 1
+		if last < 0 || w.agenda[last].at > limit {
 			w.now = limit
 			return false
 		}
+		next := w.agenda[last]
+		w.agenda, w.now = w.agenda[:last], next.at
+		next.do()
 	}
 	return true
 }
@@ -99,23 +92,6 @@ func (w *World) tracef(format string, args ...any) {
 }
 
 type appointment struct {
-	at    time.Duration
-	order uint64
-	do    func()
-}
-
-type agenda []appointment
-
-func (a agenda) Len() int      { return len(a) }
-func (a agenda) Swap(i, j int) { a[i], a[j] = a[j], a[i] }
-
-func (a agenda) Less(i, j int) bool {
-	return a[i].at < a[j].at || a[i].at == a[j].at && a[i].order < a[j].order
-}
-
-func (a *agenda) Push(x any) { *a = append(*a, x.(appointment)) } //nolint:forcetypeassert // container/heap
-
-func (a *agenda) Pop() any {
-	*a = (*a)[:len(*a)-1]
-	return nil
+	at time.Duration
+	do func()
 }
