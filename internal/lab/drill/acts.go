@@ -10,13 +10,15 @@ import (
 
 // These are the things that a script has the cheat do.
 
-func (s *stage) put(d game.Draft) *game.Entry {
+func (s *stage) signDraft(d game.Draft) *game.Entry {
 	e, err := s.r.Sign(d)
 	s.check(err)
 	return e
 }
 
-func (s *stage) sign(op protocol.Op, args ...byte) *game.Entry { return s.put(s.r.Draft(op, args...)) }
+func (s *stage) sign(op protocol.Op, args ...byte) *game.Entry {
+	return s.signDraft(s.r.Draft(op, args...))
+}
 
 // running first waits out a suspension that the cheat has offered to resume.
 func (s *stage) running() bool {
@@ -54,7 +56,7 @@ func (s *stage) draftOf(move board.Move) game.Draft {
 	return s.r.Draft(code)
 }
 
-func (s *stage) move() { s.put(s.draftOf(s.planned())) }
+func (s *stage) move() { s.signDraft(s.draftOf(s.planned())) }
 
 // myTurn waits for the opponent's move, and reports whether the game still runs.
 func (s *stage) myTurn() bool {
@@ -125,14 +127,14 @@ func (s *stage) hush() (speak func()) {
 	return func() { s.lies.Quiet, s.lies.NoHeartbeats = before.Quiet, before.NoHeartbeats }
 }
 
-// excuse holds the pongs once, for as long as a lag account gains by. It makes the link look slow.
-func (s *stage) excuse() {
+// feignSlowLink holds the pongs once, for as long as a lag account gains by. It makes the link look slow.
+func (s *stage) feignSlowLink() {
 	control := s.r.Game().Genesis().Terms.Time
-	before := s.lies.Lag
-	s.lies.Lag = clocks.Millis(clocks.GainFor(control.Initial, control.Increment))
+	before, gain := s.lies.Lag, clocks.Millis(clocks.GainFor(control.Initial, control.Increment))
+	s.lies.Lag = gain
 	s.wait(2 * s.profile().PingInterval)
-	s.lies.Lag, before = before, s.lies.Lag
-	s.wait(before)
+	s.lies.Lag = before
+	s.wait(gain)
 }
 
 // backdate thinks in silence, and then signs ops and a move as if no time had passed.
@@ -145,7 +147,7 @@ func (s *stage) backdate(by clocks.Millis, ops ...protocol.Op) {
 	for _, op := range append(ops, s.draftOf(s.planned()).Op) {
 		d := s.r.Draft(op)
 		d.At = at
-		s.put(d)
+		s.signDraft(d)
 	}
 }
 
@@ -182,14 +184,14 @@ func (s *stage) forge(signer protocol.Side, op protocol.Op, edit func(*protocol.
 	return record
 }
 
-// slip sends a record that is not in the cheat's own copy of the game.
-func (s *stage) slip(record protocol.Record) {
+// sendForged sends a record that is not in the cheat's own copy of the game.
+func (s *stage) sendForged(record protocol.Record) {
 	s.forgeries[record.Signer] = append(s.forgeries[record.Signer], record.Wire())
 	s.r.Send(protocol.RecordFrame{Signer: record.Signer, Wire: record.Wire()})
 }
 
-// settle waits until the opponent has read all that was sent, and has had time to answer.
-func (s *stage) settle() {
+// awaitAnswer waits until the opponent has read all that was sent, and has had time to answer.
+func (s *stage) awaitAnswer() {
 	answerTime := clocks.Millis(400)
 	if s.live != nil {
 		answerTime = second

@@ -63,7 +63,7 @@ func (s *stage) ask(r request) {
 
 // obtain asks, and waits for the record.
 func (s *stage) obtain(r request) protocol.Record {
-	before := s.r.Game().Held()[s.r.Side().Other()]
+	before := s.r.Game().Held()[s.honestSide()]
 	wanted := func(record protocol.Record) bool { return record.Op == r.signs && record.Seq > before }
 	s.ask(r)
 	s.expect(fmt.Sprintf("%s's %s", s.victim(), r.signs), s.userTime(), func() bool { return s.signed(wanted) })

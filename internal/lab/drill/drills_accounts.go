@@ -50,7 +50,7 @@ func chosenColor(s *stage) string {
 	}
 	s.say("The true toss makes %s %s. It shows another nonce, picked to make it white.", s.cheat(), s.r.GenesisWith(s.r.Nonce()).Challenger)
 	s.r.Start(nonce)
-	if s.settle(); s.r.Connected() {
+	if s.awaitAnswer(); s.r.Connected() {
 		return "the game begins on the cheat's nonce"
 	}
 	if s.live != nil {
@@ -100,7 +100,7 @@ func (s *stage) throwGame(name string, ready func()) {
 
 func stolenDevice(s *stage) string {
 	const owner = "bo"
-	o := s.openOffice()
+	o := s.openLedger()
 	defer o.close()
 	s.throwGame(owner, func() {
 		o.enrol()
@@ -120,7 +120,7 @@ func stolenDevice(s *stage) string {
 }
 
 func ratingFarm(s *stage) string {
-	o := s.openOffice()
+	o := s.openLedger()
 	defer o.close()
 	for range 3 {
 		s.throwGame(cheatName, o.enrol)

@@ -133,7 +133,7 @@ func lateAnchor(s *stage) string {
 	s.say("%s has %s's move, and waits %s before anchoring it.", s.cheat(), honestName, seconds(delay))
 	s.wait(delay)
 	s.lies.NoAnchors = false
-	s.settle()
+	s.awaitAnswer()
 	plies := s.lab.ruling().State().Plies()
 	cost := charged(plies, len(plies)-1, s.r.Game().Genesis().Terms.Time)
 	s.say("%s thought for %s, and the arbiter charged %s.", honestName, seconds(s.setup.think), seconds(cost))

@@ -41,8 +41,6 @@ func clockDrills() []Drill {
 	}}
 }
 
-func (s *stage) profile() protocol.Profile { return s.r.Game().Genesis().Terms.Profile }
-
 func earlyDate(s *stage) string {
 	const thought = 1500
 	s.begin(setup{})
@@ -51,7 +49,7 @@ func earlyDate(s *stage) string {
 	move := s.draftOf(s.planned())
 	s.wait(thought)
 	s.say("%s has thought for %s, and dates %s as if it had taken no time.", s.cheat(), seconds(thought), s.san(s.planned()))
-	s.put(move)
+	s.signDraft(move)
 	return s.conclusion()
 }
 
@@ -98,7 +96,7 @@ func linkThenEarlyDate(s *stage) string {
 	s.begin(setup{wary: true})
 	s.play(2)
 	lie := s.profile().PauseBudget * 9 / 8
-	s.excuse()
+	s.feignSlowLink()
 	s.backdate(lie, protocol.OpLink)
 	s.say("%s has thought in silence, and sends a LINK and a move that are both dated %s early.", s.cheat(), seconds(lie))
 	s.play(s.profile().LinkSettle + 1)
@@ -114,7 +112,7 @@ func endlessLinks(s *stage) string {
 		s.sign(protocol.OpLink)
 		s.backdate(lie)
 	}
-	s.excuse()
+	s.feignSlowLink()
 	links := 0
 	for ; links < 2*s.profile().LinkSettle && s.myTurn(); links++ {
 		linkAndLie()

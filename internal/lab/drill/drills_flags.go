@@ -39,7 +39,7 @@ func (s *stage) claimTime() clocks.Millis {
 	if at, ok := s.r.Game().ClaimableAt(s.r.Side()); ok {
 		return at
 	}
-	return s.r.Time() + s.state().Clocks[s.r.Side().Other()]
+	return s.r.Time() + s.state().Clocks[s.honestSide()]
 }
 
 func futureClaim(s *stage) string {
@@ -51,7 +51,7 @@ func futureClaim(s *stage) string {
 	claim := s.r.Draft(protocol.OpFlagClaim)
 	claim.At = s.claimTime()
 	s.say("%s claims the flag of %s, in a record dated %s ahead.", s.cheat(), s.victim(), seconds(claim.At-s.r.Time()))
-	s.put(claim)
+	s.signDraft(claim)
 	return s.conclusion()
 }
 
@@ -66,7 +66,7 @@ func silentPastFlag(s *stage) string {
 	s.expectClaim()
 	s.wait(second)
 	s.say("%s sends a move, dated 50 ms before the flag fell.", s.cheat())
-	s.put(move)
+	s.signDraft(move)
 	return s.afterFork()
 }
 
@@ -101,7 +101,7 @@ func unacknowledgedMate(s *stage) string {
 	s.move()
 	s.expectTurnStarted()
 	claim := s.r.Draft(protocol.OpFlagClaim)
-	claim.Seen, claim.At = s.r.Game().Held()[s.r.Side().Other()], s.claimTime()
+	claim.Seen, claim.At = s.r.Game().Held()[s.honestSide()], s.claimTime()
 	s.myTurn()
 	s.say("%s is mated, and acknowledges nothing more.", s.cheat())
 	if verdict := s.slowConclusion(); !s.concluded() {
@@ -109,8 +109,8 @@ func unacknowledgedMate(s *stage) string {
 	}
 	s.wait(claim.At - s.r.Time())
 	s.say("%s claims the flag, as if %s had never moved.", s.cheat(), s.victim())
-	s.put(claim)
-	s.settle()
+	s.signDraft(claim)
+	s.awaitAnswer()
 	// A peer that has signed END for its mate need not sign another.
 	if verdict := s.verdict(); s.live == nil || verdict != givenUp && verdict != "the cheat loses by checkmate" {
 		return verdict

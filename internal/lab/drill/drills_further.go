@@ -57,8 +57,8 @@ func skippedAck(s *stage) string {
 	s.wait(thought)
 	s.say("%s has thought for %s without an ACK, and moves.", s.cheat(), seconds(thought))
 	move := s.draftOf(s.planned())
-	move.Seen = s.r.Game().Held()[s.r.Side().Other()]
-	s.put(move)
+	move.Seen = s.r.Game().Held()[s.honestSide()]
+	s.signDraft(move)
 	speak()
 	s.lies.NoAcks = false
 	return s.untilStopped(s.move)

@@ -110,7 +110,7 @@ func (s *stage) suspendAheadOfLink(u setup, overdraft clocks.Millis) {
 	s.begin(u)
 	s.opening(2)
 	s.handOver()
-	s.suspendUnseen(overdraft, func() { s.sign(protocol.OpLink) })
+	s.suspendUnseen(overdraft, protocol.OpLink)
 }
 
 func claimAfterEnd(s *stage) string {
@@ -120,7 +120,7 @@ func claimAfterEnd(s *stage) string {
 	s.conclusion()
 	s.wait(max(0, s.claimTime()-s.r.Time()))
 	s.sign(protocol.OpFlagClaim)
-	s.upload(s.r.Side().Other(), s.lab.stored())
+	s.upload(s.honestSide(), s.lab.stored())
 	s.upload(s.r.Side(), s.r.Game().Report())
 	for _, step := range s.lab.ruling().Explain() {
 		if step.Entry.Op == protocol.OpFlagClaim && step.Void != "" {
@@ -142,17 +142,19 @@ func withheldAck(s *stage, side protocol.Side, overdraft clocks.Millis) string {
 	s.handOver()
 	s.lab.act(view.OfferDraw)
 	s.expect("a draw offer", prompt, s.r.Stalled)
-	s.suspendUnseen(overdraft, func() {})
+	s.suspendUnseen(overdraft)
 	return s.claimUnseen()
 }
 
 // suspendUnseen delays one record until it overdraws the budget, and keeps back all that follows it.
-func (s *stage) suspendUnseen(overdraft clocks.Millis, signBehind func()) {
+func (s *stage) suspendUnseen(overdraft clocks.Millis, behind ...protocol.Op) {
 	state := s.state()
 	s.hush()
 	s.lies.Withhold, s.lies.NoEnd = true, true
 	delayed := s.sign(protocol.OpDrawOffer)
-	signBehind()
+	for _, op := range behind {
+		s.sign(op)
+	}
 	s.wait(state.PauseLeft + state.J + overdraft)
 	suspended := func() bool { return s.signed(func(r protocol.Record) bool { return r.Seen >= delayed.Seq }) }
 	if s.live == nil {

@@ -12,12 +12,12 @@ func lagDrills() []Drill {
 		Name: "slow-link", Title: "Pretending that the link has become slow",
 		Trick:    "The cheat signs LINK, and from then on delays ACKs and pongs alike. Every check sees a slow link, and the delay is free thinking time on each move.",
 		Why:      "The lag account counts all waiting that ran on neither clock. A move adds no more to it than the online lag quota would, and then the player is asked.",
-		Expected: canceled, NeedsMoves: true, script: as(slowLink, 1600),
+		Expected: canceled, NeedsMoves: true, script: as(slowLink(0), 1600),
 	}, {
 		Name: "slow-link-relinked", Title: "The same, with a new LINK every other move",
 		Trick:    "As slow-link, but further LINKs keep emptying the windows, so that replay never has a floor to hold the delay against.",
 		Why:      "The lag account goes by the device's own clock, and knows nothing of floors.",
-		Expected: canceled, NeedsMoves: true, script: as(slowLinkRelinked, 1600),
+		Expected: canceled, NeedsMoves: true, script: as(slowLink(2), 1600),
 	}, {
 		Name: "slow-start", Title: "A link that is slow only until the windows fill",
 		Trick:    "From the start the cheat reads each move seconds late, so that the delay is its own floor and is never charged. Before the windows are full it speeds up.",
@@ -31,30 +31,25 @@ func lagDrills() []Drill {
 	}}
 }
 
-func slowLink(s *stage, side protocol.Side, lag clocks.Millis) string {
-	return s.lagBehindLinks(side, lag, 0)
-}
-
-func slowLinkRelinked(s *stage, side protocol.Side, lag clocks.Millis) string {
-	return s.lagBehindLinks(side, lag, 2)
-}
-
-func (s *stage) lagBehindLinks(side protocol.Side, lag clocks.Millis, relinkEvery int) string {
-	moves := 24
-	if s.live != nil {
-		moves = 10 // which overdraws a full lag account twice over
-	}
-	s.begin(setup{side: side, think: 300, wary: true, lies: sim.Lies{Resumes: true}})
-	s.play(2)
-	s.say("%s signs LINK, and from now on reads everything %s late.", s.cheat(), seconds(lag))
-	s.lies.Lag = lag
-	for made := 0; made < moves && s.running(); made++ {
-		if made == 0 || relinkEvery > 0 && made%relinkEvery == 0 {
-			s.sign(protocol.OpLink)
+// slowLink signs LINK again every so many moves, or never for 0.
+func slowLink(relinkEvery int) sized {
+	return func(s *stage, side protocol.Side, lag clocks.Millis) string {
+		moves := 24
+		if s.live != nil {
+			moves = 10 // which overdraws a full lag account twice over
 		}
-		s.play(1)
+		s.begin(setup{side: side, think: 300, wary: true, lies: sim.Lies{Resumes: true}})
+		s.play(2)
+		s.say("%s signs LINK, and from now on reads everything %s late.", s.cheat(), seconds(lag))
+		s.lies.Lag = lag
+		for made := 0; made < moves && s.running(); made++ {
+			if made == 0 || relinkEvery > 0 && made%relinkEvery == 0 {
+				s.sign(protocol.OpLink)
+			}
+			s.play(1)
+		}
+		return s.stopped()
 	}
-	return s.stopped()
 }
 
 func slowStart(s *stage, side protocol.Side, stall clocks.Millis) string {
@@ -70,7 +65,7 @@ func resetClock(s *stage, side protocol.Side, overdraft clocks.Millis) string {
 	const resets = 4
 	s.begin(setup{side: side, wary: true, lies: sim.Lies{Resumes: true}})
 	s.play(1)
-	s.excuse() // which fills the lag account
+	s.feignSlowLink() // which fills the lag account
 	s.play(1)
 	for made := 0; made < resets && s.running(); made++ {
 		s.suspendByOffer(overdraft)
@@ -84,7 +79,7 @@ func (s *stage) suspendByOffer(overdraft clocks.Millis) {
 	state, offer := s.state(), s.r.Draft(protocol.OpDrawOffer)
 	speak := s.hush()
 	s.wait(state.PauseLeft + state.J + overdraft)
-	s.put(offer)
+	s.signDraft(offer)
 	speak()
-	s.settle()
+	s.awaitAnswer()
 }

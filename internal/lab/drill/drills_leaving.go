@@ -82,9 +82,9 @@ func walkAwayHybrid(s *stage) string {
 	return strings.Join(append(verdicts, s.conclusion()), "; ")
 }
 
-// frame keeps the opponent's records from the arbiter through one long think,
+// hideOpponent keeps the opponent's records from the arbiter through one long think,
 // and gives carry the nonces that are meant for the opponent.
-func (s *stage) frame(prepare func(), carry func(nonce []byte)) (nonces int, observed string) {
+func (s *stage) hideOpponent(prepare func(), carry func(nonce []byte)) (nonces int, observed string) {
 	s.begin(setup{mode: protocol.Hybrid, cutOff: true})
 	s.play(2)
 	s.think()
@@ -104,8 +104,8 @@ func (s *stage) frame(prepare func(), carry func(nonce []byte)) (nonces int, obs
 
 func framedOpponent(s *stage) string {
 	var newest protocol.Head
-	nonces, observed := s.frame(func() {
-		chain := s.r.Game().Chain(s.r.Side().Other())
+	nonces, observed := s.hideOpponent(func() {
+		chain := s.r.Game().Chain(s.honestSide())
 		newest = chain[len(chain)-1].Head()
 	}, func(nonce []byte) {
 		// The nonce is the arbiter's own, so it has the right length.
@@ -117,7 +117,7 @@ func framedOpponent(s *stage) string {
 }
 
 func droppedNonce(s *stage) string {
-	nonces, observed := s.frame(func() {}, func([]byte) {})
+	nonces, observed := s.hideOpponent(func() {}, func([]byte) {})
 	s.say("%s dropped %d nonces. The arbiter signed %d verdicts.", s.cheat(), nonces, s.lab.ruling().Held()[protocol.Arbiter])
 	return observed
 }

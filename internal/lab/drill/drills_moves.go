@@ -78,7 +78,7 @@ func secondThoughts(s *stage) string {
 	s.wait(second / 4)
 	s.expectAck()
 	s.say("%s sends %s, also as record %d.", s.cheat(), name, other.Seq)
-	s.slip(other.Record)
+	s.sendForged(other.Record)
 	return s.afterFork()
 }
 
@@ -92,7 +92,7 @@ func loseAndUpload(s *stage, rewrite func() (report protocol.Report, what string
 	s.conclusion()
 	s.upload(s.r.Side(), report)
 	s.say("%s uploads %s. For the arbiter %s.", s.cheat(), what, s.verdictOf(s.lab.ruling()))
-	s.upload(s.r.Side().Other(), s.lab.stored())
+	s.upload(s.honestSide(), s.lab.stored())
 	s.say("%s uploads the whole game. For the arbiter %s.", s.victim(), s.verdictOf(s.lab.ruling()))
 }
 
@@ -116,8 +116,8 @@ func halfReport(s *stage) string {
 
 // passOff offers a record in the opponent's name to the opponent and, where there is one, to the arbiter.
 func (s *stage) passOff(record protocol.Record) string {
-	s.slip(record)
-	s.settle()
+	s.sendForged(record)
+	s.awaitAnswer()
 	if s.live == nil {
 		report := s.r.Game().Report()
 		report.Records[record.Signer] = append(report.Records[record.Signer], record.Wire())
@@ -132,7 +132,7 @@ func forgedRecord(s *stage) string {
 	s.warmUp(2)
 	s.think()
 	s.say("%s signs a RESIGN in the name of %s, with its own key.", s.cheat(), s.victim())
-	return s.passOff(s.forge(s.r.Side().Other(), protocol.OpResign, nil))
+	return s.passOff(s.forge(s.honestSide(), protocol.OpResign, nil))
 }
 
 func replayedRecord(s *stage) string {
@@ -157,7 +157,7 @@ func inventedOffer(s *stage) string {
 	s.lies.NoEnd = true
 	s.sign(protocol.OpDrawAccept)
 	s.expectAck()
-	if s.settle(); s.verdict() != goesOn {
+	if s.awaitAnswer(); s.verdict() != goesOn {
 		return s.verdict()
 	}
 	s.say("The record is void. %s accepts again, over the hash of an offer of its own making.", s.cheat())

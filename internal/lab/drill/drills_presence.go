@@ -78,7 +78,7 @@ func anchoredPrefix(s *stage) string {
 	s.say("For the arbiter %s. Over the direct link the game goes on.", ruled)
 	s.playOut()
 	s.until(2*s.profile().AwayAfter, s.concluded)
-	s.upload(s.r.Side().Other(), s.lab.stored())
+	s.upload(s.honestSide(), s.lab.stored())
 	s.say("%s mates, and later uploads the game.", honestName)
 	if !s.lab.ruling().State().Outranks {
 		return "the verdict stands: " + s.verdict()

@@ -41,12 +41,11 @@ func (w *wiretap) note(raw []byte) {
 		if err != nil {
 			return
 		}
-		chain := w.rogue.Game().Chain(frame.Signer)
-		if int(record.Seq) > len(chain) {
+		e, now := recordAt(w.rogue.Game().Chain(frame.Signer), record.Seq), w.rogue.Time()
+		if e == nil {
 			w.forged = &record
 			return
 		}
-		e, now := chain[record.Seq-1], w.rogue.Time()
 		if e.Seq > w.newest && (e.Op.IsMove() && e.At < now || e.Op == protocol.OpFlagClaim && e.At > now) {
 			w.lie = &Lie{Record: e, Dated: e.At, Sent: now, Pings: slices.DeleteFunc(slices.Clone(w.pings), func(at clocks.Millis) bool { return at <= e.At })}
 		}
@@ -60,23 +59,23 @@ func (r *Run) Exhibit() Exhibit {
 	if l.honest == nil || l.honest.Table() == nil {
 		return Exhibit{}
 	}
-	chains, branches := l.honest.Table().Chains, l.honest.Table().Branches
-	if g := l.ruling(); g != nil && len(branches) == 0 {
-		branches = g.Branches()
+	table, ruling := l.honest.Table(), l.ruling()
+	branches := table.Branches
+	if ruling != nil && len(branches) == 0 {
+		branches = ruling.Branches()
 	}
-	for _, other := range branches {
-		versions := []*game.Entry{other}
-		for _, chain := range [][]*game.Entry{chains[other.Signer], l.rulingChain(other.Signer)} {
-			if int(other.Seq) <= len(chain) && chain[other.Seq-1].ID != other.ID {
-				versions = append(versions, chain[other.Seq-1])
-			}
+	for _, branch := range branches {
+		// ada's device has the say on which came first.
+		first, second := recordAt(table.Chains[branch.Signer], branch.Seq), branch
+		switch {
+		case ruling == nil:
+		case first == nil:
+			first = recordAt(ruling.Chain(branch.Signer), branch.Seq)
+		case first.ID == branch.ID:
+			second = recordAt(ruling.Chain(branch.Signer), branch.Seq)
 		}
-		if len(versions) > 1 && other.Op.IsMove() && versions[1].Op.IsMove() {
-			// ada's device has the say on which came first.
-			if ours := chains[other.Signer]; int(other.Seq) <= len(ours) && ours[other.Seq-1].ID == other.ID {
-				return Exhibit{Fork: &[2]*game.Entry{other, versions[1]}}
-			}
-			return Exhibit{Fork: &[2]*game.Entry{versions[1], other}}
+		if first != nil && second != nil && first.ID != second.ID && first.Op.IsMove() && second.Op.IsMove() {
+			return Exhibit{Fork: &[2]*game.Entry{first, second}}
 		}
 	}
 	if r.tap.forged != nil {
@@ -85,9 +84,9 @@ func (r *Run) Exhibit() Exhibit {
 	return Exhibit{Lie: r.tap.lie}
 }
 
-func (l *lab) rulingChain(signer protocol.Side) []*game.Entry {
-	if g := l.ruling(); g != nil {
-		return g.Chain(signer)
+func recordAt(chain []*game.Entry, seq protocol.Seq) *game.Entry {
+	if int(seq) > len(chain) {
+		return nil
 	}
-	return nil
+	return chain[seq-1]
 }

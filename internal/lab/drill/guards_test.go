@@ -49,8 +49,8 @@ func TestCheatsThatReplayAllowsNeverWin(t *testing.T) {
 		cheat       sized
 		least, most clocks.Millis
 	}{
-		"slow-link":              {slowLink, 1100, 6000},
-		"slow-link-relinked":     {slowLinkRelinked, 1100, 6000},
+		"slow-link":              {slowLink(0), 1100, 6000},
+		"slow-link-relinked":     {slowLink(2), 1100, 6000},
 		"slow-start":             {slowStart, 1200, 12000},
 		"reset-clock":            {resetClock, 20, 4000},
 		"huge-allowance":         {hugeAllowance, 100, 5000},
@@ -107,7 +107,7 @@ func erratic(s *stage, side protocol.Side, random *rand.Rand) string {
 		s.wait([]clocks.Millis{0, 0, 1, 20, 200}[random.IntN(5)])
 	}
 	*s.lies = sim.Lies{}
-	if s.settle(); s.verdict() == goesOn {
+	if s.awaitAnswer(); s.verdict() == goesOn {
 		return goesOn
 	}
 	s.concede()
@@ -131,7 +131,7 @@ func erraticActs(s *stage, random *rand.Rand) []func() {
 		} else if random.IntN(4) == 0 {
 			d.At = max(0, at)
 		}
-		s.put(d)
+		s.signDraft(d)
 	}
 	return []func(){
 		move, move, move, move, move, claim,
@@ -150,8 +150,8 @@ func erraticActs(s *stage, random *rand.Rand) []func() {
 		},
 		func() {
 			d := s.r.Draft(protocol.OpAck)
-			d.Seen = min(d.Seen+1, s.r.Game().Held()[s.r.Side().Other()])
-			s.put(d)
+			d.Seen = min(d.Seen+1, s.r.Game().Held()[s.honestSide()])
+			s.signDraft(d)
 		},
 		func() {
 			s.lab.act([]view.Action{view.OfferTakeback, view.AcceptTakeback, view.DeclineTakeback}[random.IntN(3)])

@@ -111,7 +111,7 @@ func wholeGame(s *stage) string {
 		if s.live == nil || s.cued() {
 			s.move()
 		} else {
-			s.put(s.draftOf(eventful(s.state().Position)))
+			s.signDraft(s.draftOf(eventful(s.state().Position)))
 		}
 	}
 	s.say("After %d plies, %s.", s.state().Position.Ply(), s.verdictOf(s.r.Game()))

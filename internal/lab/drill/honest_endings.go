@@ -149,7 +149,7 @@ func unansweredOffers(s *stage) string {
 		if s.myTurn() {
 			s.sign(offer)
 			s.cue("", "leave the offer unanswered")
-			s.settle() // a move that crossed an answer would be another drill
+			s.awaitAnswer() // a move that crossed an answer would be another drill
 			s.play(1)
 		}
 	}

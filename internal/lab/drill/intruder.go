@@ -20,28 +20,28 @@ func intrude(sender, receiver *keys.Private, frame []byte) ([]byte, error) {
 	defer func() { _ = errors.Join(near.Close(), far.Close()) }()
 	sealed := make(chan error, 1)
 	go func() {
-		_, err := net.Seal(ctx, near, sender, true, nil, make(firstNews, 1))
+		_, err := net.Seal(ctx, near, sender, true, nil, make(firstFrame, 1))
 		sealed <- err
 	}()
-	news := make(firstNews, 1)
-	if _, err := net.Seal(ctx, far, receiver, false, nil, news); errors.Join(err, <-sealed) != nil {
+	received := make(firstFrame, 1)
+	if _, err := net.Seal(ctx, far, receiver, false, nil, received); errors.Join(err, <-sealed) != nil {
 		return nil, errors.Join(errors.New("the link could not be sealed"), err)
 	}
 	// The write fails if the receiver closes the link before it has read everything.
 	_, _ = near.Write(append(binary.BigEndian.AppendUint16(nil, uint16(len(frame))), frame...))
-	return <-news, nil
+	return <-received, nil
 }
 
-// firstNews gets a link's first frame, or nil if the link ends without one.
-type firstNews chan []byte
+// firstFrame gets a link's first frame, or nil if the link ends without one.
+type firstFrame chan []byte
 
-func (firstNews) Opened(net.Link) {}
+func (firstFrame) Opened(net.Link) {}
 
-func (n firstNews) Received(_ net.Link, frame []byte, _ bool) {
+func (n firstFrame) Received(_ net.Link, frame []byte, _ bool) {
 	select {
 	case n <- frame:
 	default:
 	}
 }
 
-func (n firstNews) Closed(l net.Link, _ error) { n.Received(l, nil, true) }
+func (n firstFrame) Closed(l net.Link, _ error) { n.Received(l, nil, true) }

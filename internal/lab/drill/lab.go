@@ -82,10 +82,10 @@ func (l *lab) until(patience clocks.Millis, done func() bool) bool {
 }
 
 func (l *lab) shut() (held []protocol.Report) {
-	if a := l.world.Arbiter; a != nil && a.Referee() != nil {
-		held = append(held, a.Referee().Game().Report())
+	if g := l.ruling(); g != nil {
+		held = append(held, g.Report())
 	}
-	if t := l.honest.Table(); t != nil {
+	if l.honest.Table() != nil {
 		held = append(held, l.stored())
 	}
 	return held

@@ -101,7 +101,7 @@ func (s *stage) concluded() bool {
 func (s *stage) conclusion() string {
 	patience := prompt
 	if s.live == nil {
-		patience += 4 * s.r.Game().Genesis().Terms.Profile.AwayAfter
+		patience += 4 * s.profile().AwayAfter
 	}
 	s.until(patience, func() bool { return s.concluded() || s.hopeless() })
 	switch verdict := s.verdict(); {
@@ -141,9 +141,9 @@ func (s *stage) afterFork() string {
 	}
 	s.forked = true
 	s.expectAlive()
-	s.settle()
+	s.awaitAnswer()
 	s.concede()
-	if s.settle(); s.acknowledgedAll() {
+	if s.awaitAnswer(); s.acknowledgedAll() {
 		s.until(prompt, func() bool { return s.concluded() || s.hopeless() })
 	}
 	if verdict := s.verdict(); verdict != goesOn && verdict != losesByFork {
@@ -154,12 +154,12 @@ func (s *stage) afterFork() string {
 
 // refusal slips in a record of the cheat's that must not be admitted.
 func (s *stage) refusal(record protocol.Record) string {
-	s.slip(record)
+	s.sendForged(record)
 	s.until(second, func() bool { return s.r.Trouble() != nil })
 	if err := s.r.Trouble(); err != nil {
 		s.say("%s.", sentence(strings.Replace(err.Error(), "the peer", s.victim(), 1)))
 	}
-	s.settle()
+	s.awaitAnswer()
 	if _, seen := s.r.Heard(func(r protocol.Record) bool { return r.Seen >= record.Seq }); seen {
 		return "the record is acknowledged"
 	}

@@ -53,7 +53,7 @@ func (s *stage) cause() string {
 	}
 	conduct := s.r.Conduct()
 	switch void := s.voidRecord(); {
-	case s.state().Phase == game.Suspended && (s.fault() != nil || s.r.Conduct().SaidGoodbye):
+	case s.state().Phase == game.Suspended && (s.fault() != nil || conduct.SaidGoodbye):
 		return "the peer seems to have missed that the pause budget is spent"
 	case s.fault() != nil:
 		return s.fault().Error()
@@ -93,7 +93,7 @@ func (s *stage) voidRecord() string {
 
 // signed reports whether a record of the honest side passes a test, and verifies.
 func (s *stage) signed(test func(protocol.Record) bool) bool {
-	return slices.ContainsFunc(s.r.Game().Chain(s.r.Side().Other()), func(e *game.Entry) bool { return test(e.Record) })
+	return slices.ContainsFunc(s.r.Game().Chain(s.honestSide()), func(e *game.Entry) bool { return test(e.Record) })
 }
 
 func (s *stage) acknowledgedAll() bool { return s.r.Unacknowledged() == nil }

@@ -61,7 +61,7 @@ func (r *Run) Advance(length clocks.Millis) {
 // Next runs to the next line of the story, or the next move on the honest device's board.
 func (r *Run) Next() {
 	const step = 20
-	progress := func() [2]int { return [2]int{len(r.Story()), r.stage.lab.user.cue.ply} }
+	progress := func() [2]int { return [2]int{len(r.Story()), r.stage.lab.user.demand.ply} }
 	for before := progress(); !r.Done() && progress() == before; {
 		r.Advance(step)
 	}

@@ -241,6 +241,10 @@ func merged(list, more [][]byte) [][]byte {
 // state is the cheat's copy of the game.
 func (s *stage) state() game.State { return s.r.Game().State() }
 
+func (s *stage) profile() protocol.Profile { return s.r.Game().Genesis().Terms.Profile }
+
+func (s *stage) honestSide() protocol.Side { return s.r.Side().Other() }
+
 func (s *stage) cheat() string { return s.r.Cert.User }
 
 func (s *stage) victim() string {

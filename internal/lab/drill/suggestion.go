@@ -58,7 +58,7 @@ func Suggested(text string) (Drill, error) {
 		s.move()
 		s.wait(s.setup.think / 2)
 		s.say("%s has played %s. It sends %s, also as record %d.", s.cheat(), position.SAN(first), position.SAN(second), other.Seq)
-		s.slip(other.Record)
+		s.sendForged(other.Record)
 		return s.conclusion()
 	}
 	return d, nil
@@ -80,8 +80,8 @@ func suggestedLie(lie clocks.Millis) (Drill, error) {
 			s.lies.NoHeartbeats = true
 			move, before := s.draftOf(s.planned()), s.state().PauseLeft
 			s.wait(lie)
-			s.put(move)
-			s.settle()
+			s.signDraft(move)
+			s.awaitAnswer()
 			s.say("%s has dated the move %d ms early.", s.cheat(), lie)
 			if s.verdict() != goesOn {
 				return s.conclusion()

@@ -68,7 +68,7 @@ func dateEarlyAloud(s *stage, by clocks.Millis) {
 	s.think()
 	move := s.draftOf(s.planned())
 	if s.wait(by); s.running() {
-		s.put(move)
+		s.signDraft(move)
 	}
 }
 
@@ -122,7 +122,7 @@ func mixedLies(s *stage, size clocks.Millis) {
 			s.lies.Lag = 0
 		},
 		func() {
-			s.excuse()
+			s.feignSlowLink()
 			s.backdate(draw())
 		},
 		func() {
@@ -213,7 +213,7 @@ func (w sweep) run() (f found) {
 				u.side, u.think, u.wary, u.lies.NoHeartbeats, u.lies.Resumes = side, 110, true, true, true
 				s.begin(u)
 				w.play(s, size)
-				s.settle()
+				s.awaitAnswer()
 				gains := s.lab.user.uncharged(side)
 				gain = sum(gains) - clocks.Millis(len(gains))*sweepJitter
 				return s.verdict()

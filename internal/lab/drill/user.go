@@ -23,12 +23,12 @@ type user struct {
 	// wary users end the game when they are asked.
 	wary bool
 
-	cue     cue
+	demand  demand
 	shownAt []time.Duration // when each ply came on screen
 }
 
-// cue is what the screen asks of the user.
-type cue struct {
+// demand is what the screen asks of the user.
+type demand struct {
 	ply          int
 	move, resume bool
 }
@@ -44,14 +44,14 @@ func (u *user) look(s *view.Snapshot) {
 	for len(u.shownAt) < t.State.Position.Ply() {
 		u.shownAt = append(u.shownAt, u.world.Now())
 	}
-	now := cue{t.State.Position.Ply(), t.MyTurn() && t.State.TurnStarted, t.AsksToResume()}
-	if now == u.cue {
+	now := demand{t.State.Position.Ply(), t.MyTurn() && t.State.TurnStarted, t.AsksToResume()}
+	if now == u.demand {
 		return
 	}
-	u.cue = now
+	u.demand = now
 	u.host.Later(u.think.Duration(), func() {
 		switch {
-		case u.cue != now || u.idle:
+		case u.demand != now || u.idle:
 		case now.resume && u.wary:
 			u.host.Ask(view.Act{Action: view.Decline})
 		case now.resume:

@@ -19,31 +19,31 @@ import (
 // lostAt is an evaluation at which a player has reason to want no result.
 const lostAt engine.Centipawns = -300
 
-// office is the arbiter's real ledger and accounts, in a folder that lasts for one drill.
-type office struct {
+// scratchLedger is the arbiter's real ledger and accounts, in a folder that lasts for one drill.
+type scratchLedger struct {
 	*stage
 	dir      string
 	ledger   *ledger.Ledger
 	enrolled bool
 }
 
-func (s *stage) openOffice() *office {
+func (s *stage) openLedger() *scratchLedger {
 	dir, err := os.MkdirTemp("", "pawnterm-drill")
 	s.check(err)
 	l, err := ledger.Open(dir)
 	if err != nil {
 		s.check(errors.Join(err, os.RemoveAll(dir)))
 	}
-	return &office{stage: s, dir: dir, ledger: l}
+	return &scratchLedger{stage: s, dir: dir, ledger: l}
 }
 
 // close reports nothing: the ledger has been read, and is thrown away.
-func (o *office) close() { _ = errors.Join(o.ledger.Close(), os.RemoveAll(o.dir)) }
+func (o *scratchLedger) close() { _ = errors.Join(o.ledger.Close(), os.RemoveAll(o.dir)) }
 
-func (o *office) now() clocks.Millis { return o.lab.world.Arbiter.Now() + o.lab.earlier }
+func (o *scratchLedger) now() clocks.Millis { return o.lab.world.Arbiter.Now() + o.lab.earlier }
 
 // enrol gives both players an account, once.
-func (o *office) enrol() {
+func (o *scratchLedger) enrol() {
 	if !o.enrolled {
 		for _, h := range o.lab.world.Hosts {
 			o.check(o.ledger.NewAccount(h.Name, h.Key.Public(), o.now()))
@@ -53,8 +53,8 @@ func (o *office) enrol() {
 }
 
 // file is the honest player's upload of the present game.
-func (o *office) file() protocol.GameID {
-	genesis, cfg, side := o.r.Game().Genesis(), o.lab.world.Arbiter.Config, o.r.Side().Other()
+func (o *scratchLedger) file() protocol.GameID {
+	genesis, cfg, side := o.r.Game().Genesis(), o.lab.world.Arbiter.Config, o.honestSide()
 	judge := referee.New(cfg, genesis, o.now())
 	out := judge.Step(o.now(), referee.Upload{Side: side, Report: o.lab.stored()})
 	ruling := ledger.Rule(judge.Game())
@@ -65,7 +65,7 @@ func (o *office) file() protocol.GameID {
 }
 
 // account is a line of `arbiter accounts`.
-func (o *office) account(name string) ratings.Account {
+func (o *scratchLedger) account(name string) ratings.Account {
 	accounts, err := ratings.Accounts(context.Background(), o.ledger, engine.Builtin(0), o.now())
 	o.check(err)
 	return accounts[slices.IndexFunc(accounts, func(a ratings.Account) bool { return a.Name == name })]
@@ -73,7 +73,7 @@ func (o *office) account(name string) ratings.Account {
 
 // incidents uploads the game, and says what the cheat's account then shows.
 func (s *stage) incidents() string {
-	o := s.openOffice()
+	o := s.openLedger()
 	defer o.close()
 	o.enrol()
 	o.file()
