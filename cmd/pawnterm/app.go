@@ -34,7 +34,7 @@ type app struct {
 	unflagged            config.Config // the settings without the flags, once config has been called
 	flags                *pflag.FlagSet
 	homeFlag, configFlag string
-	noDiscovery          bool
+	noDiscovery, json    bool
 	closers              []io.Closer
 }
 

@@ -31,25 +31,24 @@ func arbiterCommand(a *app) *cobra.Command {
 
 type serveOptions struct {
 	page, invite, title string
-	json, verbose       bool
+	verbose             bool
 	guestFlags
 }
 
 func arbiterServeCommand(a *app) *cobra.Command {
 	var o serveOptions
-	cmd := &cobra.Command{
+	cmd := a.withJSON("print the addresses and the key as one JSON line", &cobra.Command{
 		Use:   "serve",
 		Short: "Serve the arbiter's API and its web page",
 		Long:  "Serve the arbiter's API at --listen (default: TCP port 7296), and its web page on the next port.",
 		Args:  cobra.NoArgs,
 		RunE:  func(cmd *cobra.Command, _ []string) error { return a.serveArbiter(cmd, o) },
-	}
+	})
 	flags := cmd.Flags()
 	flags.StringVar(&o.page, "page", "", "serve the page at `ADDR`, or off (default: the API's host and the next port)")
 	flags.StringVar(&o.invite, "invite", "", "require `CODE` for a new account or guest (or set PAWNTERM_INVITE)")
 	flags.StringVar(&o.title, "title", "pawnterm", "head the page with `TEXT`")
 	o.addGuestFlags(flags)
-	flags.BoolVar(&o.json, "json", false, "print the addresses and the key as one JSON line")
 	flags.BoolVar(&o.verbose, "verbose", false, "also log each game's start and each connection's end")
 	return cmd
 }
@@ -112,7 +111,7 @@ func (a *app) serveArbiter(cmd *cobra.Command, o serveOptions) error {
 		}
 		defer stopGuests() // after the arbiter, which would else see them all leave their games
 	}
-	if err := a.printListening(line, o.json); err != nil {
+	if err := printResult(a, line.text(), line); err != nil {
 		return err
 	}
 	if cfg.Discovery {
@@ -125,11 +124,7 @@ func (a *app) serveArbiter(cmd *cobra.Command, o serveOptions) error {
 	return s.Serve(ctx)
 }
 
-func (a *app) printListening(line arbiterListening, asJSON bool) error {
-	if asJSON {
-		return writeJSONLine(a.stdout, line)
-	}
-	_, err := fmt.Fprintf(a.stdout, "To join:    pawnterm join %s --fingerprint %s\nThe page:   %s\nTo verify:  pawnterm verify --trust %d:%x FILE\n%s",
-		line.Addr, line.Fingerprint, cmp.Or(line.Page, "off"), line.KeyID, []byte(line.Key), line.text())
-	return err
+func (l arbiterListening) text() string {
+	return fmt.Sprintf("To join:    pawnterm join %s --fingerprint %s\nThe page:   %s\nTo verify:  pawnterm verify --trust %d:%x FILE\n%s",
+		l.Addr, l.Fingerprint, cmp.Or(l.Page, "off"), l.KeyID, []byte(l.Key), l.guestAddresses.text())
 }

@@ -1,11 +1,10 @@
 package main
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"fmt"
-	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -16,22 +15,20 @@ import (
 )
 
 func arbiterAccountsCommand(a *app) *cobra.Command {
-	var asJSON bool
 	var command string
-	cmd := &cobra.Command{
+	cmd := a.withJSON("print one JSON object a line", &cobra.Command{
 		Use:   "accounts",
 		Short: "List the ratings, and each account's cancellations and disputes",
 		Long: "List the ratings, and each account's cancellations and disputes with an evaluation of the\n" +
 			"last position from that account's side. Many with a minus sign suggest a sore loser.",
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return a.listAccounts(cmd.Context(), command, asJSON) },
-	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object a line")
+		RunE: func(cmd *cobra.Command, _ []string) error { return a.listAccounts(cmd.Context(), command) },
+	})
 	cmd.Flags().StringVar(&command, "engine", engine.BuiltinCommand, "evaluate with the UCI engine that `CMD` starts")
 	return cmd
 }
 
-func (a *app) listAccounts(ctx context.Context, command string, asJSON bool) error {
+func (a *app) listAccounts(ctx context.Context, command string) error {
 	l, err := a.ledger(ledger.OpenToRead)
 	if err != nil {
 		return err
@@ -45,22 +42,17 @@ func (a *app) listAccounts(ctx context.Context, command string, asJSON bool) err
 	if err != nil {
 		return err
 	}
-	out, write := bufio.NewWriter(a.stdout), writeJSONLine[ratings.Account]
-	if !asJSON {
-		write = writeAccountRows
-		fmt.Fprintf(out, accountRowFormat, nameColumn("NAME"), "RATING", "RD", "WON", "DRAWN", "LOST", "CANCELED", "DISPUTED", "DEVICES")
-	}
+	var text strings.Builder
+	fmt.Fprintf(&text, accountRowFormat, nameColumn("NAME"), "RATING", "RD", "WON", "DRAWN", "LOST", "CANCELED", "DISPUTED", "DEVICES")
 	for _, account := range accounts {
-		if err := write(out, account); err != nil {
-			return err
-		}
+		writeAccountRows(&text, account)
 	}
-	return out.Flush()
+	return printResult(a, text.String(), accounts...)
 }
 
 const accountRowFormat = "%s  %-6v %4v %5v %5v %5v %9v %9v  %s\n"
 
-func writeAccountRows(out io.Writer, a ratings.Account) error {
+func writeAccountRows(out *strings.Builder, a ratings.Account) {
 	rating, revoked := fmt.Sprintf("%.0f", a.Rating), 0
 	if a.Provisional {
 		rating += "?"
@@ -74,11 +66,10 @@ func writeAccountRows(out io.Writer, a ratings.Account) error {
 	if revoked > 0 {
 		devices += fmt.Sprintf(", %d revoked", revoked)
 	}
-	_, err := fmt.Fprintf(out, accountRowFormat, nameColumn(a.Name), rating, fmt.Sprintf("%.0f", a.Deviation),
+	fmt.Fprintf(out, accountRowFormat, nameColumn(a.Name), rating, fmt.Sprintf("%.0f", a.Deviation),
 		a.Wins, a.Draws, a.Losses, a.Cancellations, a.Disputes, devices)
 	for _, incident := range a.Incidents {
 		fmt.Fprintf(out, "  %s  %-13s at %6s after %d plies against %s, ended by %s\n", shortID(incident.Game), cmp.Or(incident.Termination, string(incident.State)), incident.Evaluation,
 			incident.Plies, protocol.Printable(incident.Opponent, protocol.MaxName), cmp.Or(protocol.Printable(incident.EndedBy, protocol.MaxName), "neither"))
 	}
-	return err
 }

@@ -29,8 +29,7 @@ func (a *app) ledger(open func(string) (*ledger.Ledger, error)) (*ledger.Ledger,
 }
 
 func arbiterGamesCommand(a *app) *cobra.Command {
-	var asJSON bool
-	cmd := &cobra.Command{
+	return a.withJSON("print one JSON object a line", &cobra.Command{
 		Use:   "games",
 		Short: "List the arbiter's games, oldest first",
 		Args:  cobra.NoArgs,
@@ -40,15 +39,13 @@ func arbiterGamesCommand(a *app) *cobra.Command {
 				return err
 			}
 			out, write := bufio.NewWriter(a.stdout), writeCaseJSON
-			if !asJSON {
+			if !a.json {
 				write = writeCaseRow
 				writeGameHeading(out)
 			}
 			return errors.Join(l.Cases(func(c ledger.Case) error { return write(out, c) }), out.Flush())
 		},
-	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object a line")
-	return cmd
+	})
 }
 
 func writeCaseRow(out io.Writer, c ledger.Case) error {
@@ -129,8 +126,7 @@ func (a *app) revoke(whom string) error {
 }
 
 func arbiterCodeCommand(a *app) *cobra.Command {
-	var asJSON bool
-	cmd := &cobra.Command{
+	return a.withJSON("print one JSON object", &cobra.Command{
 		Use:   "code NAME",
 		Short: "Make a one-time code for an account that has no device left",
 		Args:  cobra.ExactArgs(1),
@@ -147,9 +143,7 @@ func arbiterCodeCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.printCode(code, "ADDR", asJSON)
+			return a.printCode(code, "ADDR")
 		},
-	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
-	return cmd
+	})
 }

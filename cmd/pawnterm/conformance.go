@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"strings"
 
@@ -13,33 +12,26 @@ import (
 )
 
 func conformanceCommand(a *app) *cobra.Command {
-	var asJSON bool
-	cmd := &cobra.Command{
+	return a.withJSON("print one JSON object for each section", &cobra.Command{
 		Use:   "conformance DIR",
 		Short: "Check this program against PawnTown's vectors",
 		Long: "Check this program against a folder with PawnTown's core.json and movecode.json.\n\n" +
 			"Every value is rebuilt from the seeds and compared. Exits 0 if all agree, 1 if\n" +
 			"one differs or is missing, and 2 if a file can't be read.",
 		Args: cobra.ExactArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error { return a.checkConformance(args[0], asJSON) },
-	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object for each section")
-	return cmd
+		RunE: func(_ *cobra.Command, args []string) error { return a.checkConformance(args[0]) },
+	})
 }
 
-func (a *app) checkConformance(dir string, asJSON bool) error {
+func (a *app) checkConformance(dir string) error {
 	sections, err := conformance.Check(os.DirFS(dir))
 	if err != nil {
 		return badInput(withHint(fmt.Errorf("in %s: %w", dir, err),
 			"Name the folder that holds core.json and movecode.json, from github.com/PawnTown/pawnshake."))
 	}
-	write := writeSection
-	if asJSON {
-		write = writeJSONLine[conformance.Section]
-	}
 	var failed []string
 	for _, section := range sections {
-		if err := write(a.stdout, section); err != nil {
+		if err := printResult(a, sectionText(section), section); err != nil {
 			return err
 		}
 		if !section.Pass {
@@ -52,7 +44,7 @@ func (a *app) checkConformance(dir string, asJSON bool) error {
 	return nil
 }
 
-func writeSection(w io.Writer, s conformance.Section) error {
+func sectionText(s conformance.Section) string {
 	const maxCells = 300
 	var out strings.Builder
 	if s.Pass {
@@ -67,6 +59,5 @@ func writeSection(w io.Writer, s conformance.Section) error {
 	if s.Pass && len(s.Unknown) > 0 {
 		fmt.Fprintf(&out, "        %d not checked: %s\n", len(s.Unknown), protocol.Printable(strings.Join(s.Unknown, ", "), maxCells))
 	}
-	_, err := io.WriteString(w, out.String())
-	return err
+	return out.String()
 }

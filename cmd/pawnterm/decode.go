@@ -21,8 +21,8 @@ const maxDecodeInput = 4 << 20
 
 func decodeCommand(a *app) *cobra.Command {
 	var as string
-	var asJSON, all bool
-	cmd := &cobra.Command{
+	var all bool
+	cmd := a.withJSON("print one JSON object, or for a log one a line", &cobra.Command{
 		Use:   "decode [HEX... | FILE | -]",
 		Short: "Name each field of a message beside its bytes",
 		Long: "Name each field of a message beside its bytes, or say where and why it is bad.\n\n" +
@@ -44,17 +44,16 @@ func decodeCommand(a *app) *cobra.Command {
 			}
 			input := bufio.NewReaderSize(transform.NewReader(source, unicode.BOMOverride(transform.Nop)), maxLogLine)
 			if as == "" && isLog(input) {
-				return a.showConversation(input, name, all, asJSON)
+				return a.showConversation(input, name, all)
 			}
 			data, err := readHexFrom(input, name)
 			if err != nil {
 				return badInput(err)
 			}
-			return a.showInspection(inspect(data), data, asJSON)
+			return a.showInspection(inspect(data), data)
 		},
-	}
+	})
 	cmd.Flags().StringVar(&as, "as", "", "read the bytes as a `KIND` of message (default: detect it)")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object, or for a log one a line")
 	cmd.Flags().BoolVar(&all, "all", false, "in a log, also show pings, heartbeats, echoes and datagrams")
 	return cmd
 }
@@ -133,9 +132,9 @@ func parseMessageHex(text string) ([]byte, error) {
 	return data, err
 }
 
-func (a *app) showInspection(in protocol.Inspection, data []byte, asJSON bool) error {
+func (a *app) showInspection(in protocol.Inspection, data []byte) error {
 	var err error
-	if asJSON {
+	if a.json {
 		err = writeJSONLine(a.stdout, decodedJSON(in, data))
 	} else {
 		err = writeDecoded(a.stdout, in, data)

@@ -40,7 +40,7 @@ type turn struct {
 }
 
 // showConversation reads on past a damaged line, which a run that was killed can leave in the middle of a log.
-func (a *app) showConversation(input io.Reader, name string, all, asJSON bool) error {
+func (a *app) showConversation(input io.Reader, name string, all bool) error {
 	out, talk := bufio.NewWriter(styled(a.stdout)), view.NewConversation()
 	var damage error
 	var hidden, wrong, number int
@@ -63,13 +63,13 @@ func (a *app) showConversation(input io.Reader, name string, all, asJSON bool) e
 		switch {
 		case t.routine && t.Valid && !all:
 			hidden++
-		case asJSON:
+		case a.json:
 			_ = writeJSONLine(out, t) // Flush reports it
 		default:
 			writeTurn(out, t)
 		}
 	}
-	if hidden > 0 && !asJSON {
+	if hidden > 0 && !a.json {
 		fmt.Fprintln(out, faint.Render(fmt.Sprintf("Left out: %d of PING, PONG, HEARTBEAT, ECHO, ECHO_REPLY and datagrams. --all shows them.", hidden)))
 	}
 	if err := lines.Err(); err != nil {

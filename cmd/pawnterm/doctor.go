@@ -1,7 +1,6 @@
 package main
 
 import (
-	"io"
 	"strings"
 
 	"charm.land/lipgloss/v2"
@@ -12,8 +11,7 @@ import (
 )
 
 func doctorCommand(a *app) *cobra.Command {
-	var asJSON bool
-	cmd := &cobra.Command{
+	return a.withJSON("print one JSON object for each check", &cobra.Command{
 		Use:   "doctor [PEER]",
 		Short: "Find out why a connection fails",
 		Long: "Check the interfaces, the port, the disk, the stored games and multicast. With PEER (a name on the LAN, or host[:port]), also check\n" +
@@ -24,13 +22,9 @@ func doctorCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			write, out := writeFinding, io.Writer(styled(a.stdout))
-			if asJSON {
-				write, out = writeJSONLine[doctor.Finding], a.stdout
-			}
 			var outcome error
 			doctor.Run(cmd.Context(), options, func(f doctor.Finding) {
-				if err := write(out, f); err != nil {
+				if err := printResult(a, findingText(f), f); err != nil {
 					outcome = err
 				} else if f.Status == doctor.Problem {
 					outcome = exitError{code: exitFailed}
@@ -38,9 +32,7 @@ func doctorCommand(a *app) *cobra.Command {
 			})
 			return outcome
 		},
-	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object for each check")
-	return cmd
+	})
 }
 
 func (a *app) doctorOptions(peer string) (doctor.Options, error) {
@@ -58,13 +50,12 @@ func (a *app) doctorOptions(peer string) (doctor.Options, error) {
 	}, err
 }
 
-func writeFinding(w io.Writer, f doctor.Finding) error {
+func findingText(f doctor.Finding) string {
 	style := map[doctor.Status]lipgloss.Style{doctor.OK: good, doctor.Skipped: faint, doctor.Warning: warn, doctor.Problem: bad}[f.Status]
 	label := padded(style.Render(string(f.Status)), 9) + padded(f.Check, 14)
 	text := label + f.Detail + "\n"
 	if f.Next != "" {
 		text += padded("", lipgloss.Width(label)) + bold.Render("Next:") + " " + f.Next + "\n"
 	}
-	_, err := io.WriteString(w, text)
-	return err
+	return text
 }

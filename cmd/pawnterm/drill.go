@@ -22,32 +22,21 @@ func drillCommand(a *app) *cobra.Command {
 }
 
 func drillListCommand(a *app) *cobra.Command {
-	var asJSON bool
-	cmd := &cobra.Command{
+	return a.withJSON("print one JSON object for each drill", &cobra.Command{
 		Use:   "list",
 		Short: "List the drills",
 		Args:  cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			if !asJSON {
-				return writeDrillList(a.stdout, drill.Catalog())
-			}
-			for _, d := range drill.Catalog() {
-				if err := writeJSONLine(a.stdout, d); err != nil {
-					return err
-				}
-			}
-			return nil
+			return printResult(a, drillList(drill.Catalog()), drill.Catalog()...)
 		},
-	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object for each drill")
-	return cmd
+	})
 }
 
 // cueWait replaces the default of --move-wait when a person follows cues.
 const cueWait = 2 * time.Minute
 
 type drillFlags struct {
-	all, json, verbose, cues               bool
+	all, verbose, cues                     bool
 	report, junit, against, pipe, ws, cert string
 	trust                                  func() (protocol.Issuers, error)
 	seed                                   uint64
@@ -58,7 +47,7 @@ func (f *drillFlags) live() bool { return f.against+f.pipe+f.ws != "" }
 
 func drillRunCommand(a *app) *cobra.Command {
 	var f drillFlags
-	cmd := &cobra.Command{
+	cmd := a.withJSON("print one JSON object for each drill", &cobra.Command{
 		Use:   "run [NAME...]",
 		Short: "Run drills, and compare what happens with what should",
 		Long: "Run drills in the simulator, against this program's own honest device and arbiter.\n\n" +
@@ -83,10 +72,9 @@ func drillRunCommand(a *app) *cobra.Command {
 			}
 			return a.runDrills(cmd, &f, names)
 		},
-	}
+	})
 	flags := cmd.Flags()
 	flags.BoolVar(&f.all, "all", false, "run every drill")
-	flags.BoolVar(&f.json, "json", false, "print one JSON object for each drill")
 	flags.BoolVarP(&f.verbose, "verbose", "v", false, "tell each drill's story, in place of a table")
 	flags.StringVar(&f.report, "report", "", "save each drill's signed games and verdicts in `DIR`")
 	flags.StringVar(&f.against, "against", "", "play against `PEER`, a name on the LAN, host[:port] or ws://host:port")

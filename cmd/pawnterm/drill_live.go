@@ -20,7 +20,7 @@ func (a *app) sparWith(ctx context.Context, f *drillFlags) (*drill.Sparring, err
 		return nil, err
 	}
 	if f.cues {
-		peer.Cue = a.cuePrinter(f.json)
+		peer.Cue = a.printCue
 	}
 	if f.pipe != "" {
 		peer.Dial = func(ctx context.Context) (net.Link, error) {
@@ -54,7 +54,7 @@ func (a *app) sparWith(ctx context.Context, f *drillFlags) (*drill.Sparring, err
 	}
 	a.closers = append(a.closers, endpoint)
 	if f.ws != "" {
-		err = a.announceGrader(endpoint.WebSocketURL(), f.json)
+		err = a.announceGrader(endpoint.WebSocketURL())
 	}
 	return peer, err
 }
@@ -80,8 +80,8 @@ func (a *app) certifyGrader(peer *drill.Sparring, f *drillFlags) (err error) {
 	return err
 }
 
-func (a *app) announceGrader(url string, asJSON bool) error {
-	if asJSON {
+func (a *app) announceGrader(url string) error {
+	if a.json {
 		return writeJSONLine(a.stdout, struct {
 			WS string `json:"ws"`
 		}{url})
@@ -91,12 +91,11 @@ func (a *app) announceGrader(url string, asJSON bool) error {
 	return err
 }
 
-// cuePrinter keeps a person's cues out of the table, which may be going to a file. A failed write shows at the next result.
-func (a *app) cuePrinter(asJSON bool) func(drill.Cue) {
-	if asJSON {
-		return func(cue drill.Cue) { _ = writeJSONLine(a.stdout, cue) }
+// printCue keeps a person's cues out of the table, which may be going to a file. A failed write shows at the next result.
+func (a *app) printCue(cue drill.Cue) {
+	if a.json {
+		_ = writeJSONLine(a.stdout, cue)
+		return
 	}
-	return func(cue drill.Cue) {
-		_, _ = styled(a.stderr).WriteString(hanging(warn.Render(fmt.Sprintf("   >  %-*s", drillNameCells, cue.Drill)), cue.Text))
-	}
+	_, _ = styled(a.stderr).WriteString(hanging(warn.Render(fmt.Sprintf("   >  %-*s", drillNameCells, cue.Drill)), cue.Text))
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 	"time"
@@ -25,7 +24,7 @@ type gradedDrill struct {
 // drillRun prints results as they come, and keeps them.
 type drillRun struct {
 	*drillFlags
-	stdout io.Writer
+	app    *app
 	table  drillTable
 	graded []gradedDrill
 }
@@ -44,7 +43,7 @@ func (a *app) runDrills(cmd *cobra.Command, f *drillFlags, names []string) error
 	if err := saveJUnit(f.junit, nil, errors.New("the drills did not finish")); err != nil {
 		return badInput(err)
 	}
-	run := &drillRun{drillFlags: f, stdout: a.stdout, table: drillTable{stories: f.verbose || len(names) > 0 && !f.live()}}
+	run := &drillRun{drillFlags: f, app: a, table: drillTable{stories: f.verbose || len(names) > 0 && !f.live()}}
 	var stopped error
 	if f.live() {
 		ctx, stop := untilSignal(cmd)
@@ -56,7 +55,7 @@ func (a *app) runDrills(cmd *cobra.Command, f *drillFlags, names []string) error
 	} else {
 		stopped = run.playAll(drills, func(d drill.Drill) (drill.Result, error) { return d.Start(f.seed).Finish(), nil })
 	}
-	if !f.json && len(run.graded) > 0 {
+	if !a.json && len(run.graded) > 0 {
 		_, err = styled(a.stdout).WriteString(run.table.footer(run.graded))
 	}
 	if err = cmp.Or(stopped, saveJUnit(f.junit, run.graded, stopped), err); err == nil && scoreOf(run.graded).failed > 0 {
@@ -93,7 +92,9 @@ func (r *drillRun) playAll(drills []drill.Drill, play func(drill.Drill) (drill.R
 	for _, d := range drills {
 		began := time.Now()
 		result, stopped := play(d)
-		if err := cmp.Or(r.print(gradedDrill{result, d, time.Since(began)}), saveDrill(r.report, result)); err != nil {
+		graded := gradedDrill{result, d, time.Since(began)}
+		r.graded = append(r.graded, graded)
+		if err := cmp.Or(printResult(r.app, r.table.row(graded), result), saveDrill(r.report, result)); err != nil {
 			return err
 		}
 		if errors.Is(stopped, context.Canceled) {
@@ -105,12 +106,4 @@ func (r *drillRun) playAll(drills []drill.Drill, play func(drill.Drill) (drill.R
 		}
 	}
 	return nil
-}
-
-func (r *drillRun) print(g gradedDrill) error {
-	if r.graded = append(r.graded, g); r.json {
-		return writeJSONLine(r.stdout, g.Result)
-	}
-	_, err := styled(r.stdout).WriteString(r.table.row(g))
-	return err
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -19,7 +18,7 @@ const (
 	ourRuleMark = " +"
 )
 
-func writeDrillList(w io.Writer, drills []drill.Drill) error {
+func drillList(drills []drill.Drill) string {
 	var out strings.Builder
 	for i, d := range drills {
 		if i == 0 || d.Group != drills[i-1].Group {
@@ -35,8 +34,7 @@ func writeDrillList(w io.Writer, drills []drill.Drill) error {
 		out.WriteString(hanging(fmt.Sprintf("  %-*s%s ", drillNameCells-2, d.Name, mark), d.Title))
 	}
 	out.WriteString("\n* can also grade a live peer: pawnterm drill run --against PEER\nc can do so with --cues\n")
-	_, err := styled(w).WriteString(out.String())
-	return err
+	return out.String()
 }
 
 // hanging wraps text, which may be the peer's, beside a label.

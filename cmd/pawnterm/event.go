@@ -32,7 +32,9 @@ func eventCommand(a *app) *cobra.Command {
 			"  pawnterm arbiter event start\n  pawnterm arbiter event standings",
 	}
 	cmd.AddCommand(o.createCommand(), o.startCommand(), o.stopCommand(), o.withdrawCommand())
-	for _, c := range []*cobra.Command{o.resultCommand(), o.standingsCommand(), o.pairingsCommand(), o.exportCommand()} {
+	standings := tableCommand(o, "standings", "List the players, best first", standingsTable)
+	pairings := tableCommand(o, "pairings", "List the games, byes and forfeits, oldest first", pairingsTable)
+	for _, c := range []*cobra.Command{o.resultCommand(), standings, pairings, o.exportCommand()} {
 		c.Flags().IntVar(&o.number, "number", 0, "an earlier event: this arbiter's `N`th (default: the newest)")
 		cmd.AddCommand(c)
 	}

@@ -1,10 +1,9 @@
 package main
 
 import (
-	"bufio"
 	"fmt"
-	"io"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -15,28 +14,19 @@ import (
 )
 
 // tableCommand prints a table of the event and then, also with --json, the games that need the organiser.
-func (o *organiser) tableCommand(use, short string, write func(out io.Writer, e *event.Event, asJSON bool) error) *cobra.Command {
-	var asJSON bool
-	cmd := &cobra.Command{
+func tableCommand[Row any](o *organiser, use, short string, table func(*event.Event) (text string, rows []Row)) *cobra.Command {
+	return o.withJSON("print one JSON object a line", &cobra.Command{
 		Use: use, Short: short, Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			_, e, err := o.read()
 			if err != nil {
 				return err
 			}
-			out := bufio.NewWriter(o.stdout)
-			if !asJSON {
-				fmt.Fprintf(out, "%s\n\n", eventHeading(e))
-			}
-			if err := write(out, e, asJSON); err != nil {
-				return err
-			}
 			defer o.warnOfUndecided(e)
-			return out.Flush()
+			text, rows := table(e)
+			return printResult(o.app, eventHeading(e)+"\n\n"+text, rows...)
 		},
-	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object a line")
-	return cmd
+	})
 }
 
 func eventHeading(e *event.Event) string {
@@ -71,31 +61,23 @@ func nameCells(e *event.Event) int {
 	return cells
 }
 
-func (o *organiser) standingsCommand() *cobra.Command {
-	return o.tableCommand("standings", "List the players, best first", func(out io.Writer, e *event.Event, asJSON bool) error {
-		const row = "%4v  %s  %6v  %5v  %8v%s\n"
-		cells, tieBreak := nameCells(e), map[event.Format]string{event.Swiss: "BUCHHOLZ", event.Arena: "WINS"}[e.Format]
-		if !asJSON {
-			fmt.Fprintf(out, row, "RANK", padded("NAME", cells), "POINTS", "GAMES", tieBreak, "")
+func standingsTable(e *event.Event) (string, []event.Standing) {
+	const row = "%4v  %s  %6v  %5v  %8v%s\n"
+	cells, tieBreak := nameCells(e), map[event.Format]string{event.Swiss: "BUCHHOLZ", event.Arena: "WINS"}[e.Format]
+	var text strings.Builder
+	fmt.Fprintf(&text, row, "RANK", padded("NAME", cells), "POINTS", "GAMES", tieBreak, "")
+	standings := e.Standings()
+	for _, s := range standings {
+		tie, status := s.Buchholz.String(), ""
+		if e.Format == event.Arena {
+			tie = fmt.Sprint(s.Wins)
 		}
-		for _, s := range e.Standings() {
-			if asJSON {
-				if err := writeJSONLine(out, s); err != nil {
-					return err
-				}
-				continue
-			}
-			tie, status := s.Buchholz.String(), ""
-			if e.Format == event.Arena {
-				tie = fmt.Sprint(s.Wins)
-			}
-			if s.Status != event.Active {
-				status = "  " + string(s.Status)
-			}
-			fmt.Fprintf(out, row, s.Rank, padded(s.Name, cells), s.Points, s.Games, tie, status)
+		if s.Status != event.Active {
+			status = "  " + string(s.Status)
 		}
-		return nil
-	})
+		fmt.Fprintf(&text, row, s.Rank, padded(s.Name, cells), s.Points, s.Games, tie, status)
+	}
+	return text.String(), standings
 }
 
 type pairingLine struct {
@@ -107,30 +89,20 @@ type pairingLine struct {
 	State  event.State  `json:"state"`
 }
 
-func pairingLineOf(e *event.Event, p event.Pairing) pairingLine {
-	line := pairingLine{Round: p.Round, White: e.NameOf(p.Players[protocol.White]), Black: e.NameOf(p.Players[protocol.Black]), Result: p.Result(), State: p.State()}
-	if p.HasGame() {
-		line.GameID = p.Game.ID.String()
+func pairingsTable(e *event.Event) (_ string, lines []pairingLine) {
+	const row = "%5v  %s  %s  %-7s  %-8.8s  %s\n"
+	cells := nameCells(e)
+	var text strings.Builder
+	fmt.Fprintf(&text, row, "ROUND", padded("WHITE", cells), padded("BLACK", cells), "RESULT", "GAME", "")
+	for _, p := range e.Pairings {
+		line := pairingLine{Round: p.Round, White: e.NameOf(p.Players[protocol.White]), Black: e.NameOf(p.Players[protocol.Black]), Result: p.Result(), State: p.State()}
+		if p.HasGame() {
+			line.GameID = p.Game.ID.String()
+		}
+		fmt.Fprintf(&text, row, line.Round, padded(line.White, cells), padded(line.Black, cells), line.Result, line.GameID, remark(p))
+		lines = append(lines, line)
 	}
-	return line
-}
-
-func (o *organiser) pairingsCommand() *cobra.Command {
-	return o.tableCommand("pairings", "List the games, byes and forfeits, oldest first", func(out io.Writer, e *event.Event, asJSON bool) error {
-		const row = "%5v  %s  %s  %-7s  %-8.8s  %s\n"
-		cells := nameCells(e)
-		if !asJSON {
-			fmt.Fprintf(out, row, "ROUND", padded("WHITE", cells), padded("BLACK", cells), "RESULT", "GAME", "")
-		}
-		for _, p := range e.Pairings {
-			if line := pairingLineOf(e, p); !asJSON {
-				fmt.Fprintf(out, row, line.Round, padded(line.White, cells), padded(line.Black, cells), line.Result, line.GameID, remark(p))
-			} else if err := writeJSONLine(out, line); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
+	return text.String(), lines
 }
 
 // remark says how a pairing came by its result, or why it has none.

@@ -18,10 +18,9 @@ import (
 )
 
 func gamesCommand(a *app) *cobra.Command {
-	var asJSON bool
 	var last uint16
 	var filter store.Filter
-	cmd := &cobra.Command{
+	cmd := a.withJSON("print one JSON object a line", &cobra.Command{
 		Use:     "games [NAME]",
 		Short:   "List the stored games, oldest first",
 		Long:    "List the stored games, oldest first. With NAME, list those against that opponent; part of a name will do.",
@@ -29,10 +28,9 @@ func gamesCommand(a *app) *cobra.Command {
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			filter.Opponent = strings.Join(args, "")
-			return a.listGames(filter, asJSON, cmp.Or(int(last), math.MaxInt))
+			return a.listGames(filter, cmp.Or(int(last), math.MaxInt))
 		},
-	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object a line")
+	})
 	cmd.Flags().Uint16Var(&last, "last", 0, "list only the newest `N` games")
 	cmd.Flags().StringVar(&filter.Result, "result", "", "list only this `RESULT`: "+store.Results)
 	cmd.Flags().StringVar(&filter.Opening, "opening", "", "list only openings with `TEXT` in their name or ECO code")
@@ -56,7 +54,7 @@ func chooseGames(games *store.Store, filter store.Filter, last int) (chosen iter
 	}, len(page), err
 }
 
-func (a *app) listGames(filter store.Filter, asJSON bool, last int) error {
+func (a *app) listGames(filter store.Filter, last int) error {
 	games, err := a.storeToRead()
 	if err != nil {
 		return err
@@ -71,7 +69,7 @@ func (a *app) listGames(filter store.Filter, asJSON bool, last int) error {
 	bar := a.startProgress("Listing", count)
 	out, write := bar.buffered(a.stdout), writeGameJSON
 	switch {
-	case asJSON:
+	case a.json:
 	case count == 0 && filter != store.Filter{}:
 		fmt.Fprintln(a.stderr, "No stored game matches.")
 	case count == 0:

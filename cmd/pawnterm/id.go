@@ -22,8 +22,7 @@ type identity struct {
 }
 
 func idCommand(a *app) *cobra.Command {
-	var asJSON bool
-	cmd := &cobra.Command{
+	return a.withJSON("print a JSON object", &cobra.Command{
 		Use:   "id",
 		Short: "Show this device's name and fingerprint, and where its files are",
 		Args:  cobra.NoArgs,
@@ -32,14 +31,9 @@ func idCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if asJSON {
-				return writeJSONLine(a.stdout, id)
-			}
-			return writeTable(a.stdout, id.rows(time.Now()), faintLabels)
+			return printResult(a, columns(id.rows(time.Now()), faintLabels), id)
 		},
-	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print a JSON object")
-	return cmd
+	})
 }
 
 func (a *app) identity() (identity, error) {

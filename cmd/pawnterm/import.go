@@ -20,7 +20,7 @@ const importBatchBytes = 1 << 20
 
 func importCommand(a *app) *cobra.Command {
 	im := importer{app: a, effects: map[store.Effect]int{}}
-	cmd := &cobra.Command{
+	cmd := a.withJSON("print one JSON object for each game", &cobra.Command{
 		Use:   "import FILE...",
 		Short: "Verify games and add them to the collection",
 		Long: "Verify games and add them to the collection, merging each with what is held of it.\n\n" +
@@ -28,9 +28,8 @@ func importCommand(a *app) *cobra.Command {
 			"A game with anything that doesn't verify is refused, and the others are still imported.\n" +
 			"The exit code is 0 if all verified, 1 if a game was refused, and 2 if something could not be read.",
 		Args: cobra.MinimumNArgs(1),
-	}
+	})
 	issuers := a.addTrustFlag(cmd)
-	cmd.Flags().BoolVar(&im.asJSON, "json", false, "print one JSON object for each game")
 	cmd.RunE = func(_ *cobra.Command, paths []string) (err error) {
 		if im.issuers, err = issuers(); err != nil {
 			return err
@@ -47,7 +46,6 @@ type importer struct {
 	app     *app
 	games   *store.Store
 	issuers protocol.Issuers
-	asJSON  bool
 
 	bar     *progress
 	effects map[store.Effect]int
@@ -155,7 +153,7 @@ func (im *importer) announce(stdout io.Writer, stored arrival) error {
 		im.app.warn(withHint(fmt.Errorf("game %s was imported without its receipt, since its arbiter is not known here", stored.verified.Game),
 			"To keep it, join that arbiter or give its key with --trust, and import again."))
 	}
-	if !im.asJSON {
+	if !im.app.json {
 		return nil
 	}
 	return writeJSONLine(stdout, importedGame{stored.verified.Game, stored.verified.Effect, stored.file})
@@ -163,7 +161,7 @@ func (im *importer) announce(stdout io.Writer, stored arrival) error {
 
 func (im *importer) conclude() (err error) {
 	im.bar.clear()
-	if !im.asJSON {
+	if !im.app.json {
 		_, err = fmt.Fprintf(im.app.stdout, "%d added, %d merged, %d unchanged, %d refused\n",
 			im.effects[store.Added], im.effects[store.Merged], im.effects[store.Unchanged], im.refused)
 	}

@@ -17,14 +17,14 @@ import (
 )
 
 type joinOptions struct {
-	fingerprint            string
-	request                api.JoinRequest
-	newCode, signOut, json bool
+	fingerprint      string
+	request          api.JoinRequest
+	newCode, signOut bool
 }
 
 func joinCommand(a *app) *cobra.Command {
 	var o joinOptions
-	cmd := &cobra.Command{
+	cmd := a.withJSON("print one JSON object", &cobra.Command{
 		Use:   "join [ADDR]",
 		Short: "Enrol this device with an arbiter, and pin its key",
 		Long: "Enrol this device with an arbiter, and pin its key. Without ADDR, look for one on the LAN.\n\n" +
@@ -39,14 +39,13 @@ func joinCommand(a *app) *cobra.Command {
 			o.request.Rename = cmd.Flags().Changed("name")
 			return a.join(cmd.Context(), strings.Join(args, ""), o)
 		},
-	}
+	})
 	flags := cmd.Flags()
 	flags.StringVar(&o.fingerprint, "fingerprint", "", "join only if the arbiter's key has the fingerprint `SHA256:…`")
 	flags.StringVar(&o.request.Invite, "invite", "", "the `CODE` that the operator requires for a new account")
 	flags.StringVar(&o.request.Code, "code", "", "join an existing account with a one-time `CODE`")
 	flags.BoolVar(&o.newCode, "new-code", false, "make a one-time code for another device of this account")
 	flags.BoolVar(&o.signOut, "sign-out-everywhere", false, "revoke every other device of this account")
-	flags.BoolVar(&o.json, "json", false, "print one JSON object")
 	cmd.MarkFlagsMutuallyExclusive("code", "new-code", "sign-out-everywhere")
 	return cmd
 }
@@ -105,7 +104,7 @@ func (a *app) printJoined(e *config.Enrolment, asked string, o joinOptions) erro
 	if cert.User != asked {
 		fmt.Fprintf(a.stderr, "This device's account is %q. Under any other name it plays without the arbiter.\n", name)
 	}
-	if o.json {
+	if a.json {
 		fmt.Fprint(a.stderr, "Joined the arbiter.\n", whatIsShared)
 		expires := timestamp(time.Unix(int64(cert.Expires), 0))
 		return writeJSONLine(a.stdout, joinedLine{cert.User, e.Address, key.Fingerprint(), cert.KeyID, key[:], expires})

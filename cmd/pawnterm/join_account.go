@@ -32,21 +32,17 @@ func (a *app) manageAccount(ctx context.Context, o joinOptions) error {
 		if err != nil {
 			return err
 		}
-		return a.printCode(code, enrolment.Address, o.json)
+		return a.printCode(code, enrolment.Address)
 	}
 	done, err := remote.SignOutEverywhere(ctx)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case o.json:
-		return writeJSONLine(a.stdout, done)
 	}
-	_, err = fmt.Fprintf(a.stdout, "Other devices revoked: %d. This one stays in the account.\n", done.Revoked)
-	return err
+	return printResult(a, fmt.Sprintf("Other devices revoked: %d. This one stays in the account.\n", done.Revoked), done)
 }
 
-func (a *app) printCode(code api.Code, address string, asJSON bool) error {
-	if asJSON {
+func (a *app) printCode(code api.Code, address string) error {
+	if a.json {
 		return writeJSONLine(a.stdout, code)
 	}
 	letters := protocol.Printable(code.Code, protocol.MaxName)

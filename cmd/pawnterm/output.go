@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/charmbracelet/x/term"
+	"github.com/spf13/cobra"
 )
 
 // maxLineCells is where a line of text from outside is cut.
@@ -19,6 +20,26 @@ const maxLineCells = 1000
 
 // timestamp is the form of a time in JSON.
 func timestamp(t time.Time) string { return t.UTC().Format(time.RFC3339) }
+
+// withJSON gives a command the flag --json, which sets app.json.
+func (a *app) withJSON(usage string, cmd *cobra.Command) *cobra.Command {
+	cmd.Flags().BoolVar(&a.json, "json", false, usage)
+	return cmd
+}
+
+// printResult prints text, which may have styles, or with --json a line for each object.
+func printResult[T any](a *app, text string, objects ...T) error {
+	if !a.json {
+		_, err := styled(a.stdout).WriteString(text)
+		return err
+	}
+	for _, object := range objects {
+		if err := writeJSONLine(a.stdout, object); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
 // writeJSONLine prints one object on one line, in one write.
 func writeJSONLine[T any](w io.Writer, object T) error {

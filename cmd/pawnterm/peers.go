@@ -4,7 +4,6 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 	"time"
@@ -15,9 +14,9 @@ import (
 )
 
 func peersCommand(a *app) *cobra.Command {
-	var asJSON, arbiters bool
+	var arbiters bool
 	var wait time.Duration
-	cmd := &cobra.Command{
+	cmd := a.withJSON("print one JSON object for each peer", &cobra.Command{
 		Use:   "peers",
 		Short: "List the players on the LAN",
 		Long:  "List the players on the LAN, as they announce themselves. A key is proved only when you connect.",
@@ -31,18 +30,13 @@ func peersCommand(a *app) *cobra.Command {
 				return err
 			}
 			present = slices.DeleteFunc(present, func(s net.Sighting) bool { return s.Arbiter != arbiters })
-			switch {
-			case asJSON:
-				return writePeerLines(a.stdout, present)
-			case len(present) == 0:
+			if len(present) == 0 && !a.json {
 				_, err = fmt.Fprintln(a.stderr, strings.TrimSpace("Nobody is announced on the LAN. If somebody should be, run `pawnterm doctor`. "+net.SilenceHint()))
 				return err
-			default:
-				return writePeerTable(a.stdout, present)
 			}
+			return a.printPeers(present)
 		},
-	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object for each peer")
+	})
 	cmd.Flags().BoolVar(&arbiters, "arbiters", false, "list arbiters in place of players")
 	cmd.Flags().DurationVar(&wait, "wait", net.SurveyWait, "listen for `TIME`")
 	return cmd
@@ -78,22 +72,14 @@ type peerLine struct {
 	Public      bool     `json:"public"`
 }
 
-func writePeerLines(w io.Writer, present []net.Sighting) error {
-	for _, s := range present {
-		line := peerLine{s.Name, s.Addrs, hex.EncodeToString(s.Key[:]), s.Key.Fingerprint(), s.Playing, s.Public}
-		if err := writeJSONLine(w, line); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func writePeerTable(w io.Writer, present []net.Sighting) error {
+func (a *app) printPeers(present []net.Sighting) error {
+	var lines []peerLine
 	rows := [][]string{{"NAME", "STATUS", "ADDRESS", "FINGERPRINT"}}
 	for _, s := range present {
+		lines = append(lines, peerLine{s.Name, s.Addrs, hex.EncodeToString(s.Key[:]), s.Key.Fingerprint(), s.Playing, s.Public})
 		rows = append(rows, []string{s.Name, peerStatus(s.Presence), strings.Join(s.Addrs, " "), s.Key.Fingerprint()})
 	}
-	return writeTable(w, rows, boldHeading)
+	return printResult(a, columns(rows, boldHeading), lines...)
 }
 
 func peerStatus(p net.Presence) string {

@@ -15,22 +15,20 @@ import (
 )
 
 func showCommand(a *app) *cobra.Command {
-	var asJSON bool
-	cmd := &cobra.Command{
+	cmd := a.withJSON("print a line of JSON for each game, without a terminal", &cobra.Command{
 		Use:   "show {GAME | FILE.pgn}",
 		Short: "Review a stored game or a PGN file",
 		Long: "Step through a game, with its mistakes, the better moves and the time per move. GAME is an id, a\n" +
 			"prefix of one, or \"last\". The games of a PGN file are unsigned, and are not stored.",
 		Example: "  pawnterm show last\n  pawnterm show games.pgn --engine builtin\n  pawnterm show games.pgn --json",
 		Args:    cobra.ExactArgs(1),
-	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print a line of JSON for each game, without a terminal")
+	})
 	newAnalyst := a.addReviewFlags(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) (err error) {
 		var stored *protocol.GameID
 		var file *ui.File
 		switch name := args[0]; {
-		case namesFile(name) && asJSON:
+		case namesFile(name) && a.json:
 			return a.printFileGames(name)
 		case namesFile(name):
 			file, err = a.fileToShow(name)
@@ -40,7 +38,7 @@ func showCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if asJSON {
+		if a.json {
 			return a.printStoredGame(*stored)
 		}
 		if err := console.Check(); err != nil {

@@ -24,16 +24,19 @@ func padded(text string, cells int) string {
 	return lipgloss.PlaceHorizontal(cells, lipgloss.Left, text)
 }
 
-// writeTable prints columns that are as wide as their text.
-func writeTable(w io.Writer, rows [][]string, styleOf func(row, column int) lipgloss.Style) error {
+// columns lays out rows in columns that are as wide as their text.
+func columns(rows [][]string, styleOf func(row, column int) lipgloss.Style) string {
 	laidOut := table.New().Border(lipgloss.Border{}).BorderTop(false).BorderBottom(false).Rows(rows...).
 		StyleFunc(func(row, column int) lipgloss.Style { return styleOf(row, column).PaddingRight(2) })
+	return withoutTrailingSpaces(laidOut.String())
+}
+
+func withoutTrailingSpaces(lines string) string {
 	var text strings.Builder
-	for line := range strings.Lines(laidOut.String()) {
+	for line := range strings.Lines(lines) {
 		text.WriteString(strings.TrimRight(line, " \n") + "\n")
 	}
-	_, err := styled(w).WriteString(text.String())
-	return err
+	return text.String()
 }
 
 func boldHeading(row, _ int) lipgloss.Style { return lipgloss.NewStyle().Bold(row == 0) }

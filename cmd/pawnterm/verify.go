@@ -16,8 +16,8 @@ import (
 )
 
 func newVerifyCommand(a *app) *cobra.Command {
-	var v verification
-	cmd := &cobra.Command{
+	v := verification{app: a}
+	cmd := a.withJSON("print one JSON object for each game", &cobra.Command{
 		Use:   "verify FILE...",
 		Short: "Check signed games and print their verdicts",
 		Long: "Check every signature of each game, replay it, and print the verdict.\n\n" +
@@ -25,9 +25,8 @@ func newVerifyCommand(a *app) *cobra.Command {
 			"The exit code is 0 if all verified, 1 if something was rejected, and 2 if something could not be read.",
 		Example: "  pawnterm export last --format report | pawnterm verify -\n  pawnterm verify --explain game.json",
 		Args:    cobra.MinimumNArgs(1),
-	}
+	})
 	issuers := a.addTrustFlag(cmd)
-	cmd.Flags().BoolVar(&v.asJSON, "json", false, "print one JSON object for each game")
 	cmd.Flags().BoolVar(&v.explain, "explain", false, "show the replay record by record")
 	cmd.RunE = func(_ *cobra.Command, paths []string) (err error) {
 		if v.issuers, err = issuers(); err != nil {
@@ -39,8 +38,9 @@ func newVerifyCommand(a *app) *cobra.Command {
 }
 
 type verification struct {
-	issuers         protocol.Issuers
-	asJSON, explain bool
+	app     *app
+	issuers protocol.Issuers
+	explain bool
 }
 
 // A checkedGame is all that is kept of a game while it waits for its turn to be printed.
@@ -80,7 +80,7 @@ func (v verification) run(a *app, inputs *gamefile.Inputs) error {
 		}
 		bar.advance(checked.size)
 	}
-	if !v.asJSON && games[0]+games[exitFailed]+games[exitBadInput] > 1 {
+	if !v.app.json && games[0]+games[exitFailed]+games[exitBadInput] > 1 {
 		fmt.Fprintf(stdout, "%d verified, %d with something rejected, %d unreadable\n", games[0], games[exitFailed], games[exitBadInput])
 	}
 	if worst != 0 {
@@ -116,7 +116,7 @@ func (v verification) check(item gamefile.Item) checkedGame {
 		line.Steps = explainSteps(g)
 	}
 	var out bytes.Buffer
-	if v.asJSON {
+	if v.app.json {
 		checked.err = writeJSONLine(&out, line)
 	} else {
 		writeVerdict(&out, item.Where(), g, line)

@@ -127,8 +127,6 @@ func writeSteps(out *bytes.Buffer, steps []explainedStep) {
 		}
 	}
 	_ = table.Flush() // a buffer takes every write
-	for line := range strings.Lines(padded.String()) {
-		fmt.Fprintln(out, strings.TrimRight(line, " \n"))
-	}
+	out.WriteString(withoutTrailingSpaces(padded.String()))
 	fmt.Fprintln(out, "  Times are in ms. A sample and its floor include the offset between the two clocks.")
 }
