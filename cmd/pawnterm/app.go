@@ -8,9 +8,11 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"slices"
 	"sync"
 	"time"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"pawnterm/internal/config"
@@ -31,11 +33,14 @@ type app struct {
 	store       func() (*store.Store, error)      // closed when the command returns
 	storeToRead func() (*store.Store, error)      // opens on a full or read-only disk too
 
-	unflagged            config.Config // the settings without the flags, once config has been called
-	flags                *pflag.FlagSet
-	homeFlag, configFlag string
-	noDiscovery, json    bool
-	closers              []io.Closer
+	cmd       *cobra.Command // the one that runs
+	unflagged config.Config  // the settings without the flags, once config has been called
+	closers   []func() error // called when the command returns
+
+	// The flags that several commands have.
+	homeFlag, configFlag, level string
+	noDiscovery, json           bool
+	trust, engineOptions        []string
 }
 
 func newApp() *app {
@@ -51,7 +56,7 @@ func (a *app) lazyStore(open func(dir string) (*store.Store, error)) func() (*st
 	return sync.OnceValues(func() (*store.Store, error) {
 		games, err := open(a.home().Dir)
 		if err == nil {
-			a.closers = append(a.closers, games)
+			a.closers = append(a.closers, games.Close)
 		}
 		return games, err
 	})
@@ -59,10 +64,13 @@ func (a *app) lazyStore(open func(dir string) (*store.Store, error)) func() (*st
 
 func (a *app) close() (err error) {
 	for _, closer := range a.closers {
-		err = errors.Join(err, closer.Close())
+		err = errors.Join(err, closer())
 	}
 	return err
 }
+
+// given reports whether any of these flags is on the command line.
+func (a *app) given(flags ...string) bool { return slices.ContainsFunc(flags, a.cmd.Flags().Changed) }
 
 func (a *app) home() config.Home {
 	return config.FindHome(cmp.Or(a.homeFlag, os.Getenv("PAWNTERM_HOME")))
@@ -88,21 +96,21 @@ func (a *app) loadConfig() (*config.Config, error) {
 	if err := errors.Join(err, a.applyFlags(cfg)); err != nil {
 		return nil, badInput(err)
 	}
-	if !a.flags.Changed("name") || cfg.Name == "" {
+	if !a.given("name") || cfg.Name == "" {
 		cfg.Name, err = a.chooseName(cfg.Name)
 	}
 	return cfg, err
 }
 
 func (a *app) applyFlags(cfg *config.Config) (err error) {
-	a.flags.Visit(func(flag *pflag.Flag) {
+	a.cmd.Flags().Visit(func(flag *pflag.Flag) {
 		for _, setting := range flag.Annotations[settingAnnotation] {
 			if cause := cfg.Set(setting, flag.Value.String()); cause != nil {
 				err = errors.Join(err, fmt.Errorf("--%s: %w", flag.Name, cause))
 			}
 		}
 	})
-	if a.flags.Changed("no-discovery") {
+	if a.given("no-discovery") {
 		cfg.Discovery = !a.noDiscovery
 	}
 	return err
@@ -122,24 +130,34 @@ func (a *app) chooseName(setting string) (string, error) {
 	return config.LoginName(), err
 }
 
-// certificate is the arbiter's if it is for this key and name, else self-issued.
-func (a *app) certificate() (protocol.Cert, error) {
-	cfg, err := a.config()
-	if err != nil {
-		return protocol.Cert{}, err
+// device is who plays from this home.
+type device struct {
+	settings  *config.Config
+	key       *keys.Private
+	enrolment *config.Enrolment // nil without an arbiter
+}
+
+func (a *app) device() (d device, err error) {
+	if d.settings, err = a.config(); err != nil {
+		return d, err
 	}
-	key, err := a.key()
-	if err != nil {
-		return protocol.Cert{}, err
+	if d.key, err = a.key(); err != nil {
+		return d, err
 	}
-	enrolment, err := a.enrolment()
-	if err != nil {
-		return protocol.Cert{}, err
+	d.enrolment, err = a.enrolment()
+	return d, err
+}
+
+// certified reports whether the arbiter's certificate is for this key and name.
+func (d device) certified() bool {
+	return d.enrolment != nil && d.enrolment.Cert.User == d.settings.Name && d.enrolment.Cert.Device == d.key.Public()
+}
+
+func (d device) certificate() protocol.Cert {
+	if d.certified() {
+		return d.enrolment.Cert
 	}
-	if enrolment != nil && enrolment.Cert.User == cfg.Name && enrolment.Cert.Device == key.Public() {
-		return enrolment.Cert, nil
-	}
-	return protocol.SelfIssue(key, cfg.Name, protocol.UnixSeconds(time.Now().Unix())), nil
+	return protocol.SelfIssue(d.key, d.settings.Name, protocol.UnixSecondsOf(time.Now()))
 }
 
 // issuers are the pinned keys, in a map that the caller may add to.

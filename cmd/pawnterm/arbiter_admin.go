@@ -23,7 +23,7 @@ func (a *app) ledger(open func(string) (*ledger.Ledger, error)) (*ledger.Ledger,
 	}
 	l, err := open(dir)
 	if err == nil {
-		a.closers = append(a.closers, l)
+		a.closers = append(a.closers, l.Close)
 	}
 	return l, err
 }

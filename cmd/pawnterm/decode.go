@@ -100,7 +100,7 @@ func (a *app) openDecodeInput(args []string) (input io.Reader, name string, err 
 	if err != nil {
 		return nil, "", err
 	}
-	a.closers = append(a.closers, file)
+	a.closers = append(a.closers, file.Close)
 	return file, text, nil
 }
 

@@ -36,16 +36,14 @@ func doctorCommand(a *app) *cobra.Command {
 }
 
 func (a *app) doctorOptions(peer string) (doctor.Options, error) {
-	cert, err := a.certificate()
+	d, err := a.device()
 	if err != nil {
 		return doctor.Options{}, err
 	}
-	// The certificate needed both of these, so they are loaded.
-	cfg, _ := a.config()
-	key, _ := a.key()
+	cfg := d.settings
 	terms, err := cfg.Terms(cfg.Time, cfg.Color, false, protocol.Offline)
 	return doctor.Options{
-		Key: key, Cert: cert, Listen: cfg.Listen, Interface: cfg.Interface, Discovery: cfg.Discovery,
+		Key: d.key, Cert: d.certificate(), Listen: cfg.Listen, Interface: cfg.Interface, Discovery: cfg.Discovery,
 		Dir: a.home().Dir, JMin: terms.Profile.JMin, Peer: peer,
 	}, err
 }

@@ -9,7 +9,6 @@ import (
 
 	"pawnterm/internal/lab/drill"
 	"pawnterm/net"
-	"pawnterm/protocol"
 )
 
 func drillCommand(a *app) *cobra.Command {
@@ -38,7 +37,6 @@ const cueWait = 2 * time.Minute
 type drillFlags struct {
 	all, verbose, cues                     bool
 	report, junit, against, pipe, ws, cert string
-	trust                                  func() (protocol.Issuers, error)
 	seed                                   uint64
 	moveWait                               time.Duration
 }
@@ -81,7 +79,7 @@ func drillRunCommand(a *app) *cobra.Command {
 	flags.StringVar(&f.pipe, "pipe", "", "play against the peer on the stdin and stdout of `CMD`, started anew for each drill")
 	flags.StringVar(&f.ws, "ws", "", "listen on `ADDR`, and play against the peer that opens a WebSocket to it")
 	flags.StringVar(&f.cert, "cert", "", "play under the certificate in `FILE`, and so with this device's key")
-	f.trust = a.addTrustFlag(cmd)
+	a.addTrustFlag(cmd)
 	flags.BoolVar(&f.cues, "cues", false, "say what to do on the peer, and so also grade the drills that need its user")
 	flags.StringVar(&f.junit, "junit", "", "write the results to `FILE` as JUnit XML")
 	flags.Uint64Var(&f.seed, "seed", 1, "the simulator's keys, nonces and timing come from `N`")

@@ -52,7 +52,7 @@ func (a *app) sparWith(ctx context.Context, f *drillFlags) (*drill.Sparring, err
 	if err != nil {
 		return nil, err
 	}
-	a.closers = append(a.closers, endpoint)
+	a.closers = append(a.closers, endpoint.Close)
 	if f.ws != "" {
 		err = a.announceGrader(endpoint.WebSocketURL())
 	}
@@ -70,7 +70,7 @@ func findPeer(ctx context.Context, cfg *config.Config, name string) (net.Target,
 
 // certifyGrader applies --trust and --cert.
 func (a *app) certifyGrader(peer *drill.Sparring, f *drillFlags) (err error) {
-	if peer.Issuers, err = f.trust(); err != nil || f.cert == "" {
+	if peer.Issuers, err = a.trustedIssuers(); err != nil || f.cert == "" {
 		return err
 	}
 	if peer.Key, err = a.key(); err != nil {

@@ -36,11 +36,11 @@ func exportCommand(a *app) *cobra.Command {
 			return cobra.MinimumNArgs(1)(cmd, names)
 		},
 	}
-	issuers := a.addTrustFlag(cmd)
+	a.addTrustFlag(cmd)
 	cmd.Flags().BoolVar(&all, "all", false, "export every game, oldest first")
 	cmd.Flags().StringVar(&format, "format", "pgn", "the `FORMAT`: pgn, report or compact")
 	cmd.Flags().BoolVar(&annotate, "annotate", false, "add an engine's marks, better lines and evaluations to the PGN")
-	newAnalyst := a.addReviewFlags(cmd)
+	a.addReviewFlags(cmd)
 	cmd.RunE = func(_ *cobra.Command, names []string) (err error) {
 		var e exporter
 		if e.encode, err = a.exportFormat(format); err != nil {
@@ -50,17 +50,13 @@ func exportCommand(a *app) *cobra.Command {
 			return usageError(cmd, errors.New("--annotate needs --format pgn"))
 		}
 		if annotate {
-			analyst, err := newAnalyst()
+			analyst, err := a.startAnalyst(cmd.Context())
 			if err != nil {
 				return err
 			}
-			defer analyst.Close()
-			if err := analyst.Start(cmd.Context()); err != nil {
-				return badInput(err)
-			}
 			e.encode = pgnEncoder(annotator(cmd.Context(), analyst))
 		}
-		if e.issuers, err = issuers(); err != nil {
+		if e.issuers, err = a.trustedIssuers(); err != nil {
 			return err
 		}
 		if e.games, err = a.storeToRead(); err != nil {

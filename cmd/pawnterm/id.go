@@ -27,20 +27,18 @@ func idCommand(a *app) *cobra.Command {
 		Short: "Show this device's name and fingerprint, and where its files are",
 		Args:  cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			id, err := a.identity()
+			d, err := a.device()
 			if err != nil {
 				return err
 			}
+			id := a.identity(d)
 			return printResult(a, columns(id.rows(time.Now()), faintLabels), id)
 		},
 	})
 }
 
-func (a *app) identity() (identity, error) {
-	cert, err := a.certificate()
-	if err != nil {
-		return identity{}, err
-	}
+func (a *app) identity(d device) identity {
+	cert := d.certificate()
 	id := identity{
 		Name:        cert.User,
 		Fingerprint: cert.Device.Fingerprint(),
@@ -52,11 +50,10 @@ func (a *app) identity() (identity, error) {
 	if id.Certified {
 		id.Expires = timestamp(time.Unix(int64(cert.Expires), 0))
 	}
-	enrolment, err := a.enrolment()
-	if enrolment != nil {
-		id.Arbiter = enrolment.Address
+	if d.enrolment != nil {
+		id.Arbiter = d.enrolment.Address
 	}
-	return id, err
+	return id
 }
 
 func (id identity) rows(now time.Time) [][]string {

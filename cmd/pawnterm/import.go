@@ -29,9 +29,9 @@ func importCommand(a *app) *cobra.Command {
 			"The exit code is 0 if all verified, 1 if a game was refused, and 2 if something could not be read.",
 		Args: cobra.MinimumNArgs(1),
 	})
-	issuers := a.addTrustFlag(cmd)
+	a.addTrustFlag(cmd)
 	cmd.RunE = func(_ *cobra.Command, paths []string) (err error) {
-		if im.issuers, err = issuers(); err != nil {
+		if im.issuers, err = a.trustedIssuers(); err != nil {
 			return err
 		}
 		if im.games, err = a.store(); err != nil {

@@ -36,7 +36,7 @@ func joinCommand(a *app) *cobra.Command {
 			if o.newCode || o.signOut {
 				return a.manageAccount(cmd.Context(), o)
 			}
-			o.request.Rename = cmd.Flags().Changed("name")
+			o.request.Rename = a.given("name")
 			return a.join(cmd.Context(), strings.Join(args, ""), o)
 		},
 	})
@@ -60,18 +60,11 @@ type joinedLine struct {
 }
 
 func (a *app) join(ctx context.Context, address string, o joinOptions) error {
-	cfg, err := a.config()
+	d, err := a.device()
 	if err != nil {
 		return err
 	}
-	key, err := a.key()
-	if err != nil {
-		return err
-	}
-	earlier, err := a.enrolment()
-	if err != nil {
-		return err
-	}
+	cfg, earlier := d.settings, d.enrolment
 	if address == "" && o.request.Rename && earlier != nil {
 		address = earlier.Address
 	}
@@ -79,7 +72,7 @@ func (a *app) join(ctx context.Context, address string, o joinOptions) error {
 		return err
 	}
 	o.request.Name = cfg.Name
-	enrolment, err := client.Enrol(ctx, a.home(), key, address, o.fingerprint, o.request)
+	enrolment, err := client.Enrol(ctx, a.home(), d.key, address, o.fingerprint, o.request)
 	if err != nil {
 		return err
 	}

@@ -19,10 +19,10 @@ import (
 func (a *app) runLobby(cmd *cobra.Command, _ []string) error {
 	return a.runSession(cmd, outputMode{}, func(_ context.Context, p *plan) error {
 		last := a.home().LoadLobby()
-		if time, err := protocol.ParseTimeControl(last.Time.Or(p.choice.Time.String())); err == nil && !cmd.Flags().Changed("time") {
+		if time, err := protocol.ParseTimeControl(last.Time.Or(p.choice.Time.String())); err == nil && !a.given("time") {
 			p.choice.Time = time
 		}
-		if color, err := protocol.ParseColorChoice(last.Color.Or(p.choice.Color.String())); err == nil && !cmd.Flags().Changed("color") {
+		if color, err := protocol.ParseColorChoice(last.Color.Or(p.choice.Color.String())); err == nil && !a.given("color") {
 			p.choice.Color = color
 		}
 		if mode, err := protocol.ParseMode(last.Mode); err == nil && p.Arbiter != nil {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
@@ -26,10 +25,8 @@ var setByEvent = []string{"accept", "resume", "rated", "mode", "time", "color", 
 
 type playFlags struct {
 	outputMode
-	engine                       *engineFlags
 	accept, resume, rated, event bool
 	mode, pipe, log, ws, cert    string
-	trust                        func() (protocol.Issuers, error)
 }
 
 func playCommand(a *app) *cobra.Command {
@@ -46,17 +43,17 @@ func playCommand(a *app) *cobra.Command {
 			peer := cmp.Or(args...)
 			f.stdioTaken = f.pipe == "-"
 			switch {
-			case f.event && (peer != "" || slices.ContainsFunc(setByEvent, cmd.Flags().Changed)):
+			case f.event && (peer != "" || a.given(setByEvent...)):
 				return usageError(cmd, fmt.Errorf("an event sets the opponents and the terms, so --event takes no PEER, and none of --%s", strings.Join(setByEvent, ", --")))
 			case f.pipe != "" && peer != "":
 				return usageError(cmd, errors.New("--pipe leads to the opponent, so it takes no PEER"))
 			case f.pipe != "" && f.ws != "":
 				return usageError(cmd, errors.New("--pipe and --ws exclude each other"))
-			case cmd.Flags().Changed("ws") && f.ws == "" || net.IsWebSocket(f.ws):
+			case a.given("ws") && f.ws == "" || net.IsWebSocket(f.ws):
 				return usageError(cmd, errors.New("--ws takes an address to listen on, such as :7296; to dial, give ws://host:port as the PEER"))
-			case f.engine.adjusted() && !f.engine.named():
+			case a.given("level", "engine-option") && !a.given("engine"):
 				return usageError(cmd, errors.New("--level and --engine-option need --engine; to play against an engine, use `pawnterm solo`"))
-			case f.stdioTaken && !f.engine.named():
+			case f.stdioTaken && !a.given("engine"):
 				return usageError(cmd, errors.New("--pipe - takes stdin, so the moves must come from --engine"))
 			}
 			return a.runSession(cmd, f.outputMode, func(ctx context.Context, p *plan) error { return f.adjust(ctx, a, p, peer) })
@@ -64,7 +61,7 @@ func playCommand(a *app) *cobra.Command {
 	}
 	flags := f.addFlags(cmd)
 	addSettingFlags(flags, "time", "color", "public")
-	f.engine = addEngineFlags(cmd)
+	a.addEngineFlags(cmd)
 	flags.BoolVar(&f.accept, "accept", false, "accept a challenge under the usual rules without asking")
 	flags.BoolVar(&f.resume, "resume", false, "go on with the newest unfinished game; PEER, if given, is the opponent's address now")
 	flags.BoolVar(&f.event, "event", false, "enter the arbiter's event, play its games, and exit when it is over")
@@ -73,7 +70,7 @@ func playCommand(a *app) *cobra.Command {
 	flags.StringVar(&f.pipe, "pipe", "", "reach the opponent through the stdin and stdout of `CMD`, or with - through this process's own")
 	flags.StringVar(&f.ws, "ws", "", "also accept WebSocket links, which are not encrypted, on the TCP address `ADDR`, such as :7296")
 	flags.StringVar(&f.cert, "cert", "", "play under the certificate in `FILE`, which a server issued for this device's key")
-	f.trust = a.addTrustFlag(cmd)
+	a.addTrustFlag(cmd)
 	flags.StringVar(&f.log, "log", "", "append every frame to `FILE` as JSON lines")
 	return cmd
 }
@@ -109,11 +106,11 @@ func (f *playFlags) adjust(ctx context.Context, a *app, p *plan, peer string) (e
 	case peer != "" || dialsPipe:
 		p.goal.Command = view.ChallengePeer{Peer: peer, Terms: terms}
 	}
-	if f.engine.named() {
+	if a.given("engine") {
 		if !f.hasScreen() {
 			runInBackground()
 		}
-		p.Player, err = a.openEngine(ctx, f.engine)
+		p.Player, err = a.openEngine(ctx)
 	}
 	return err
 }

@@ -22,7 +22,7 @@ const maxCertFile = 16 << 10
 
 // certify applies --trust and --cert.
 func (f *playFlags) certify(a *app, p *plan) error {
-	issuers, err := f.trust()
+	issuers, err := a.trustedIssuers()
 	if err != nil {
 		return err
 	}
@@ -38,7 +38,7 @@ func (f *playFlags) certify(a *app, p *plan) error {
 	if err != nil {
 		return err
 	}
-	if a.flags.Changed("name") && cert.User != p.Device.Cert.User {
+	if a.given("name") && cert.User != p.Device.Cert.User {
 		return badInput(fmt.Errorf("--cert: the certificate is for the name %s, so leave out --name", protocol.Printable(cert.User, protocol.MaxName)))
 	}
 	if cert != p.Device.Cert {

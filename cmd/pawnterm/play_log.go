@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/hex"
 	"fmt"
 	"os"
@@ -48,10 +49,7 @@ func (a *app) logFrames(path string) (func(node.Tapped), error) {
 				err = writeJSONLine(file, frame)
 			}
 		}
-		if closeErr := file.Close(); err == nil {
-			err = closeErr
-		}
-		written <- err
+		written <- cmp.Or(err, file.Close())
 	}()
 	dropped := 0
 	tap := func(t node.Tapped) {
@@ -64,11 +62,12 @@ func (a *app) logFrames(path string) (func(node.Tapped), error) {
 			dropped++
 		}
 	}
-	a.onClose(func() {
+	a.closers = append(a.closers, func() error {
 		close(backlog)
 		if err := <-written; err != nil {
 			a.warn(fmt.Errorf("--log: %w", err))
 		}
+		return nil // the game itself went well
 	})
 	return tap, nil
 }

@@ -120,7 +120,7 @@ func (r run) start() error {
 }
 
 func (r run) showScreens(ctx context.Context) error {
-	options, err := r.app.uiOptions()
+	options, err := r.app.uiOptions(nil)
 	if err != nil {
 		return err
 	}

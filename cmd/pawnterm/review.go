@@ -14,37 +14,39 @@ import (
 	"pawnterm/protocol/game"
 )
 
+func (a *app) addReviewFlags(cmd *cobra.Command) {
+	addSettingFlags(cmd.Flags(), "engine")
+	cmd.Flags().StringArrayVar(&a.engineOptions, "engine-option", nil, "set the UCI engine's option `NAME=VALUE`; may be repeated")
+}
+
+func (a *app) parseEngineOptions() (options []engine.Option, _ error) {
+	for _, text := range a.engineOptions {
+		option, err := engine.ParseOption(text)
+		if err != nil {
+			return nil, usageError(a.cmd, err)
+		}
+		options = append(options, option)
+	}
+	return options, nil
+}
+
 func (a *app) analyst(cfg *config.Config, options []engine.Option) *review.Analyst {
 	return review.NewAnalyst(cfg.Engine, options, filepath.Join(a.home().Dir, "reviews"))
 }
 
-// addEngineOptionFlag returns what reads the flag, once the command line has been parsed.
-func addEngineOptionFlag(cmd *cobra.Command) func() ([]engine.Option, error) {
-	texts := cmd.Flags().StringArray("engine-option", nil, "set the UCI engine's option `NAME=VALUE`; may be repeated")
-	return func() ([]engine.Option, error) {
-		options, err := engine.ParseOptions(*texts)
-		if err != nil {
-			return nil, usageError(cmd, err)
-		}
-		return options, nil
+// startAnalyst starts the engine that reviews, until the command returns.
+func (a *app) startAnalyst(ctx context.Context) (*review.Analyst, error) {
+	options, err := a.parseEngineOptions()
+	if err != nil {
+		return nil, err
 	}
-}
-
-// addReviewFlags returns what makes the analyst that they ask for.
-func (a *app) addReviewFlags(cmd *cobra.Command) func() (*review.Analyst, error) {
-	addSettingFlags(cmd.Flags(), "engine")
-	engineOptions := addEngineOptionFlag(cmd)
-	return func() (*review.Analyst, error) {
-		options, err := engineOptions()
-		if err != nil {
-			return nil, err
-		}
-		cfg, err := a.config()
-		if err != nil {
-			return nil, err
-		}
-		return a.analyst(cfg, options), nil
+	cfg, err := a.config()
+	if err != nil {
+		return nil, err
 	}
+	analyst := a.analyst(cfg, options)
+	a.closers = append(a.closers, analyst.Close)
+	return analyst, badInput(analyst.Start(ctx))
 }
 
 func annotator(ctx context.Context, analyst *review.Analyst) func(*game.Game) (pgn.Annotations, error) {

@@ -26,7 +26,7 @@ func newRoot(a *app) *cobra.Command {
 		Version:          versionText(),
 		SilenceErrors:    true,
 		SilenceUsage:     true,
-		PersistentPreRun: func(cmd *cobra.Command, _ []string) { a.flags = cmd.Flags() },
+		PersistentPreRun: func(cmd *cobra.Command, _ []string) { a.cmd = cmd },
 	}
 	// Started from Explorer, the lobby is as useful as it is from a console.
 	cobra.MousetrapHelpText = ""
@@ -52,11 +52,11 @@ func newRoot(a *app) *cobra.Command {
 		idCommand(a),
 		importCommand(a),
 		joinCommand(a),
-		newVerifyCommand(a),
 		peersCommand(a),
 		playCommand(a),
 		showCommand(a),
 		soloCommand(a),
+		verifyCommand(a),
 		watchCommand(a),
 	)
 	root.AddCommand(buildCommands()...)

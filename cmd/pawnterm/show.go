@@ -23,7 +23,7 @@ func showCommand(a *app) *cobra.Command {
 		Example: "  pawnterm show last\n  pawnterm show games.pgn --engine builtin\n  pawnterm show games.pgn --json",
 		Args:    cobra.ExactArgs(1),
 	})
-	newAnalyst := a.addReviewFlags(cmd)
+	a.addReviewFlags(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) (err error) {
 		var stored *protocol.GameID
 		var file *ui.File
@@ -44,19 +44,15 @@ func showCommand(a *app) *cobra.Command {
 		if err := console.Check(); err != nil {
 			return withHint(err, "For text, add --json, or use `pawnterm export GAME --format pgn`.")
 		}
-		options, err := a.uiOptions()
+		engineOptions, err := a.parseEngineOptions()
 		if err != nil {
 			return err
 		}
-		// Each review gets an analyst of its own, so a wrong flag is named first.
-		if _, err := newAnalyst(); err != nil {
+		options, err := a.uiOptions(engineOptions)
+		if err != nil {
 			return err
 		}
 		options.Review, options.File = stored, file
-		options.Analyst = func() ui.Analyst {
-			analyst, _ := newAnalyst()
-			return analyst
-		}
 		return showScreens(cmd.Context(), options)
 	}
 	return cmd

@@ -7,20 +7,21 @@ import (
 	"slices"
 
 	"pawnterm/internal/config"
+	"pawnterm/internal/engine"
 	"pawnterm/protocol"
 	"pawnterm/ui"
 	"pawnterm/ui/theme"
 )
 
 // uiOptions is all that the screens take from the settings and the store.
-// Node is left to the caller.
-func (a *app) uiOptions() (ui.Options, error) {
+// Node is left to the caller. The options are for the engine that reviews.
+func (a *app) uiOptions(engineOptions []engine.Option) (ui.Options, error) {
 	cfg, err := a.config()
 	if err != nil {
 		return ui.Options{}, err
 	}
 	options := screenOptions(cfg, os.Getenv("TERM"))
-	options.Collection, options.Analyst = a.collection(), func() ui.Analyst { return a.analyst(cfg, nil) }
+	options.Collection, options.Analyst = a.collection(), func() ui.Analyst { return a.analyst(cfg, engineOptions) }
 	return options, nil
 }
 

@@ -13,7 +13,6 @@ import (
 func soloCommand(a *app) *cobra.Command {
 	var f outputMode
 	var resume bool
-	var engines *engineFlags
 	cmd := &cobra.Command{
 		Use:     "solo",
 		Short:   "Play the built-in opponent or a UCI engine",
@@ -26,12 +25,12 @@ func soloCommand(a *app) *cobra.Command {
 				if err != nil {
 					return err
 				}
-				if engines.named() || engines.adjusted() {
-					if p.Opponent, err = a.openEngine(ctx, engines); err != nil {
+				if a.given("engine", "level", "engine-option") {
+					if p.Opponent, err = a.openEngine(ctx); err != nil {
 						return err
 					}
 				}
-				if level, err := engine.ParseLevel(engines.level); err == nil && !engines.named() {
+				if level, err := engine.ParseLevel(a.level); err == nil && !a.given("engine") {
 					p.level = view.BotLevel(level)
 				}
 				if p.Opponent.Pace = soloPace; !f.hasScreen() {
@@ -47,7 +46,7 @@ func soloCommand(a *app) *cobra.Command {
 	}
 	flags := f.addFlags(cmd)
 	addSettingFlags(flags, "time", "color")
-	engines = addEngineFlags(cmd)
+	a.addEngineFlags(cmd)
 	flags.BoolVar(&resume, "resume", false, "go on with the newest unfinished solo game")
 	return cmd
 }

@@ -15,7 +15,7 @@ import (
 	"pawnterm/protocol/game"
 )
 
-func newVerifyCommand(a *app) *cobra.Command {
+func verifyCommand(a *app) *cobra.Command {
 	v := verification{app: a}
 	cmd := a.withJSON("print one JSON object for each game", &cobra.Command{
 		Use:   "verify FILE...",
@@ -26,10 +26,10 @@ func newVerifyCommand(a *app) *cobra.Command {
 		Example: "  pawnterm export last --format report | pawnterm verify -\n  pawnterm verify --explain game.json",
 		Args:    cobra.MinimumNArgs(1),
 	})
-	issuers := a.addTrustFlag(cmd)
+	a.addTrustFlag(cmd)
 	cmd.Flags().BoolVar(&v.explain, "explain", false, "show the replay record by record")
 	cmd.RunE = func(_ *cobra.Command, paths []string) (err error) {
-		if v.issuers, err = issuers(); err != nil {
+		if v.issuers, err = a.trustedIssuers(); err != nil {
 			return err
 		}
 		return v.run(a, gamefile.Find(paths, a.stdin))

@@ -12,29 +12,29 @@ import (
 	"pawnterm/protocol"
 )
 
-// addTrustFlag adds --trust. The function that it returns gives the issuers
-// named there, with those of the arbiter that this device has joined.
-func (a *app) addTrustFlag(cmd *cobra.Command) func() (protocol.Issuers, error) {
-	named := cmd.Flags().StringArray("trust", nil, "trust the issuer `ID:HEXKEY`, such as an arbiter (may be repeated)")
-	return func() (protocol.Issuers, error) {
-		issuers, err := a.issuers()
-		if err != nil {
-			return nil, badInput(err)
-		}
-		given := protocol.Issuers{}
-		for _, text := range *named {
-			id, key, err := parseIssuer(text)
-			if other, again := given[id]; err == nil && again && other != key {
-				err = fmt.Errorf("ID %d is given twice, with different keys", id)
-			}
-			if err != nil {
-				return nil, badInput(withHint(fmt.Errorf("--trust %s: %w", text, err),
-					"Write the issuer's key_id, a colon and its public key in hex, as an arbiter lists them at /pawnshake/v1/keys."))
-			}
-			given[id], issuers[id] = key, key
-		}
-		return issuers, nil
+func (a *app) addTrustFlag(cmd *cobra.Command) {
+	cmd.Flags().StringArrayVar(&a.trust, "trust", nil, "trust the issuer `ID:HEXKEY`, such as an arbiter (may be repeated)")
+}
+
+// trustedIssuers are those of --trust, and those of the arbiter that this device has joined.
+func (a *app) trustedIssuers() (protocol.Issuers, error) {
+	issuers, err := a.issuers()
+	if err != nil {
+		return nil, badInput(err)
 	}
+	given := protocol.Issuers{}
+	for _, text := range a.trust {
+		id, key, err := parseIssuer(text)
+		if other, again := given[id]; err == nil && again && other != key {
+			err = fmt.Errorf("ID %d is given twice, with different keys", id)
+		}
+		if err != nil {
+			return nil, badInput(withHint(fmt.Errorf("--trust %s: %w", text, err),
+				"Write the issuer's key_id, a colon and its public key in hex, as an arbiter lists them at /pawnshake/v1/keys."))
+		}
+		given[id], issuers[id] = key, key
+	}
+	return issuers, nil
 }
 
 func parseIssuer(text string) (protocol.KeyID, keys.Public, error) {

@@ -64,17 +64,6 @@ func ParseOption(text string) (Option, error) {
 	return o, nil
 }
 
-// ParseOptions reads several.
-func ParseOptions(texts []string) (options []Option, err error) {
-	options = make([]Option, len(texts))
-	for i, text := range texts {
-		if options[i], err = ParseOption(text); err != nil {
-			return nil, err
-		}
-	}
-	return options, nil
-}
-
 // Setup says which engine to start, and how.
 type Setup struct {
 	Command string // as for Open
