@@ -27,7 +27,7 @@ func doctorCommand(a *app) *cobra.Command {
 				if err := printResult(a, findingText(f), f); err != nil {
 					outcome = err
 				} else if f.Status == doctor.Problem {
-					outcome = exitError{code: exitFailed}
+					outcome = exitWith(exitFailed)
 				}
 			})
 			return outcome

@@ -59,7 +59,7 @@ func (a *app) runDrills(cmd *cobra.Command, f *drillFlags, names []string) error
 		_, err = styled(a.stdout).WriteString(run.table.footer(run.graded))
 	}
 	if err = cmp.Or(stopped, saveJUnit(f.junit, run.graded, stopped), err); err == nil && scoreOf(run.graded).failed > 0 {
-		return exitError{code: exitFailed}
+		return exitWith(exitFailed)
 	}
 	return err
 }

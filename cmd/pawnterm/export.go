@@ -106,16 +106,15 @@ func (e exporter) run(a *app, names []string) error {
 	collectLazily()
 	bar := a.startProgress("Exporting", count)
 	defer bar.clear()
-	out := bar.buffered(a.stdout)
+	out := bar.buffered()
 	var failure error
 	for job := range gamefile.Map(jobs, e.export) {
 		if _, err := out.Write(job.output); err != nil {
 			return err
 		}
 		if job.err != nil {
-			bar.clear()
-			a.warn(job.err)
-			failure = exitError{code: exitFailed}
+			bar.warn(job.err)
+			failure = exitWith(exitFailed)
 		}
 		bar.advance(1)
 	}

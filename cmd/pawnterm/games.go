@@ -67,7 +67,7 @@ func (a *app) listGames(filter store.Filter, last int) error {
 		return err
 	}
 	bar := a.startProgress("Listing", count)
-	out, write := bar.buffered(a.stdout), writeGameJSON
+	out, write := bar.buffered(), writeGameJSON
 	switch {
 	case a.json:
 	case count == 0 && filter != store.Filter{}:

@@ -1,9 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -106,8 +106,7 @@ func (im *importer) verify(item gamefile.Item) arrival {
 }
 
 func (im *importer) refuse(bad arrival) {
-	im.bar.clear()
-	im.app.warn(fmt.Errorf("%s: %w", bad.where, bad.err))
+	im.bar.warn(fmt.Errorf("%s: %w", bad.where, bad.err))
 	im.refused++
 	im.worst = max(im.worst, exitCodeOf(bad.err))
 }
@@ -121,14 +120,13 @@ func (im *importer) commit(batch []arrival) error {
 	if err != nil {
 		return err
 	}
-	stdout := im.bar.above(im.app.stdout)
 	for _, next := range batch {
 		if slices.Contains(overtaken, next.verified) {
 			next.err = im.games.Reimport(next.verified)
 		}
 		if next.err != nil {
 			im.refuse(next)
-		} else if err := im.announce(stdout, next); err != nil {
+		} else if err := im.announce(next); err != nil {
 			return err
 		}
 	}
@@ -141,22 +139,20 @@ type importedGame struct {
 	File   string          `json:"file"`
 }
 
-func (im *importer) announce(stdout io.Writer, stored arrival) error {
+func (im *importer) announce(stored arrival) error {
 	im.effects[stored.verified.Effect]++
 	if stored.verified.Retired {
-		im.bar.clear()
-		im.app.warn(withHint(fmt.Errorf("game %s has records that this device signed but this store lacks", stored.verified.Game),
+		im.bar.warn(withHint(fmt.Errorf("game %s has records that this device signed but this store lacks", stored.verified.Game),
 			"This home is an older copy. It will sign nothing more in that game, since that would lose by fork."))
 	}
 	if stored.verified.Unchecked > 0 {
-		im.bar.clear()
-		im.app.warn(withHint(fmt.Errorf("game %s was imported without its receipt, since its arbiter is not known here", stored.verified.Game),
+		im.bar.warn(withHint(fmt.Errorf("game %s was imported without its receipt, since its arbiter is not known here", stored.verified.Game),
 			"To keep it, join that arbiter or give its key with --trust, and import again."))
 	}
 	if !im.app.json {
 		return nil
 	}
-	return writeJSONLine(stdout, importedGame{stored.verified.Game, stored.verified.Effect, stored.file})
+	return writeJSONLine(im.bar, importedGame{stored.verified.Game, stored.verified.Effect, stored.file})
 }
 
 func (im *importer) conclude() (err error) {
@@ -165,8 +161,5 @@ func (im *importer) conclude() (err error) {
 		_, err = fmt.Fprintf(im.app.stdout, "%d added, %d merged, %d unchanged, %d refused\n",
 			im.effects[store.Added], im.effects[store.Merged], im.effects[store.Unchanged], im.refused)
 	}
-	if err == nil && im.worst != 0 {
-		return exitError{code: im.worst}
-	}
-	return err
+	return cmp.Or(err, exitWith(im.worst))
 }

@@ -50,6 +50,14 @@ func (e exitError) Error() string {
 
 func (e exitError) Unwrap() error { return e.cause }
 
+// exitWith is for a command that has reported its faults itself. It is nil for code 0.
+func exitWith(code exitCode) error {
+	if code == 0 {
+		return nil
+	}
+	return exitError{code: code}
+}
+
 func exitCodeOf(err error) exitCode {
 	if exit, ok := errors.AsType[exitError](err); ok {
 		return exit.code

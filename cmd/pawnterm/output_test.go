@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 )
 
@@ -23,22 +24,23 @@ func TestJSONLineCarriesAnyTextAndNoControls(t *testing.T) {
 }
 
 func TestProgressShowsOnlyOnATerminalAfterASecond(t *testing.T) {
-	var screen strings.Builder
-	bar := (&app{stderr: &screen}).startProgress("Working", 10)
-	now := time.Now().Add(time.Minute)
-	bar.now = func() time.Time { return now }
-	bar.advance(1)
+	synctest.Test(t, func(t *testing.T) {
+		var screen strings.Builder
+		bar := (&app{stderr: &screen}).startProgress("Working", 10)
+		time.Sleep(time.Minute)
+		bar.advance(1)
 
-	bar.terminal, bar.nextDraw = &screen, now.Add(progressDelay)
-	bar.advance(1)
-	if bar.clear(); screen.Len() > 0 {
-		t.Fatalf("drew %q", screen.String())
-	}
-	now = now.Add(progressDelay)
-	bar.advance(3)
-	bar.advance(1)
-	bar.clear()
-	if want := "\rWorking " + strings.Repeat("█", 15) + strings.Repeat("░", 15) + " 50%\x1b[K\r\x1b[K"; screen.String() != want {
-		t.Errorf("drew %q, want %q", screen.String(), want)
-	}
+		bar.terminal, bar.nextDraw = &screen, time.Now().Add(progressDelay)
+		bar.advance(1)
+		if bar.clear(); screen.Len() > 0 {
+			t.Fatalf("drew %q", screen.String())
+		}
+		time.Sleep(progressDelay)
+		bar.advance(3)
+		bar.advance(1)
+		bar.clear()
+		if want := "\rWorking " + strings.Repeat("█", 15) + strings.Repeat("░", 15) + " 50%\x1b[K\r\x1b[K"; screen.String() != want {
+			t.Errorf("drew %q, want %q", screen.String(), want)
+		}
+	})
 }

@@ -7,7 +7,6 @@ import (
 	"os"
 	"runtime"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
@@ -22,21 +21,19 @@ const (
 )
 
 // progress is a bar on stderr. It shows only on a terminal, and only once the
-// job has taken a second. It is safe for concurrent use.
+// job has taken a second. The job's own output goes through it, to keep clear of the bar.
 type progress struct {
-	label string
-	now   func() time.Time
-
-	mutex       sync.Mutex
-	terminal    io.Writer // nil if there is none
+	app         *app
+	label       string
 	done, total int
+	terminal    io.Writer // nil if there is none
 	nextDraw    time.Time
 	showing     bool
 }
 
 // startProgress begins a job of total steps; 0 means that their number is unknown.
 func (a *app) startProgress(label string, total int) *progress {
-	p := &progress{label: label, total: total, now: time.Now, nextDraw: time.Now().Add(progressDelay)}
+	p := &progress{app: a, label: label, total: total, nextDraw: time.Now().Add(progressDelay)}
 	if isTerminal(a.stderr) {
 		p.terminal = a.stderr
 	}
@@ -44,13 +41,11 @@ func (a *app) startProgress(label string, total int) *progress {
 }
 
 func (p *progress) advance(steps int) {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
 	p.done += steps
-	if p.terminal == nil || p.now().Before(p.nextDraw) {
+	if p.terminal == nil || time.Now().Before(p.nextDraw) {
 		return
 	}
-	p.nextDraw, p.showing = p.now().Add(progressInterval), true
+	p.nextDraw, p.showing = time.Now().Add(progressInterval), true
 	fmt.Fprint(p.terminal, "\r", p.line(), ansi.EraseLineRight)
 }
 
@@ -72,39 +67,32 @@ func (p *progress) line() string {
 		canvas.CharsetOf(os.Environ(), runtime.GOOS).Text(strings.Repeat("█", filled)+strings.Repeat("░", progressCells-filled)), 100*int64(done)/int64(p.total))
 }
 
-// clear takes the bar off the screen: call it before a message, and at the end.
+// clear takes the bar off the screen, until it next advances.
 func (p *progress) clear() {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
 	if p.showing {
 		fmt.Fprint(p.terminal, "\r", ansi.EraseLineRight)
 		p.showing = false
 	}
 }
 
-// above returns a writer of whole lines that doesn't run them into the bar.
-func (p *progress) above(w io.Writer) io.Writer {
-	if !isTerminal(w) {
-		return w
-	}
-	return clearingWriter{p, w}
+func (p *progress) warn(err error) {
+	p.clear()
+	p.app.warn(err)
 }
 
-// buffered is for much output, which the caller flushes. A buffer cuts lines, so
+// Write prints whole lines on stdout.
+func (p *progress) Write(lines []byte) (int, error) {
+	if p.showing && isTerminal(p.app.stdout) {
+		p.clear()
+	}
+	return p.app.stdout.Write(lines)
+}
+
+// buffered is stdout for much output, which the caller flushes. A buffer cuts lines, so
 // output to the terminal takes the place of the bar.
-func (p *progress) buffered(w io.Writer) *bufio.Writer {
-	if isTerminal(w) {
+func (p *progress) buffered() *bufio.Writer {
+	if isTerminal(p.app.stdout) {
 		p.terminal = nil
 	}
-	return bufio.NewWriterSize(w, 64<<10)
-}
-
-type clearingWriter struct {
-	bar *progress
-	io.Writer
-}
-
-func (w clearingWriter) Write(lines []byte) (int, error) {
-	w.bar.clear()
-	return w.Writer.Write(lines)
+	return bufio.NewWriterSize(p.app.stdout, 64<<10)
 }

@@ -61,7 +61,7 @@ func (a *app) printFileGames(path string) error {
 	var failure error
 	for g := range games {
 		if g.Err != nil {
-			err, failure = out.Flush(), exitError{code: exitBadInput}
+			err, failure = out.Flush(), exitWith(exitBadInput)
 			a.warn(fmt.Errorf("%s, %w", path, g.Err))
 		} else {
 			err = writeJSONLine(out, shownGame{g.Player(protocol.White), g.Player(protocol.Black), g.Result.String(), g.Plies, g.End.FEN(), false})

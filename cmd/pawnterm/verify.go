@@ -32,7 +32,7 @@ func verifyCommand(a *app) *cobra.Command {
 		if v.issuers, err = a.trustedIssuers(); err != nil {
 			return err
 		}
-		return v.run(a, gamefile.Find(paths, a.stdin))
+		return v.run(gamefile.Find(paths, a.stdin))
 	}
 	return cmd
 }
@@ -58,35 +58,27 @@ func collectLazily() {
 	debug.SetMemoryLimit(256 << 20)
 }
 
-func (v verification) run(a *app, inputs *gamefile.Inputs) error {
+func (v verification) run(inputs *gamefile.Inputs) error {
 	collectLazily()
-	bar := a.startProgress("Verifying", int(inputs.Size))
+	bar := v.app.startProgress("Verifying", int(inputs.Size))
 	defer bar.clear()
-	stdout := bar.above(a.stdout)
 
 	var games [exitBadInput + 1]int // by exit code
 	var worst exitCode
 	for checked := range gamefile.Map(inputs.Items(), v.check) {
 		if checked.err != nil {
-			bar.clear()
-			a.warn(checked.err)
-		} else if _, err := stdout.Write(checked.output); err != nil {
+			bar.warn(checked.err)
+		} else if _, err := bar.Write(checked.output); err != nil {
 			return err
 		}
 		games[checked.code]++
 		worst = max(worst, checked.code)
-		if inputs.Size == 0 {
-			checked.size = 1 // with no total, the bar counts games
-		}
-		bar.advance(checked.size)
+		bar.advanceBytes(checked.size)
 	}
 	if !v.app.json && games[0]+games[exitFailed]+games[exitBadInput] > 1 {
-		fmt.Fprintf(stdout, "%d verified, %d with something rejected, %d unreadable\n", games[0], games[exitFailed], games[exitBadInput])
+		fmt.Fprintf(bar, "%d verified, %d with something rejected, %d unreadable\n", games[0], games[exitFailed], games[exitBadInput])
 	}
-	if worst != 0 {
-		return exitError{code: worst}
-	}
-	return nil
+	return exitWith(worst)
 }
 
 // verdictLine is a line of `verify --json`.
