@@ -103,7 +103,6 @@ func exportEventGame(l *ledger.Ledger, key *keys.Private, e *event.Event, p even
 	if p.State() == event.ByHand {
 		a.Remark = fmt.Sprintf("Scored %s by the organiser.", p.Result())
 	}
-	var text bytes.Buffer
-	err = pgn.WriteAnnotated(&text, g, time.UnixMilli(int64(filed.Added)), a)
-	return text.Bytes(), errors.Join(err, writeExported(dir, reportName(p), append(g.Report().JSON(), '\n')))
+	text := pgn.Annotated(g, time.UnixMilli(int64(filed.Added)), a)
+	return text, writeExported(dir, reportName(p), append(g.Report().JSON(), '\n'))
 }

@@ -1,8 +1,8 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"iter"
@@ -14,6 +14,7 @@ import (
 
 	"pawnterm/internal/files/gamefile"
 	"pawnterm/internal/files/pgn"
+	"pawnterm/internal/review"
 	"pawnterm/internal/store"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
@@ -42,19 +43,18 @@ func exportCommand(a *app) *cobra.Command {
 	cmd.Flags().BoolVar(&annotate, "annotate", false, "add an engine's marks, better lines and evaluations to the PGN")
 	a.addReviewFlags(cmd)
 	cmd.RunE = func(_ *cobra.Command, names []string) (err error) {
-		var e exporter
-		if e.encode, err = a.exportFormat(format); err != nil {
-			return usageError(cmd, err)
-		}
-		if annotate && !strings.EqualFold(format, "pgn") {
+		e := exporter{format: strings.ToLower(format)}
+		switch {
+		case !slices.Contains([]string{"pgn", "report", "compact"}, e.format):
+			return usageError(cmd, fmt.Errorf("--format: %q is not a choice; write pgn, report or compact", format))
+		case e.format == "compact" && isTerminal(a.stdout):
+			return usageError(cmd, errors.New("a compact game is binary; send it to a file, with > game.bin"))
+		case annotate && e.format != "pgn":
 			return usageError(cmd, errors.New("--annotate needs --format pgn"))
-		}
-		if annotate {
-			analyst, err := a.startAnalyst(cmd.Context())
-			if err != nil {
+		case annotate:
+			if e.analyst, err = a.startAnalyst(cmd.Context()); err != nil {
 				return err
 			}
-			e.encode = pgnEncoder(annotator(cmd.Context(), analyst))
 		}
 		if e.issuers, err = a.trustedIssuers(); err != nil {
 			return err
@@ -62,33 +62,16 @@ func exportCommand(a *app) *cobra.Command {
 		if e.games, err = a.storeToRead(); err != nil {
 			return err
 		}
-		return e.run(a, names)
+		return e.run(cmd.Context(), a, names)
 	}
 	return cmd
-}
-
-// An encoder may return both a game and an error, when the game lacks something.
-type encoder func(store.Holding, store.Listed, protocol.Issuers) ([]byte, error)
-
-func (a *app) exportFormat(name string) (encoder, error) {
-	switch strings.ToLower(name) {
-	case "pgn":
-		return pgnEncoder(func(*game.Game) (pgn.Annotations, error) { return pgn.Annotations{}, nil }), nil
-	case "report":
-		return encodeReport, nil
-	case "compact":
-		if isTerminal(a.stdout) {
-			return nil, errors.New("a compact game is binary; send it to a file, with > game.bin")
-		}
-		return encodeCompact, nil
-	}
-	return nil, fmt.Errorf("--format: %q is not a choice; write pgn, report or compact", name)
 }
 
 type exporter struct {
 	games   *store.Store
 	issuers protocol.Issuers
-	encode  encoder
+	format  string
+	analyst *review.Analyst // nil without --annotate
 }
 
 // exportJob is a game to export, then also its bytes.
@@ -98,7 +81,7 @@ type exportJob struct {
 	err    error
 }
 
-func (e exporter) run(a *app, names []string) error {
+func (e exporter) run(ctx context.Context, a *app, names []string) error {
 	jobs, count, err := e.choose(names)
 	if err != nil {
 		return err
@@ -108,7 +91,7 @@ func (e exporter) run(a *app, names []string) error {
 	defer bar.clear()
 	out := bar.buffered()
 	var failure error
-	for job := range gamefile.Map(jobs, e.export) {
+	for job := range gamefile.Map(jobs, func(job exportJob) exportJob { return e.export(ctx, job) }) {
 		if _, err := out.Write(job.output); err != nil {
 			return err
 		}
@@ -142,21 +125,61 @@ func (e exporter) choose(names []string) (jobs iter.Seq[exportJob], count int, e
 	return slices.Values(named), len(named), nil
 }
 
-func (e exporter) export(job exportJob) exportJob {
+func (e exporter) export(ctx context.Context, job exportJob) exportJob {
 	if job.err != nil {
 		return job
 	}
-	held, err := e.games.Holding(job.listed.Game)
-	if err == nil {
-		job.output, err = e.encode(held, job.listed, e.issuers)
-	}
-	if err != nil {
-		job.err = fmt.Errorf("game %s: %w", job.listed.Game, err)
+	if job.output, job.err = e.encode(ctx, job.listed); job.err != nil {
+		job.err = fmt.Errorf("game %s: %w", job.listed.Game, job.err)
 	}
 	return job
 }
 
-func encodeReport(held store.Holding, _ store.Listed, issuers protocol.Issuers) ([]byte, error) {
+// encode may return both a game and an error, when the game lacks something.
+func (e exporter) encode(ctx context.Context, listed store.Listed) ([]byte, error) {
+	held, err := e.games.Holding(listed.Game)
+	if err != nil {
+		return nil, err
+	}
+	if e.format == "report" {
+		return encodeReport(held, e.issuers)
+	}
+	g, fault := held.Verify(e.issuers)
+	if g == nil {
+		return nil, fault
+	}
+	if fault != nil {
+		fault = withHint(fault, "Only the part that verifies was exported. --format report writes all that is stored.")
+	}
+	if e.format == "compact" {
+		return g.Compact(), fault
+	}
+	var date time.Time // nothing that is signed says when an imported game was played
+	if listed.PlayedHere() {
+		date = listed.Added
+	}
+	annotations, err := e.annotate(ctx, g)
+	if err != nil {
+		fault = errors.Join(fault, fmt.Errorf("exported without annotations: %w", err))
+	}
+	return pgn.Annotated(g, date, annotations), fault
+}
+
+func (e exporter) annotate(ctx context.Context, g *game.Game) (pgn.Annotations, error) {
+	if e.analyst == nil {
+		return pgn.Annotations{}, nil
+	}
+	if g.State().Phase != game.Ended {
+		return pgn.Annotations{}, errors.New("a game that could go on gets no help from an engine")
+	}
+	r, err := e.analyst.Review(ctx, g.State().Position.Line(), nil)
+	if err != nil {
+		return pgn.Annotations{}, err
+	}
+	return r.Annotations(), nil
+}
+
+func encodeReport(held store.Holding, issuers protocol.Issuers) ([]byte, error) {
 	const nextStep = "Export it with --format compact or pgn, or import a report of it."
 	report, whole, err := held.Signed(issuers)
 	switch {
@@ -174,43 +197,4 @@ func encodeReport(held store.Holding, _ store.Listed, issuers protocol.Issuers) 
 	text := report.JSON()
 	_, unreadable := protocol.ParseReport(text)
 	return append(text, '\n'), cmp.Or(err, unreadable)
-}
-
-// pgnEncoder writes a game also when it can't be annotated.
-func pgnEncoder(annotate func(*game.Game) (pgn.Annotations, error)) encoder {
-	return func(held store.Holding, listed store.Listed, issuers protocol.Issuers) ([]byte, error) {
-		g, fault := verifiedPart(held, issuers)
-		if g == nil {
-			return nil, fault
-		}
-		var date time.Time // nothing that is signed says when an imported game was played
-		if listed.PlayedHere() {
-			date = listed.Added
-		}
-		annotations, err := annotate(g)
-		if err != nil {
-			fault = errors.Join(fault, fmt.Errorf("exported without annotations: %w", err))
-		}
-		var text bytes.Buffer
-		if err := pgn.WriteAnnotated(&text, g, date, annotations); err != nil {
-			return nil, err
-		}
-		return text.Bytes(), fault
-	}
-}
-
-func encodeCompact(held store.Holding, _ store.Listed, issuers protocol.Issuers) ([]byte, error) {
-	g, fault := verifiedPart(held, issuers)
-	if g == nil {
-		return nil, fault
-	}
-	return g.Compact(), fault
-}
-
-func verifiedPart(held store.Holding, issuers protocol.Issuers) (*game.Game, error) {
-	g, err := held.Verify(issuers)
-	if g != nil && err != nil {
-		err = withHint(err, "Only the part that verifies was exported. --format report writes all that is stored.")
-	}
-	return g, err
 }

@@ -2,16 +2,13 @@ package main
 
 import (
 	"context"
-	"errors"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"pawnterm/internal/config"
 	"pawnterm/internal/engine"
-	"pawnterm/internal/files/pgn"
 	"pawnterm/internal/review"
-	"pawnterm/protocol/game"
 )
 
 func (a *app) addReviewFlags(cmd *cobra.Command) {
@@ -47,17 +44,4 @@ func (a *app) startAnalyst(ctx context.Context) (*review.Analyst, error) {
 	analyst := a.analyst(cfg, options)
 	a.closers = append(a.closers, analyst.Close)
 	return analyst, badInput(analyst.Start(ctx))
-}
-
-func annotator(ctx context.Context, analyst *review.Analyst) func(*game.Game) (pgn.Annotations, error) {
-	return func(g *game.Game) (pgn.Annotations, error) {
-		if g.State().Phase != game.Ended {
-			return pgn.Annotations{}, errors.New("a game that could go on gets no help from an engine")
-		}
-		r, err := analyst.Review(ctx, g.State().Position.Line(), nil)
-		if err != nil {
-			return pgn.Annotations{}, err
-		}
-		return r.Annotations(), nil
-	}
 }

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -212,13 +213,12 @@ func TestPGNExtractReadsAnAnnotatedGame(t *testing.T) {
 	program := testenv.Program(t, "pgn-extract")
 	g := gametest.New(gametest.Config{}).Move("e4", "e5", "Bc4", "Qg5", "Qh5", "Qxd2+", "Bxd2", "Nf6", "Qxf7+", "Kd8", "Qxf8+").Game
 	r, err := NewAnalyst("builtin", nil, "").Review(t.Context(), g.State().Position.Line(), nil)
-	var text strings.Builder
-	if err := errors.Join(err, pgn.WriteAnnotated(&text, g, time.Time{}, r.Annotations())); err != nil {
+	if err != nil {
 		t.Fatal(err)
 	}
 	var complaints strings.Builder
 	extract := exec.CommandContext(t.Context(), program, "--quiet", "-s", "-F", "-w", "100000")
-	extract.Stdin, extract.Stderr = strings.NewReader(text.String()), &complaints
+	extract.Stdin, extract.Stderr = bytes.NewReader(pgn.Annotated(g, time.Time{}, r.Annotations())), &complaints
 	read, err := extract.Output()
 	for _, want := range []string{g.State().Position.FEN(), "Qxd2+ $4", "[%eval ", "(3... "} {
 		if err != nil || complaints.Len() > 0 || !strings.Contains(string(read), want) {

@@ -2,6 +2,7 @@
 package pgn
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"io"
@@ -27,7 +28,8 @@ const (
 // Write writes one game and the blank line after it, so games can follow each other.
 // The text is UTF-8. A zero date is written as unknown.
 func Write(w io.Writer, g *game.Game, date time.Time) error {
-	return WriteAnnotated(w, g, date, Annotations{})
+	_, err := w.Write(Annotated(g, date, Annotations{}))
+	return err
 }
 
 // Annotations is what a review or a tournament adds to a game.
@@ -47,9 +49,9 @@ type Note struct {
 	Better  []board.Move // legal play in place of the move
 }
 
-// WriteAnnotated is Write with NAGs, comments and variations.
-func WriteAnnotated(w io.Writer, g *game.Game, date time.Time, a Annotations) error {
-	var text strings.Builder
+// Annotated is what Write writes, with NAGs, comments and variations.
+func Annotated(g *game.Game, date time.Time, a Annotations) []byte {
+	var text bytes.Buffer
 	state := g.State()
 	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`)
 	for _, t := range tags(g.Genesis(), state, date, a) {
@@ -64,8 +66,7 @@ func WriteAnnotated(w io.Writer, g *game.Game, date time.Time, a Annotations) er
 	}
 	wrap(&text, append(pieces, Result(state).String()))
 	text.WriteString("\n\n")
-	_, err := io.WriteString(w, text.String())
-	return err
+	return text.Bytes()
 }
 
 type tag struct{ name, value string }
@@ -87,8 +88,8 @@ func tags(genesis *protocol.Genesis, state game.State, date time.Time, a Annotat
 		{"Site", site},
 		{"Date", day},
 		{"Round", cmp.Or(a.Round, "-")},
-		{"White", name(white)},
-		{"Black", name(black)},
+		{"White", cmp.Or(protocol.Printable(white.User, maxValue), "?")},
+		{"Black", cmp.Or(protocol.Printable(black.User, maxValue), "?")},
 		{"Result", Result(state).String()},
 		{"Annotator", protocol.Printable(a.By, maxValue)},
 		{"BlackKey", black.Device.Fingerprint()},
@@ -101,13 +102,6 @@ func tags(genesis *protocol.Genesis, state game.State, date time.Time, a Annotat
 		{"Variation", variation},
 		{"WhiteKey", white.Device.Fingerprint()},
 	}
-}
-
-func name(player protocol.Cert) string {
-	if name := protocol.Printable(player.User, maxValue); name != "" {
-		return name
-	}
-	return "?"
 }
 
 // Result is what the Result tag says: none unless the game is final.
@@ -186,7 +180,7 @@ func clock(left clocks.Millis) string {
 	return strings.TrimSuffix(text, ".0")
 }
 
-func wrap(text *strings.Builder, pieces []string) {
+func wrap(text *bytes.Buffer, pieces []string) {
 	column := 0
 	for _, piece := range pieces {
 		switch {

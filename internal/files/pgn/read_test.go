@@ -170,12 +170,8 @@ func TestOurOwnExportReadsBack(t *testing.T) {
 	table := sitDown(t, `a "b" \`, "Zoë", protocol.TimeControl{Initial: 60_000})
 	table.play("e4 e5 Qh5 Nc6", 1000)
 	export := func() *Game {
-		var text strings.Builder
 		notes := []Note{2: {Glyph: "?!", Eval: "-0.3", Comment: "Too early.", Better: []board.Move{{From: 6, To: 21}}}}
-		if err := WriteAnnotated(&text, table.game, time.Time{}, Annotations{By: "me", Notes: notes}); err != nil {
-			t.Fatal(err)
-		}
-		return readAll(t, text.String())[0]
+		return readAll(t, string(Annotated(table.game, time.Time{}, Annotations{By: "me", Notes: notes})))[0]
 	}
 	g := export()
 	if step := g.Steps()[3]; summary([]*Game{g}) != `a "b" \ e4 e5 Qh5?! Nc6 *` || step.Eval != "-0.3" || step.Comment != "Too early. (2. Nf3)" || !g.MayGoOn() {
