@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pawnterm/cmd/pawnterm/console"
 	"pawnterm/internal/device/session"
 	"pawnterm/internal/view"
 	"pawnterm/keys"
@@ -108,7 +109,7 @@ func (f *playFlags) adjust(ctx context.Context, a *app, p *plan, peer string) (e
 	}
 	if a.given("engine") {
 		if !f.hasScreen() {
-			runInBackground()
+			console.RunInBackground()
 		}
 		p.Player, err = a.openEngine(ctx)
 	}

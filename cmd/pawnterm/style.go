@@ -8,6 +8,8 @@ import (
 	"charm.land/lipgloss/v2"
 	"charm.land/lipgloss/v2/table"
 	"github.com/charmbracelet/colorprofile"
+
+	"pawnterm/cmd/pawnterm/console"
 )
 
 // The styles of command output. Text that has them is written through styled.
@@ -46,7 +48,7 @@ func faintLabels(_, column int) lipgloss.Style { return lipgloss.NewStyle().Fain
 // styled reduces the styles that are written to w to those that it can show.
 func styled(w io.Writer) *colorprofile.Writer {
 	out := colorprofile.NewWriter(w, os.Environ())
-	if file, ok := w.(*os.File); ok && !enableEscapes(file) {
+	if file, ok := w.(*os.File); ok && !console.EnableEscapes(file) {
 		out.Profile = colorprofile.NoTTY
 	}
 	return out

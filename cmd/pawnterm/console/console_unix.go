@@ -18,6 +18,13 @@ import (
 	"pawnterm/ui/term"
 )
 
+// EnableEscapes reports whether escape codes may be written, which here they always may.
+func EnableEscapes(*os.File) bool { return true }
+
+// RunInBackground lets `play --engine … &` see the end of its input, where the
+// shell would stop it for reading the terminal.
+func RunInBackground() { signal.Ignore(syscall.SIGTTIN) }
+
 func followSignals(ctx context.Context, terminal *term.Terminal) {
 	signals, changed := make(chan os.Signal, 1), make(chan struct{}, 1)
 	signal.Notify(signals, syscall.SIGWINCH, syscall.SIGCONT)
