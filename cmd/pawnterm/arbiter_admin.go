@@ -60,16 +60,7 @@ func writeCaseRow(out io.Writer, c ledger.Case) error {
 }
 
 type caseLine struct {
-	GameID      protocol.GameID  `json:"game_id"`
-	White       string           `json:"white"`
-	Black       string           `json:"black"`
-	State       string           `json:"state"`
-	Result      string           `json:"result"`
-	Termination string           `json:"termination"`
-	Closed      bool             `json:"closed"`
-	Plies       int              `json:"plies"`
-	Time        string           `json:"time"`
-	Mode        string           `json:"mode"`
+	gameLine
 	MarkedRated bool             `json:"marked_rated"`
 	Rated       bool             `json:"rated"`
 	Rating      ratings.Counting `json:"rating"`
@@ -80,19 +71,11 @@ type caseLine struct {
 }
 
 func writeCaseJSON(out io.Writer, c ledger.Case) error {
-	l, reported := c.ListedAt(ledger.Now()), []string{}
-	for side, at := range c.Reported {
-		if at != 0 {
-			reported = append(reported, protocol.Side(side).String())
-		}
-	}
+	l := c.ListedAt(ledger.Now())
 	counting, _ := ratings.CountingOf(c, ledger.Now())
 	return writeJSONLine(out, caseLine{
-		GameID: c.Game, White: c.Names[protocol.White], Black: c.Names[protocol.Black],
-		State: string(l.Status), Result: c.Outcome.Result.String(), Termination: c.Outcome.Termination.String(),
-		Closed: c.Closed, Plies: c.Plies, Time: c.Time.String(), Mode: c.Mode.String(),
-		MarkedRated: c.Rated, Rated: counting == ratings.Counts, Rating: counting,
-		Certified: c.Certified, Public: c.Public, Reported: reported, Added: timestamp(l.Added),
+		gameLine: gameLineOf(l), MarkedRated: c.Rated, Rated: counting == ratings.Counts, Rating: counting,
+		Certified: c.Certified, Public: c.Public, Reported: sidesWith(c.Reported), Added: timestamp(l.Added),
 	})
 }
 

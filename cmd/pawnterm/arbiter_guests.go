@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -106,11 +107,13 @@ func hostGuests(arbiter *server.Server, setup server.Config, door stdnet.Listene
 		at.Play = page + view.PlayPath
 	}
 	ctx, closeDoor := context.WithCancel(context.Background())
-	doorClosed := make(chan struct{})
+	var serving sync.WaitGroup
 	front := sshfront.Config{
 		Host: host, HostKey: keys.FromSeed(arbiter.Secret("ssh host key")).Ed25519(), Limits: sshfront.DefaultLimits(), Log: setup.Log,
 		Options: func(visit view.Visit, terminal string) ui.Options {
-			options := guestOptions(terminal)
+			// A guest gets nothing of the operator's settings, and no engine to review with.
+			options := screenOptions(config.Default(), terminal)
+			options.Guest = true
 			options.Collection = collection{
 				read:    func(read func(*store.Store) error) error { return host.ReadGames(visit, read) },
 				issuers: func() (protocol.Issuers, error) { return arbiter.Issuers(), nil },
@@ -124,16 +127,12 @@ func hostGuests(arbiter *server.Server, setup server.Config, door stdnet.Listene
 	if door != nil {
 		hostKey, _ := ssh.NewPublicKey(front.HostKey.Public()) // it takes any Ed25519 key
 		at.SSH, at.SSHFingerprint = net.Reachable(door.Addr().String(), ""), ssh.FingerprintSHA256(hostKey)
+		serving.Go(func() {
+			if err := sshfront.Serve(ctx, door, front); err != nil {
+				setup.Log.Error("guests can no longer come by ssh", "err", err)
+			}
+		})
 	}
-	go func() {
-		defer close(doorClosed)
-		if door == nil {
-			return
-		}
-		if err := sshfront.Serve(ctx, door, front); err != nil {
-			setup.Log.Error("guests can no longer come by ssh", "err", err)
-		}
-	}()
 	arbiter.OpenToGuests(server.GuestDoors{SSH: at.sshCommand(), Pages: map[string]http.Handler{
 		guest.DownloadsPath: host.Downloads(),
 		view.PlayPath:       web.New(host),
@@ -141,13 +140,6 @@ func hostGuests(arbiter *server.Server, setup server.Config, door stdnet.Listene
 	return at, func() {
 		closeDoor()
 		host.Close()
-		<-doorClosed
+		serving.Wait()
 	}, nil
-}
-
-// guestOptions takes nothing from the operator's settings, and has no engine to review with.
-func guestOptions(terminal string) ui.Options {
-	options := screenOptions(config.Default(), terminal)
-	options.Guest = true
-	return options
 }

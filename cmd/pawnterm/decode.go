@@ -34,9 +34,9 @@ func decodeCommand(a *app) *cobra.Command {
 			"Kinds for --as:\n" + kindList(),
 		Example: "  pawnterm decode 08 0007 000004d2\n  pawnterm decode --as pong --json pong.hex\n  pawnterm decode frames.log",
 		RunE: func(_ *cobra.Command, args []string) error {
-			inspect, err := inspector(as)
-			if err != nil {
-				return badInput(err)
+			kind, err := protocol.ParseKind(as)
+			if err != nil && as != "" {
+				return badInput(fmt.Errorf("--as: %w", err))
 			}
 			source, name, err := a.openDecodeInput(args)
 			if err != nil {
@@ -50,7 +50,10 @@ func decodeCommand(a *app) *cobra.Command {
 			if err != nil {
 				return badInput(err)
 			}
-			return a.showInspection(inspect(data), data)
+			if as == "" {
+				return a.showInspection(protocol.Detect(data), data)
+			}
+			return a.showInspection(protocol.Inspect(kind, data), data)
 		},
 	})
 	cmd.Flags().StringVar(&as, "as", "", "read the bytes as a `KIND` of message (default: detect it)")
@@ -68,17 +71,6 @@ func kindList() string {
 		list.WriteString("  " + string(kind))
 	}
 	return list.String()
-}
-
-func inspector(as string) (func([]byte) protocol.Inspection, error) {
-	if as == "" {
-		return protocol.Detect, nil
-	}
-	kind, err := protocol.ParseKind(as)
-	if err != nil {
-		return nil, fmt.Errorf("--as: %w", err)
-	}
-	return func(data []byte) protocol.Inspection { return protocol.Inspect(kind, data) }, nil
 }
 
 // openDecodeInput takes the arguments as hex if they are, and else as a file's name.

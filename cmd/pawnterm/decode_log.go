@@ -120,7 +120,7 @@ func readTurn(line []byte, talk *view.Conversation) (turn, error) {
 func writeTurn(w io.Writer, t turn) {
 	style := lipgloss.NewStyle().Bold(t.Direction == "in")
 	if !t.Valid {
-		style = failureStyle()
+		style = broken
 	}
 	_, clock, _ := strings.Cut(strings.TrimSuffix(t.Time, "Z"), "T")
 	arrow := map[string]string{"in": "<-", "out": "->", "note": "!!"}[t.Direction]

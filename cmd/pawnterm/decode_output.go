@@ -81,10 +81,10 @@ func writeDecoded(w io.Writer, in protocol.Inspection, data []byte) error {
 	if in.Err != nil {
 		t.failure(in.Err, read)
 	}
-	for i, fact := range in.Derived {
-		if i == 0 {
-			t.out.WriteString("\n")
-		}
+	if len(in.Derived) > 0 {
+		t.out.WriteString("\n")
+	}
+	for _, fact := range in.Derived {
 		fmt.Fprintf(&t.out, "%s %s\n", padded(faint.Render(fact.Name), 12), fact.Value)
 	}
 	_, err := io.WriteString(styled(w), t.out.String())
@@ -113,15 +113,13 @@ func (t *decodeTable) fields(in protocol.Inspection) (read int) {
 	for i, f := range in.Fields {
 		style := lipgloss.NewStyle().Foreground(palette[i%len(palette)])
 		if in.Err != nil && in.Err.Offset == f.Offset && in.Err.Field == f.Name {
-			style = failureStyle()
+			style = broken
 		}
 		t.field(f, style)
 		read = f.Offset + f.Length
 	}
 	return read
 }
-
-func failureStyle() lipgloss.Style { return bad.Bold(true) }
 
 func (t *decodeTable) field(f protocol.Field, style lipgloss.Style) {
 	scope, leaf := splitFieldName(f.Name)
@@ -154,18 +152,14 @@ func (t *decodeTable) failure(err *protocol.DecodeError, read int) {
 	if limit := decodeUnreadRows * decodeBytesPerRow; unread.Length > limit {
 		unread.Value, unread.Length = fmt.Sprintf("the first %d of %d bytes", limit, unread.Length), limit
 	}
-	mark := fmt.Sprintf("%7s%s\n", "", failureStyle().Render("^ "+err.Cause.Error()))
-	if err.Offset < read {
+	mark := fmt.Sprintf("%7s%s\n", "", broken.Render("^ "+err.Cause.Error()))
+	style := broken
+	if err.Offset < read { // the fault is in the last field shown
 		t.out.WriteString(mark)
-	}
-	style := faint
-	if err.Offset >= read {
-		style = failureStyle()
+		style, mark = faint, ""
 	}
 	if unread.Length > 0 {
 		t.field(unread, style)
 	}
-	if err.Offset >= read {
-		t.out.WriteString(mark)
-	}
+	t.out.WriteString(mark)
 }

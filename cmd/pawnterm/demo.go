@@ -14,8 +14,8 @@ import (
 	"pawnterm/ui/term"
 )
 
-// demoCommand takes nothing from the app, so it can't touch the user's home.
-func demoCommand(*app) *cobra.Command {
+// demoCommand is not given the app, so it can't touch the user's home.
+func demoCommand() *cobra.Command {
 	options := demo.Options{First: demo.FairGame()}
 	command := &cobra.Command{
 		Use:   "demo [ATTACK]",

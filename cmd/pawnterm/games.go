@@ -133,36 +133,53 @@ func standing(l store.Listed) string {
 	return words
 }
 
-type listedGame struct {
-	GameID       protocol.GameID `json:"game_id"`
-	White        string          `json:"white"`
-	Black        string          `json:"black"`
-	State        game.Status     `json:"state"`
-	Result       string          `json:"result"`
-	Termination  string          `json:"termination"`
-	Closed       bool            `json:"closed"`
-	Plies        int             `json:"plies"`
-	Time         string          `json:"time"`
-	Mode         string          `json:"mode"`
-	Rated        bool            `json:"rated"`
-	Added        string          `json:"added"`
-	Played       []string        `json:"played"`
-	Imported     bool            `json:"imported"`
-	Resumable    bool            `json:"resumable"`
-	AwaitsUpload bool            `json:"awaiting_upload"`
+// gameLine is how a line of `games --json` and of `arbiter games --json` begins.
+type gameLine struct {
+	GameID      protocol.GameID `json:"game_id"`
+	White       string          `json:"white"`
+	Black       string          `json:"black"`
+	State       game.Status     `json:"state"`
+	Result      string          `json:"result"`
+	Termination string          `json:"termination"`
+	Closed      bool            `json:"closed"`
+	Plies       int             `json:"plies"`
+	Time        string          `json:"time"`
+	Mode        string          `json:"mode"`
+}
+
+func gameLineOf(l store.Listed) gameLine {
+	return gameLine{
+		GameID: l.Game, White: l.Names[protocol.White], Black: l.Names[protocol.Black],
+		State: l.Status, Result: l.Outcome.Result.String(), Termination: l.Outcome.Termination.String(),
+		Closed: l.Closed, Plies: l.Plies, Time: l.Time.String(), Mode: l.Mode.String(),
+	}
+}
+
+// sidesWith names the sides whose value is not zero.
+func sidesWith[T comparable](bySide [2]T) []string {
+	var zero T
+	names := []string{}
+	for side, value := range bySide {
+		if value != zero {
+			names = append(names, protocol.Side(side).String())
+		}
+	}
+	return names
+}
+
+type storedGameLine struct {
+	gameLine
+	Rated        bool     `json:"rated"`
+	Added        string   `json:"added"`
+	Played       []string `json:"played"`
+	Imported     bool     `json:"imported"`
+	Resumable    bool     `json:"resumable"`
+	AwaitsUpload bool     `json:"awaiting_upload"`
 }
 
 func writeGameJSON(out io.Writer, l store.Listed) error {
-	played := []string{}
-	for side, seated := range l.Played {
-		if seated {
-			played = append(played, protocol.Side(side).String())
-		}
-	}
-	return writeJSONLine(out, listedGame{
-		GameID: l.Game, White: l.Names[protocol.White], Black: l.Names[protocol.Black],
-		State: l.Status, Result: l.Outcome.Result.String(), Termination: l.Outcome.Termination.String(),
-		Closed: l.Closed, Plies: l.Plies, Time: l.Time.String(), Mode: l.Mode.String(), Rated: l.Rated,
-		Added: timestamp(l.Added), Played: played, Imported: l.Imported, Resumable: l.Resumable, AwaitsUpload: l.AwaitsUpload,
+	return writeJSONLine(out, storedGameLine{
+		gameLine: gameLineOf(l), Rated: l.Rated, Added: timestamp(l.Added), Played: sidesWith(l.Played),
+		Imported: l.Imported, Resumable: l.Resumable, AwaitsUpload: l.AwaitsUpload,
 	})
 }

@@ -48,7 +48,7 @@ func (a *app) identity(d device) identity {
 		Config:      a.configFile(),
 	}
 	if id.Certified {
-		id.Expires = timestamp(time.Unix(int64(cert.Expires), 0))
+		id.Expires = timestamp(cert.Expires.Time())
 	}
 	if d.enrolment != nil {
 		id.Arbiter = d.enrolment.Address

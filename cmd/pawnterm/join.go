@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -99,8 +98,7 @@ func (a *app) printJoined(e *config.Enrolment, asked string, o joinOptions) erro
 	}
 	if a.json {
 		fmt.Fprint(a.stderr, "Joined the arbiter.\n", whatIsShared)
-		expires := timestamp(time.Unix(int64(cert.Expires), 0))
-		return writeJSONLine(a.stdout, joinedLine{cert.User, e.Address, key.Fingerprint(), cert.KeyID, key[:], expires})
+		return writeJSONLine(a.stdout, joinedLine{cert.User, e.Address, key.Fingerprint(), cert.KeyID, key[:], timestamp(cert.Expires.Time())})
 	}
 	_, err := fmt.Fprintf(a.stdout, "Joined the arbiter at %s as %s.\nIts key, now pinned, is %s\n%s", e.Address, name, key.Fingerprint(), whatIsShared)
 	if o.fingerprint == "" {

@@ -8,18 +8,15 @@ import (
 )
 
 // Only scripts/release builds this file: a Markdown parser would slow every start.
-func buildCommands() []*cobra.Command { return []*cobra.Command{manualCommand()} }
-
-func manualCommand() *cobra.Command {
-	return &cobra.Command{
+func addManualCommand(root *cobra.Command) {
+	root.AddCommand(&cobra.Command{
 		Use:    "manual DIR",
 		Hidden: true,
 		Args:   cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			root := cmd.Root()
+		RunE: func(_ *cobra.Command, args []string) error {
 			root.DisableAutoGenTag = true
 			header := &doc.GenManHeader{Section: "1", Source: "pawnterm " + root.Version, Manual: "pawnterm manual"}
 			return doc.GenManTree(root, header, args[0])
 		},
-	}
+	})
 }

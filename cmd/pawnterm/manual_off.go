@@ -4,5 +4,5 @@ package main
 
 import "github.com/spf13/cobra"
 
-// buildCommands are those that only scripts/release needs, and builds with the tag "manual".
-func buildCommands() []*cobra.Command { return nil }
+// addManualCommand adds one only for scripts/release, which builds with the tag "manual".
+func addManualCommand(*cobra.Command) {}

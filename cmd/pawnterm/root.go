@@ -44,7 +44,7 @@ func newRoot(a *app) *cobra.Command {
 		arbiterCommand(a),
 		conformanceCommand(a),
 		decodeCommand(a),
-		demoCommand(a),
+		demoCommand(),
 		doctorCommand(a),
 		drillCommand(a),
 		exportCommand(a),
@@ -59,7 +59,7 @@ func newRoot(a *app) *cobra.Command {
 		verifyCommand(a),
 		watchCommand(a),
 	)
-	root.AddCommand(buildCommands()...)
+	addManualCommand(root)
 	return root
 }
 

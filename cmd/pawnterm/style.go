@@ -14,11 +14,12 @@ import (
 
 // The styles of command output. Text that has them is written through styled.
 var (
-	bold  = lipgloss.NewStyle().Bold(true)
-	faint = lipgloss.NewStyle().Faint(true)
-	good  = lipgloss.NewStyle().Foreground(lipgloss.Green)
-	warn  = lipgloss.NewStyle().Foreground(lipgloss.Yellow)
-	bad   = lipgloss.NewStyle().Foreground(lipgloss.Red)
+	bold   = lipgloss.NewStyle().Bold(true)
+	faint  = lipgloss.NewStyle().Faint(true)
+	good   = lipgloss.NewStyle().Foreground(lipgloss.Green)
+	warn   = lipgloss.NewStyle().Foreground(lipgloss.Yellow)
+	bad    = lipgloss.NewStyle().Foreground(lipgloss.Red)
+	broken = bad.Bold(true)
 )
 
 // padded fills a column of so many cells, for rows that are printed as they come. Longer text is not cut.

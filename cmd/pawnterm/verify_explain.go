@@ -7,6 +7,7 @@ import (
 	"text/tabwriter"
 
 	"pawnterm/clocks"
+	"pawnterm/internal/files/pgn"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 )
@@ -47,8 +48,7 @@ func explainSteps(g *game.Game) []explainedStep {
 			Void: step.Void, Effect: effectInWords(before, s),
 		}
 		if ply, played := step.Played(); played {
-			number := ply.Position.Ply() + 1
-			explained.Record = fmt.Sprintf("%d%s %s", number/2, [...]string{".", "..."}[number%2], ply.SAN)
+			explained.Record = pgn.Number(ply.Position.Ply()-1) + " " + ply.SAN
 			explained.Think = &ply.Think
 		}
 		for _, t := range step.Transits {
