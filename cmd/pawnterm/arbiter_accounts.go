@@ -33,7 +33,7 @@ func (a *app) listAccounts(ctx context.Context, command string) error {
 	if err != nil {
 		return err
 	}
-	judge, err := engine.Open(ctx, command)
+	judge, err := engine.Setup{Command: command}.Open(ctx)
 	if err != nil {
 		return err
 	}

@@ -40,7 +40,7 @@ func Default() *Config {
 	return &Config{
 		Discovery: true,
 		Time:      protocol.TimeControl{Initial: 300 * clocks.Second, Increment: 3 * clocks.Second},
-		UI:        defaultUI(),
+		UI:        UI{Theme: BuiltinThemes()[0], Bell: true, Chat: true, Mouse: true},
 	}
 }
 

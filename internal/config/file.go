@@ -52,7 +52,7 @@ func Parse(document []byte) (*Config, error) {
 	if err := toml.Unmarshal(document, &struct{}{}); err != nil {
 		return nil, syntaxError(document, err)
 	}
-	r := reader{config: Default()}
+	r := reader{config: Default(), lines: lines{}}
 	r.parser.Reset(document)
 	var table []string
 	for r.parser.NextExpression() {
@@ -110,9 +110,6 @@ func (r *reader) locate(table []string, node *unstable.Node) (key []string, name
 	var last unstable.Range
 	for parts := node.Key(); parts.Next(); {
 		key, last = append(key, string(parts.Node().Data)), parts.Node().Raw
-	}
-	if r.lines == nil {
-		r.lines = lines{}
 	}
 	name = strings.Join(key, ".")
 	r.lines[name] = r.parser.Shape(last).Start.Line

@@ -44,10 +44,6 @@ func BuiltinThemes() []string {
 	return []string{"walnut", "slate", "moss", "plum", "colorblind", "projector"}
 }
 
-func defaultUI() UI {
-	return UI{Theme: BuiltinThemes()[0], Bell: true, Chat: true, Mouse: true}
-}
-
 func (u *UI) settings() settings {
 	return settings{
 		"theme": parsed(&u.Theme, func(name string) (string, error) { return strings.ToLower(name), nil }),

@@ -53,13 +53,10 @@ type builtin struct {
 // Builtin is the built-in opponent. The seed decides among moves that it finds about as good.
 func Builtin(seed uint64) Engine { return builtin{seed: seed} }
 
-// BuiltinAt is the built-in opponent at a level.
-func BuiltinAt(seed uint64, level Level) Engine { return builtin{seed, min(level, MaxLevel)} }
-
 // AtLevel is the built-in opponent at another level. Any other engine, and level 0, change nothing.
 func AtLevel(e Engine, level Level) Engine {
 	if b, ok := e.(builtin); ok && level > 0 {
-		return BuiltinAt(b.seed, level)
+		return builtin{b.seed, min(level, MaxLevel)}
 	}
 	return e
 }

@@ -29,12 +29,6 @@ type Engine interface {
 // BuiltinCommand is the command that opens the built-in opponent.
 const BuiltinCommand = "builtin"
 
-// Open starts BuiltinCommand or a UCI engine's command line, whose words may be
-// in quotes. The context limits only the start.
-func Open(ctx context.Context, command string) (Engine, error) {
-	return Setup{Command: command}.Open(ctx)
-}
-
 // Analysis is what an engine makes of a position.
 type Analysis struct {
 	Score Score

@@ -16,7 +16,7 @@ func match(t *testing.T, stronger, weaker Level, games int) (wins, draws, losses
 	for game := range uint64(games) {
 		side := protocol.Side(game % 2)
 		var players [2]mover
-		players[side], players[side.Other()] = moverOf(t, BuiltinAt(2*game, stronger), ample), moverOf(t, BuiltinAt(2*game+1, weaker), ample)
+		players[side], players[side.Other()] = moverOf(t, AtLevel(Builtin(2*game), stronger), ample), moverOf(t, AtLevel(Builtin(2*game+1), weaker), ample)
 		switch end := playOut(t, board.Start(), 1000, players); {
 		case end.Ending() != protocol.Checkmate:
 			draws++
@@ -50,7 +50,7 @@ func TestHigherLevelsSeeFurther(t *testing.T) {
 	const fork = "r3k3/pp3ppp/8/3N4/8/8/PP3PPP/4K3 w - - 0 1"
 	for level := Level(5); level <= MaxLevel; level++ {
 		p := fen(t, fork)
-		if got := p.SAN(moverOf(t, BuiltinAt(1, level), ample)(p)); got != "Nc7+" {
+		if got := p.SAN(moverOf(t, AtLevel(Builtin(1), level), ample)(p)); got != "Nc7+" {
 			t.Errorf("%v played %s", level, got)
 		}
 	}

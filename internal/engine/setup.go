@@ -30,13 +30,11 @@ func ParseLevel(text string) (Level, error) {
 	return Level(n), nil
 }
 
-func (l Level) String() string { return fmt.Sprintf("level %d", l) }
-
 func (l Level) appendTo(name string) string {
 	if l == 0 {
 		return name
 	}
-	return name + " (" + l.String() + ")"
+	return fmt.Sprintf("%s (level %d)", name, l)
 }
 
 // LevelIn is the level that an engine's name ends in, or 0.
@@ -66,7 +64,7 @@ func ParseOption(text string) (Option, error) {
 
 // Setup says which engine to start, and how.
 type Setup struct {
-	Command string // as for Open
+	Command string // BuiltinCommand, or a UCI engine's command line, whose words may be in quotes
 	Level   Level
 	Options []Option // these win over Level and AllCores
 	// AllCores lets a UCI engine search on several cores, up to maxThreads.
@@ -84,7 +82,7 @@ func (s Setup) Open(ctx context.Context) (Engine, error) {
 	case len(s.Options) > 0:
 		return nil, errors.New("the built-in engine has no options; name a UCI engine with --engine")
 	}
-	return BuiltinAt(rand.Uint64(), s.Level), nil
+	return AtLevel(Builtin(rand.Uint64()), s.Level), nil
 }
 
 // Strongest is the command of a Stockfish that is installed, or else BuiltinCommand.

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -48,7 +47,6 @@ type uci struct {
 	process  *process
 	patience patience
 	closed   atomic.Bool
-	closing  sync.Once
 
 	turn   chan struct{} // held for a whole search; a mutex could not be left when a context ends
 	owed   bool          // the bestmove of an abandoned search is still to come
@@ -237,10 +235,8 @@ func (e *uci) fail(cause error) error {
 }
 
 func (e *uci) Close() error {
-	e.closing.Do(func() {
-		e.closed.Store(true)
-		e.process.send("stop", "quit")
-		e.process.end(exitGrace)
-	})
+	e.closed.Store(true)
+	e.process.send("stop", "quit")
+	e.process.end(exitGrace)
 	return nil
 }

@@ -15,7 +15,7 @@ import (
 func stockfish(t *testing.T) Engine {
 	t.Helper()
 	testenv.Program(t, "stockfish")
-	e, err := Open(t.Context(), "stockfish")
+	e, err := Setup{Command: "stockfish"}.Open(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -50,7 +50,7 @@ func TestStockfish(t *testing.T) {
 
 func TestOpenNamesWhatIsMissing(t *testing.T) {
 	for command, want := range map[string]string{"": "empty", "no-such-engine --fast": "not found"} {
-		if _, err := Open(t.Context(), command); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "builtin") {
+		if _, err := (Setup{Command: command}).Open(t.Context()); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "builtin") {
 			t.Errorf("%q gave %v", command, err)
 		}
 	}

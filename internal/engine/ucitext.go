@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -34,10 +35,7 @@ func positionCommand(p *board.Position) string {
 
 // parseBestMove reads the words after "bestmove".
 func parseBestMove(fields []string, p *board.Position) (board.Move, error) {
-	text := ""
-	if len(fields) > 0 {
-		text = fields[0]
-	}
+	text := cmp.Or(fields...)
 	if m, ok := moveNamed(text, p); ok {
 		return m, nil
 	}

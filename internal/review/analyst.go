@@ -31,7 +31,7 @@ type Analyst struct {
 }
 
 // NewAnalyst uses the engine that command starts or, if that is "", the strongest that it
-// finds. It keeps finished reviews in a folder, unless that is "".
+// finds. It keeps finished reviews in a folder.
 func NewAnalyst(command string, options []engine.Option, folder string) *Analyst {
 	if command == "" {
 		command = engine.Strongest()

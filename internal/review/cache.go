@@ -49,9 +49,6 @@ func (c cache) path(positions []*board.Position) string {
 func (c cache) load(positions []*board.Position) Review {
 	r := Of(positions)
 	var saved savedReview
-	if c.folder == "" {
-		return r
-	}
 	file, err := os.ReadFile(c.path(positions))
 	if err != nil || json.Unmarshal(file, &saved) != nil || len(saved.Scores) != len(positions) || len(saved.Lines) != len(positions) || len(saved.Sound) != len(positions) {
 		return r
@@ -71,7 +68,7 @@ func (c cache) save(r Review) {
 		saved.Scores, saved.Lines = append(saved.Scores, a.Score), append(saved.Lines, strings.Trim(fmt.Sprint(a.Line), "[]"))
 		saved.Sound = append(saved.Sound, !a.Shallow)
 	}
-	if file, err := json.Marshal(saved); c.folder != "" && err == nil && os.MkdirAll(c.folder, 0o700) == nil {
+	if file, err := json.Marshal(saved); err == nil && os.MkdirAll(c.folder, 0o700) == nil {
 		_ = os.WriteFile(c.path(r.Positions), file, 0o600)
 		c.prune()
 	}

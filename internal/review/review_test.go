@@ -119,7 +119,7 @@ func TestEachEngineFindsTheBlunder(t *testing.T) {
 				testenv.Program(t, "stockfish")
 			}
 			_, positions := stepsOf(t, strings.NewReader(scholarsMate))
-			analyst, updates := NewAnalyst(command, nil, ""), 0
+			analyst, updates := NewAnalyst(command, nil, t.TempDir()), 0
 			defer analyst.Close()
 			r, err := analyst.Review(t.Context(), positions, func(partial Review) {
 				if updates++; partial.Analysed() != updates {
@@ -212,7 +212,7 @@ func TestTheOldestReviewGivesWay(t *testing.T) {
 func TestPGNExtractReadsAnAnnotatedGame(t *testing.T) {
 	program := testenv.Program(t, "pgn-extract")
 	g := gametest.New(gametest.Config{}).Move("e4", "e5", "Bc4", "Qg5", "Qh5", "Qxd2+", "Bxd2", "Nf6", "Qxf7+", "Kd8", "Qxf8+").Game
-	r, err := NewAnalyst("builtin", nil, "").Review(t.Context(), g.State().Position.Line(), nil)
+	r, err := NewAnalyst("builtin", nil, t.TempDir()).Review(t.Context(), g.State().Position.Line(), nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -28,10 +28,6 @@ type opponent struct {
 	stop    context.CancelFunc // the device that runs now
 }
 
-func newOpponent(s *Session) *opponent {
-	return &opponent{session: s, key: opponentKey(s.cfg.Device.Key), stop: func() {}}
-}
-
 // opponentKey follows from the user's key, so it is the same in every run and needs no file.
 func opponentKey(users *keys.Private) *keys.Private {
 	secret := users.Sign([]byte("pawnterm: the key of the built-in opponent"))

@@ -69,7 +69,7 @@ func Open(ctx context.Context, cfg Config) (*Session, error) {
 func (s *Session) Start(goal Goal) error {
 	device := s.links.describe(s.cfg.Device)
 	if device.Random = rand.Reader; s.cfg.Opponent != nil {
-		device.Bot = newOpponent(s)
+		device.Bot = &opponent{session: s, key: opponentKey(device.Key), stop: func() {}}
 	}
 	s.spawn(func() { s.Run(s.ctx, device, s.cfg.Store, s.links.network(s.cfg.Unlisted)) })
 	if s.cfg.Player != nil {
