@@ -41,7 +41,10 @@ type turn struct {
 
 // showConversation reads on past a damaged line, which a run that was killed can leave in the middle of a log.
 func (a *app) showConversation(input io.Reader, name string, all bool) error {
-	out, talk := bufio.NewWriter(styled(a.stdout)), view.NewConversation()
+	// The styles are reduced before the buffer, which would cut escape codes and characters in two.
+	out, buffer := styled(a.stdout), bufio.NewWriter(a.stdout)
+	out.Forward = buffer
+	talk := view.NewConversation()
 	var damage error
 	var hidden, wrong, number int
 	lines := bufio.NewScanner(input)
@@ -75,7 +78,7 @@ func (a *app) showConversation(input io.Reader, name string, all bool) error {
 	if err := lines.Err(); err != nil {
 		damage = fmt.Errorf("%s, line %d: %w (a line holds at most %d KiB)", name, number+1, err, maxLogLine>>10)
 	}
-	switch err := out.Flush(); {
+	switch err := buffer.Flush(); {
 	case err != nil:
 		return err
 	case damage != nil:
