@@ -32,6 +32,9 @@ func joinCommand(a *app) *cobra.Command {
 			"On a device that has joined, `pawnterm join --name NEW` renames the account.",
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if o.newCode && o.signOut || (o.newCode || o.signOut) && a.given("code") {
+				return usageError(cmd, errors.New("--code, --new-code and --sign-out-everywhere exclude each other"))
+			}
 			if o.newCode || o.signOut {
 				return a.manageAccount(cmd.Context(), o)
 			}
@@ -45,7 +48,6 @@ func joinCommand(a *app) *cobra.Command {
 	flags.StringVar(&o.request.Code, "code", "", "join an existing account with a one-time `CODE`")
 	flags.BoolVar(&o.newCode, "new-code", false, "make a one-time code for another device of this account")
 	flags.BoolVar(&o.signOut, "sign-out-everywhere", false, "revoke every other device of this account")
-	cmd.MarkFlagsMutuallyExclusive("code", "new-code", "sign-out-everywhere")
 	return cmd
 }
 
