@@ -82,9 +82,9 @@ func (a *app) serveArbiter(cmd *cobra.Command, o serveOptions) error {
 		Limits: server.DefaultLimits(), Log: slog.New(slog.NewTextHandler(a.stderr, &slog.HandlerOptions{Level: level})),
 	}
 	setup.API, setup.Page, err = server.Listen(cfg.Listen, cfg.Interface, o.page)
-	var door stdnet.Listener
+	var sshListener stdnet.Listener
 	if err == nil {
-		door, err = o.listenForSSH(setup, cfg.Listen)
+		sshListener, err = o.listenForSSH(setup, cfg.Listen)
 	}
 	if _, bad := errors.AsType[server.AddressError](err); bad {
 		return badInput(err)
@@ -106,7 +106,7 @@ func (a *app) serveArbiter(cmd *cobra.Command, o serveOptions) error {
 	line := arbiterListening{Event: "listening", Addr: setup.Join, Page: s.PageAddress(), Fingerprint: key.Fingerprint(), KeyID: id, Key: key[:]}
 	if o.guests {
 		var stopGuests func()
-		if line.guestAddresses, stopGuests, err = hostGuests(s, setup, door, o.seats); err != nil {
+		if line.guestAddresses, stopGuests, err = hostGuests(s, setup, sshListener, o.seats); err != nil {
 			return err
 		}
 		defer stopGuests() // after the arbiter, which would else see them all leave their games

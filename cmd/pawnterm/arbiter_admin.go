@@ -52,7 +52,7 @@ func writeCaseRow(out io.Writer, c ledger.Case) error {
 	l := c.ListedAt(ledger.Now())
 	counting, _ := ratings.CountingOf(c, ledger.Now())
 	l.Rated = counting == ratings.Counts
-	words := standing(l)
+	words := resultWords(l)
 	if c.Rated && !l.Rated {
 		words += ", not rated: " + strings.ReplaceAll(string(counting), "_", " ")
 	}

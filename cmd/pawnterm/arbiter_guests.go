@@ -62,11 +62,11 @@ func (f *guestFlags) listenForSSH(setup server.Config, apiAddr string) (stdnet.L
 		return nil, nil
 	}
 	_, apiPort, _, _ := net.SplitListen(apiAddr) // the API listens there already
-	door, err := server.ListenBeside(setup.API, apiPort != 0, sshPortDistance, "--ssh", f.ssh)
-	if err == nil && door == nil && setup.Page == nil {
+	sshListener, err := server.ListenBeside(setup.API, apiPort != 0, sshPortDistance, "--ssh", f.ssh)
+	if err == nil && sshListener == nil && setup.Page == nil {
 		err = badInput(errors.New("with --ssh off and --page off, a guest has no way in"))
 	}
-	return door, err
+	return sshListener, err
 }
 
 // guestAddresses is what --guests adds to the line that `arbiter serve` prints.
@@ -94,8 +94,8 @@ func (g guestAddresses) text() (lines string) {
 	return lines
 }
 
-// hostGuests opens the arbiter to guests until stop is called. door is for ssh, and may be nil.
-func hostGuests(arbiter *server.Server, setup server.Config, door stdnet.Listener, seats int) (at guestAddresses, stop func(), err error) {
+// hostGuests opens the arbiter to guests until stop is called. sshListener may be nil.
+func hostGuests(arbiter *server.Server, setup server.Config, sshListener stdnet.Listener, seats int) (at guestAddresses, stop func(), err error) {
 	limits := guest.DefaultLimits()
 	limits.Seats = seats
 	host, err := guest.Open(guest.Config{Arbiter: arbiter, Dir: filepath.Join(setup.Dir, "guests"), Limits: limits, Log: setup.Log})
@@ -106,7 +106,7 @@ func hostGuests(arbiter *server.Server, setup server.Config, door stdnet.Listene
 	if page != "" {
 		at.Play = page + view.PlayPath
 	}
-	ctx, closeDoor := context.WithCancel(context.Background())
+	ctx, stopSSH := context.WithCancel(context.Background())
 	var serving sync.WaitGroup
 	front := sshfront.Config{
 		Host: host, HostKey: keys.FromSeed(arbiter.Secret("ssh host key")).Ed25519(), Limits: sshfront.DefaultLimits(), Log: setup.Log,
@@ -124,11 +124,11 @@ func hostGuests(arbiter *server.Server, setup server.Config, door stdnet.Listene
 			return options
 		},
 	}
-	if door != nil {
+	if sshListener != nil {
 		hostKey, _ := ssh.NewPublicKey(front.HostKey.Public()) // it takes any Ed25519 key
-		at.SSH, at.SSHFingerprint = net.Reachable(door.Addr().String(), ""), ssh.FingerprintSHA256(hostKey)
+		at.SSH, at.SSHFingerprint = net.Reachable(sshListener.Addr().String(), ""), ssh.FingerprintSHA256(hostKey)
 		serving.Go(func() {
-			if err := sshfront.Serve(ctx, door, front); err != nil {
+			if err := sshfront.Serve(ctx, sshListener, front); err != nil {
 				setup.Log.Error("guests can no longer come by ssh", "err", err)
 			}
 		})
@@ -138,7 +138,7 @@ func hostGuests(arbiter *server.Server, setup server.Config, door stdnet.Listene
 		view.PlayPath:       web.New(host),
 	}})
 	return at, func() {
-		closeDoor()
+		stopSSH()
 		host.Close()
 		serving.Wait()
 	}, nil

@@ -44,7 +44,7 @@ func (a *app) showConversation(input io.Reader, name string, all bool) error {
 	// The styles are reduced before the buffer, which would cut escape codes and characters in two.
 	out, buffer := styled(a.stdout), bufio.NewWriter(a.stdout)
 	out.Forward = buffer
-	talk := view.NewConversation()
+	conversation := view.NewConversation()
 	var damage error
 	var hidden, wrong, number int
 	lines := bufio.NewScanner(input)
@@ -53,7 +53,7 @@ func (a *app) showConversation(input io.Reader, name string, all bool) error {
 		if number++; len(bytes.TrimSpace(lines.Bytes())) == 0 {
 			continue
 		}
-		t, err := readTurn(lines.Bytes(), talk)
+		t, err := readTurn(lines.Bytes(), conversation)
 		if t.Line = number; err != nil {
 			if damage == nil {
 				damage = fmt.Errorf("%s, line %d, is no line of a log: %w", name, number, err)
@@ -89,7 +89,7 @@ func (a *app) showConversation(input io.Reader, name string, all bool) error {
 	return nil
 }
 
-func readTurn(line []byte, talk *view.Conversation) (turn, error) {
+func readTurn(line []byte, conversation *view.Conversation) (turn, error) {
 	var logged loggedFrame
 	if err := json.Unmarshal(bytes.TrimPrefix(line, []byte("\uFEFF")), &logged); err != nil {
 		return turn{}, err
@@ -109,7 +109,7 @@ func readTurn(line []byte, talk *view.Conversation) (turn, error) {
 		if err != nil || len(frame) == 0 {
 			return turn{}, errors.New("its hex is no frame's bytes")
 		}
-		said := talk.Hear(uint32(logged.Link), frame, logged.Ordered)
+		said := conversation.Hear(uint32(logged.Link), frame, logged.Ordered)
 		t.Type, t.Summary, t.Valid, t.routine = protocol.FrameType(frame[0]).String(), said.Summary, said.Valid, said.Routine
 	default:
 		return turn{}, errors.New("its direction is not in, out or note")

@@ -97,5 +97,5 @@ func (a *app) printCue(cue drill.Cue) {
 		_ = writeJSONLine(a.stdout, cue)
 		return
 	}
-	_, _ = styled(a.stderr).WriteString(hanging(warn.Render(fmt.Sprintf("   >  %-*s", drillNameCells, cue.Drill)), cue.Text))
+	_, _ = styled(a.stderr).WriteString(besideLabel(warn.Render(fmt.Sprintf("   >  %-*s", drillNameCells, cue.Drill)), cue.Text))
 }

@@ -31,14 +31,14 @@ func drillList(drills []drill.Drill) string {
 		case d.NotLive == "":
 			mark = "*"
 		}
-		out.WriteString(hanging(fmt.Sprintf("  %-*s%s ", drillNameCells-2, d.Name, mark), d.Title))
+		out.WriteString(besideLabel(fmt.Sprintf("  %-*s%s ", drillNameCells-2, d.Name, mark), d.Title))
 	}
 	out.WriteString("\n* can also grade a live peer: pawnterm drill run --against PEER\nc can do so with --cues\n")
 	return out.String()
 }
 
-// hanging wraps text, which may be the peer's, beside a label.
-func hanging(label, text string) string {
+// besideLabel wraps text, which may be the peer's, with a hanging indent.
+func besideLabel(label, text string) string {
 	cells := lipgloss.Width(label)
 	wrapped := lipgloss.Wrap(protocol.Printable(text, maxLineCells), drillTextCells-cells, "")
 	return label + strings.ReplaceAll(wrapped, "\n", "\n"+strings.Repeat(" ", cells)) + "\n"
@@ -68,17 +68,19 @@ func (t *drillTable) row(g gradedDrill) string {
 	if g.drill.OurRule {
 		name += ourRuleMark
 	}
-	text += hanging(fmt.Sprintf("%s  %-*s", grade, drillNameCells, name), g.Observed)
+	text += besideLabel(fmt.Sprintf("%s  %-*s", grade, drillNameCells, name), g.Observed)
 	if !g.Pass {
-		text += hanging(faint.Render(fmt.Sprintf("      %*s", drillNameCells, "expected: ")), g.Expected)
+		text += besideLabel(faint.Render(fmt.Sprintf("      %*s", drillNameCells, "expected: ")), g.Expected)
 	}
 	return text
 }
 
 func drillStory(g gradedDrill, grade string) string {
 	const labelCells = 10
-	paragraph := func(label, text string) string { return hanging("  "+padded(faint.Render(label), labelCells), text) }
-	text, plan := hanging(fmt.Sprintf("%s  %s: ", grade, bold.Render(g.Name)), g.drill.Title), "Trick"
+	paragraph := func(label, text string) string {
+		return besideLabel("  "+padded(faint.Render(label), labelCells), text)
+	}
+	text, plan := besideLabel(fmt.Sprintf("%s  %s: ", grade, bold.Render(g.Name)), g.drill.Title), "Trick"
 	if g.drill.Honest {
 		plan = "Plan"
 	}
@@ -114,7 +116,7 @@ func (t *drillTable) footer(all []gradedDrill) string {
 		if len(names[reason]) <= mostNamed {
 			text = strings.Join(names[reason], ", ") + ": " + reason
 		}
-		out.WriteString(hanging(faint.Render(fmt.Sprintf("%4d  ", len(names[reason]))), text))
+		out.WriteString(besideLabel(faint.Render(fmt.Sprintf("%4d  ", len(names[reason]))), text))
 	}
 	if !t.stories && len(all) > 0 {
 		out.WriteString("\n")

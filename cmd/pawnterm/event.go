@@ -212,13 +212,13 @@ func findPairing(e *event.Event, which string, round int) (*event.Pairing, error
 	const shortestID = 4
 	id, unknown := findPlayer(e, which)
 	prefix := strings.ToLower(strings.TrimSpace(which))
-	var all, needy []*event.Pairing
+	var all, undecided []*event.Pairing
 	for i := range e.Pairings {
 		p := &e.Pairings[i]
 		named := unknown == nil && p.Has(id) || unknown != nil && len(prefix) >= shortestID && p.HasGame() && strings.HasPrefix(p.Game.ID.String(), prefix)
 		if named && p.State() != event.Bye && (round == 0 || p.Round == round) {
 			if all = append(all, p); p.NeedsOrganiser() {
-				needy = append(needy, p)
+				undecided = append(undecided, p)
 			}
 		}
 	}
@@ -226,8 +226,8 @@ func findPairing(e *event.Event, which string, round int) (*event.Pairing, error
 	switch {
 	case len(all) == 1:
 		return all[0], nil
-	case len(needy) == 1:
-		return needy[0], nil
+	case len(undecided) == 1:
+		return undecided[0], nil
 	case len(all) == 0:
 		return nil, withHint(fmt.Errorf("%q names no such game in %s", which, e.Name), hint)
 	}

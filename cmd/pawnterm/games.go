@@ -75,7 +75,7 @@ func (a *app) listGames(filter store.Filter, last int) error {
 	case count == 0:
 		fmt.Fprintln(a.stderr, "No games yet. Play one with `pawnterm`, or with `pawnterm solo`.")
 	default:
-		write = func(out io.Writer, l store.Listed) error { return writeGameRow(out, l, standing(l)) }
+		write = func(out io.Writer, l store.Listed) error { return writeGameRow(out, l, resultWords(l)) }
 		writeGameHeading(out)
 	}
 	defer bar.clear()
@@ -113,7 +113,7 @@ func nameColumn(name string) string {
 	return padded(protocol.Printable(name, cells), cells)
 }
 
-func standing(l store.Listed) string {
+func resultWords(l store.Listed) string {
 	words := string(l.Status)
 	switch l.Status {
 	case game.Final:

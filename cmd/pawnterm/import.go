@@ -53,8 +53,8 @@ type importer struct {
 	worst   exitCode
 }
 
-// arrival is one game of the input, verified or not.
-type arrival struct {
+// incomingGame is one game of the input, verified or not.
+type incomingGame struct {
 	file, where string
 	size        int
 	verified    *store.Import
@@ -65,7 +65,7 @@ func (im *importer) run(inputs *gamefile.Inputs) error {
 	collectLazily()
 	im.bar = im.app.startProgress("Importing", int(inputs.Size))
 	defer im.bar.clear()
-	var batch []arrival
+	var batch []incomingGame
 	var batchBytes int
 	for next := range gamefile.Map(inputs.Items(), im.verify) {
 		im.bar.advanceBytes(next.size)
@@ -88,8 +88,8 @@ func (im *importer) run(inputs *gamefile.Inputs) error {
 	return im.conclude()
 }
 
-func (im *importer) verify(item gamefile.Item) arrival {
-	next := arrival{file: item.File, where: item.Where(), size: len(item.Data)}
+func (im *importer) verify(item gamefile.Item) incomingGame {
+	next := incomingGame{file: item.File, where: item.Where(), size: len(item.Data)}
 	report, err := item.Report()
 	if err != nil {
 		next.err = badInput(err)
@@ -105,13 +105,13 @@ func (im *importer) verify(item gamefile.Item) arrival {
 	return next
 }
 
-func (im *importer) refuse(bad arrival) {
+func (im *importer) refuse(bad incomingGame) {
 	im.bar.warn(fmt.Errorf("%s: %w", bad.where, bad.err))
 	im.refused++
 	im.worst = max(im.worst, exitCodeOf(bad.err))
 }
 
-func (im *importer) commit(batch []arrival) error {
+func (im *importer) commit(batch []incomingGame) error {
 	verified := make([]*store.Import, len(batch))
 	for i := range batch {
 		verified[i] = batch[i].verified
@@ -139,7 +139,7 @@ type importedGame struct {
 	File   string          `json:"file"`
 }
 
-func (im *importer) announce(stored arrival) error {
+func (im *importer) announce(stored incomingGame) error {
 	im.effects[stored.verified.Effect]++
 	if stored.verified.Retired {
 		im.bar.warn(withHint(fmt.Errorf("game %s has records that this device signed but this store lacks", stored.verified.Game),

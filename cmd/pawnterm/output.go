@@ -42,7 +42,7 @@ func printResult[T any](a *app, text string, objects ...T) error {
 }
 
 // writeJSONLine prints one object on one line, in one write.
-func writeJSONLine[T any](w io.Writer, object T) error {
+func writeJSONLine(w io.Writer, object any) error {
 	var line bytes.Buffer
 	encoder := json.NewEncoder(&line)
 	encoder.SetEscapeHTML(false)
@@ -74,7 +74,7 @@ func escapeControls(line []byte) []byte {
 }
 
 // isTerminal takes one of the app's streams.
-func isTerminal[Stream any](stream Stream) bool {
-	file, ok := any(stream).(*os.File)
+func isTerminal(stream any) bool {
+	file, ok := stream.(*os.File)
 	return ok && term.IsTerminal(file.Fd())
 }

@@ -35,7 +35,7 @@ func assess(d *board.Diagram) Centipawns {
 		if worth[side] = 100*material[side] + middlegame[side]; material[other] <= endgameMaterial {
 			worth[side] = 100*material[side] + endgame[side]
 		}
-		if mopping(material[side], material[other]) {
+		if onlyMateIsLeft(material[side], material[other]) {
 			// A mate needs their king at the edge, and ours beside it.
 			worth[side] += 10*(6-centrality(kings[other])) + 8*(14-distance(kings[0], kings[1])) - 5*centrality(kings[side])
 		}
@@ -43,8 +43,8 @@ func assess(d *board.Diagram) Centipawns {
 	return Centipawns(worth[d.Turn()] - worth[d.Turn().Other()])
 }
 
-// mopping reports whether a side is ahead of an opponent with next to nothing left.
-func mopping(own, other int) bool { return other <= board.Rook.Value() && own > other }
+// onlyMateIsLeft reports whether a side is ahead of an opponent with next to nothing left.
+func onlyMateIsLeft(own, other int) bool { return other <= board.Rook.Value() && own > other }
 
 func placement(piece board.Piece, s board.Square, endgame bool) int {
 	advance := s.Rank()

@@ -11,24 +11,24 @@ import (
 
 // Without a level the built-in opponent is meant to be beaten. It looks one move ahead for
 // each side, so it keeps its pieces but walks into forks, and it never misses a mate in two.
-var casual = effort{depth: 2, nodes: 20_000, whim: 20, matesIn: 2}
+var casual = effort{depth: 2, nodes: 20_000, noise: 20, matesIn: 2}
 
 // efforts is by Level.
 var efforts = [MaxLevel + 1]effort{
 	casual,
-	{depth: 1, nodes: 20_000, whim: 900},
-	{depth: 1, nodes: 20_000, whim: 300},
-	{depth: 1, nodes: 20_000, whim: 60},
+	{depth: 1, nodes: 20_000, noise: 900},
+	{depth: 1, nodes: 20_000, noise: 300},
+	{depth: 1, nodes: 20_000, noise: 60},
 	casual,
-	{depth: 3, nodes: 20_000, whim: 12, matesIn: 2},
-	{depth: maxDepth, nodes: 16_000, whim: 8, matesIn: 2},
-	{depth: maxDepth, nodes: 50_000, whim: 6, matesIn: 2},
-	{depth: maxDepth, nodes: 200_000, whim: 4, matesIn: 2},
+	{depth: 3, nodes: 20_000, noise: 12, matesIn: 2},
+	{depth: maxDepth, nodes: 16_000, noise: 8, matesIn: 2},
+	{depth: maxDepth, nodes: 50_000, noise: 6, matesIn: 2},
+	{depth: maxDepth, nodes: 200_000, noise: 4, matesIn: 2},
 }
 
 var (
 	// finishing is the least effort once there is only a mate left to find.
-	finishing = effort{depth: 8, nodes: 30_000, whim: 1, matesIn: 2}
+	finishing = effort{depth: 8, nodes: 30_000, noise: 1, matesIn: 2}
 	judging   = effort{depth: maxDepth, nodes: 400_000, matesIn: 2}
 )
 
@@ -41,7 +41,7 @@ const builtinShare = 40
 // effort bounds a search by counting, so that a seed gives the same game on any machine that is in time.
 type effort struct {
 	depth, nodes int
-	whim         Centipawns // the most that chance adds to a move's worth
+	noise        Centipawns // the most that chance adds to a move's worth
 	matesIn      int        // it never misses a mate in that many moves
 }
 
@@ -70,7 +70,7 @@ func (b builtin) Move(ctx context.Context, r Request) (board.Move, error) {
 	if len(p.Legal()) == 0 {
 		return board.Move{}, errNoMove
 	}
-	if mopping(p.Material(p.Turn()), p.Material(p.Turn().Other())) && effort.nodes < finishing.nodes {
+	if onlyMateIsLeft(p.Material(p.Turn()), p.Material(p.Turn().Other())) && effort.nodes < finishing.nodes {
 		effort = finishing
 	}
 	return b.think(ctx, p, effort, r.limit(builtinShare)).line[0], ctx.Err()
@@ -91,22 +91,22 @@ func (b builtin) Analyse(ctx context.Context, p *board.Position, limit clocks.Mi
 	return Analysis{Score: score, Line: best.line, Shallow: best.depth < forkDepth && !score.Mate}, ctx.Err()
 }
 
-func (b builtin) think(ctx context.Context, p *board.Position, effort effort, limit clocks.Millis) option {
+func (b builtin) think(ctx context.Context, p *board.Position, effort effort, limit clocks.Millis) candidate {
 	ctx, cancel := context.WithTimeout(ctx, limit.Duration())
 	defer cancel()
 	for moves := 1; moves <= effort.matesIn; moves++ {
 		for code, m := range p.Legal() {
 			if next, _ := p.Play(protocol.Op(code)); isLost(next, moves-1) {
-				return option{line: []board.Move{m}, worth: mateNow - Centipawns(2*moves-1)}
+				return candidate{line: []board.Move{m}, worth: mateNow - Centipawns(2*moves-1)}
 			}
 		}
 	}
 	chance := rand.New(rand.NewPCG(b.seed, uint64(p.Ply())))
-	options := make([]option, len(p.Legal()))
+	candidates := make([]candidate, len(p.Legal()))
 	for code, m := range p.Legal() {
-		options[code] = option{line: []board.Move{m}, whim: Centipawns(chance.IntN(int(effort.whim) + 1))}
+		candidates[code] = candidate{line: []board.Move{m}, noise: Centipawns(chance.IntN(int(effort.noise) + 1))}
 	}
-	return newSearch(p, effort.nodes, ctx.Done()).deepen(options, effort.depth)
+	return newSearch(p, effort.nodes, ctx.Done()).deepen(candidates, effort.depth)
 }
 
 // isLost reports whether the side to move is mated now or, whatever it does, within that many moves.

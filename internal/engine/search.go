@@ -19,11 +19,11 @@ const (
 	promisingMoves = 4
 )
 
-// option is a move at the root, with the play that is expected to follow it.
-type option struct {
-	line        []board.Move
-	worth, whim Centipawns
-	depth       int // to which all moves were compared with it
+// candidate is a move at the root, with the play that is expected to follow it.
+type candidate struct {
+	line         []board.Move
+	worth, noise Centipawns
+	depth        int // to which all moves were compared with it
 }
 
 // try is a move with its chances to refute.
@@ -69,36 +69,36 @@ func (s *search) play(m board.Move) bool {
 
 func (s *search) takeBack() { s.path = s.path[:len(s.path)-1] }
 
-func (s *search) deepen(options []option, depth int) option {
-	for i := range options {
-		s.play(options[i].line[0])
-		options[i].worth = -assess(s.here())
+func (s *search) deepen(candidates []candidate, depth int) candidate {
+	for i := range candidates {
+		s.play(candidates[i].line[0])
+		candidates[i].worth = -assess(s.here())
 		s.takeBack()
 	}
-	bestFirst := func(a, b option) int { return cmp.Compare(b.worth+b.whim, a.worth+a.whim) }
-	slices.SortStableFunc(options, bestFirst)
-	best := options[0]
+	bestFirst := func(a, b candidate) int { return cmp.Compare(b.worth+b.noise, a.worth+a.noise) }
+	slices.SortStableFunc(candidates, bestFirst)
+	best := candidates[0]
 	for d := 1; d <= depth && max(best.worth, -best.worth) < mating; d++ {
 		bar := -2 * mateNow
-		for i := range options {
-			o := &options[i]
-			s.play(o.line[0])
-			o.worth = -s.worth(d-1, -mateNow, o.whim-bar)
+		for i := range candidates {
+			c := &candidates[i]
+			s.play(c.line[0])
+			c.worth = -s.worth(d-1, -mateNow, c.noise-bar)
 			s.takeBack()
 			if s.nodes < 0 {
 				return best // the last depth's best went first, so whatever has beaten it is sound
 			}
-			if max(o.worth, -o.worth) > mating {
-				o.whim = 0 // the shorter mate is not a matter of taste
+			if max(c.worth, -c.worth) > mating {
+				c.noise = 0 // the shorter mate is not a matter of taste
 			}
-			if o.worth+o.whim > bar {
-				o.line = slices.Concat(o.line[:1], s.lines[1])
-				best, bar = *o, o.worth+o.whim
+			if c.worth+c.noise > bar {
+				c.line = slices.Concat(c.line[:1], s.lines[1])
+				best, bar = *c, c.worth+c.noise
 				best.depth = d - 1
 			}
 		}
 		best.depth = d
-		slices.SortStableFunc(options, bestFirst)
+		slices.SortStableFunc(candidates, bestFirst)
 	}
 	return best
 }

@@ -37,7 +37,7 @@ const (
 
 var (
 	errClosed = errors.New("the engine has been closed")
-	errLate   = errors.New("late")
+	errLate   = errors.New("the engine did not answer in time")
 )
 
 type uci struct {
@@ -48,9 +48,9 @@ type uci struct {
 	patience patience
 	closed   atomic.Bool
 
-	turn   chan struct{} // held for a whole search; a mutex could not be left when a context ends
-	owed   bool          // the bestmove of an abandoned search is still to come
-	broken error
+	turn         chan struct{} // held for a whole search; a mutex could not be left when a context ends
+	bestMoveOwed bool          // the bestmove of an abandoned search is still to come
+	broken       error
 }
 
 func openUCI(ctx context.Context, setup Setup, patience patience) (Engine, error) {
@@ -168,14 +168,14 @@ func (e *uci) search(ctx context.Context, p *board.Position, command string, lim
 	if e.broken != nil {
 		return board.Move{}, e.broken
 	}
-	if e.owed {
+	if e.bestMoveOwed {
 		if _, err := e.awaitStopped(ctx, nil); err != nil {
 			return board.Move{}, err
 		}
 	}
 	e.process.send(positionCommand(p), command)
 	answer, err := e.await(ctx, "bestmove", limit.Duration(), see)
-	if e.owed = err != nil; e.owed {
+	if e.bestMoveOwed = err != nil; e.bestMoveOwed {
 		e.process.send("stop")
 	}
 	if errors.Is(err, errLate) {
@@ -196,7 +196,7 @@ func (e *uci) awaitStopped(ctx context.Context, see func([]string)) ([]string, e
 	if errors.Is(err, errLate) {
 		return nil, e.fail(fmt.Errorf("hung: it gave no move within %v of being told to stop", e.patience.stop))
 	}
-	e.owed = err != nil
+	e.bestMoveOwed = err != nil
 	return answer, err
 }
 

@@ -48,15 +48,15 @@ type seat struct {
 func (b Bot) Run(ctx context.Context, runner *node.Runner) error {
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
-	at := &seat{Bot: b, runner: runner}
+	seated := &seat{Bot: b, runner: runner}
 	var thinkingOn turn
 	stopThinking := func() {}
 	for s := range runner.Latest(ctx) {
-		at.answer(ctx, s)
+		seated.answer(ctx, s)
 		if now := turnOf(s.Table); now != thinkingOn {
 			stopThinking()
 			if thinkingOn = now; now != (turn{}) {
-				stopThinking = at.think(ctx, s.Table, func(err error) { fail(engineError{err}) })
+				stopThinking = seated.think(ctx, s.Table, func(err error) { fail(engineError{err}) })
 			}
 		}
 	}
