@@ -15,6 +15,8 @@ type hostPort struct {
 	portGiven bool
 }
 
+func (a hostPort) String() string { return stdnet.JoinHostPort(a.host, strconv.Itoa(int(a.port))) }
+
 // parseHostPort reads host, host:port, :port, an IPv6 address, [IPv6] or [IPv6]:port.
 func parseHostPort(text string) (hostPort, error) {
 	text = strings.TrimSpace(text)
@@ -74,4 +76,16 @@ var loopback = netip.AddrFrom4([4]byte{127, 0, 0, 1})
 func addrPortOf(addr stdnet.Addr) netip.AddrPort {
 	udp, _ := addr.(*stdnet.UDPAddr)
 	return netip.AddrPortFrom(udp.AddrPort().Addr().Unmap(), udp.AddrPort().Port())
+}
+
+// SplitListen reads a listen setting, and says whether it names its port.
+func SplitListen(text string) (host string, port Port, portGiven bool, err error) {
+	addr, err := parseListen(text)
+	return addr.host, addr.port, addr.portGiven, err
+}
+
+// WithPort turns an address as a person wrote it into host:port.
+func WithPort(text string) (string, error) {
+	addr, err := parseHostPort(text)
+	return addr.String(), err
 }

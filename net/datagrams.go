@@ -20,10 +20,6 @@ type datagram struct {
 	frame []byte
 }
 
-func newDatagramQueue() *datagramQueue {
-	return &datagramQueue{timer: time.NewTimer(0)}
-}
-
 // add drops what does not fit: the stream carries everything that matters.
 func (q *datagramQueue) add(frame []byte, delays ...time.Duration) {
 	frame = slices.Clone(frame)

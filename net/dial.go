@@ -14,14 +14,9 @@ import (
 	"pawnterm/keys"
 )
 
-// Dial opens a link to host[:port] or a ws:// address. A nil want takes any device; otherwise another device's
-// answer is a *WrongKeyError. ctx bounds only the dial. The handler is told of the link
-// from another goroutine, possibly before Dial returns.
-func (e *Endpoint) Dial(ctx context.Context, addr string, want *keys.Public) (Link, error) {
-	return e.DialAny(ctx, []string{addr}, want)
-}
-
-// DialAny dials all the addresses of one device at once, and opens one link, to the first that answers.
+// DialAny dials a ws:// address, or every host[:port] of one device at once, and opens one link, to the first
+// that answers. A nil want takes any device; otherwise another device's answer is a *WrongKeyError. ctx bounds
+// only the dial. The handler is told of the link from another goroutine, possibly before DialAny returns.
 func (e *Endpoint) DialAny(ctx context.Context, addrs []string, want *keys.Public) (Link, error) {
 	if len(addrs) == 1 && IsWebSocket(addrs[0]) {
 		return e.dialWebSocket(ctx, addrs[0], want)

@@ -48,7 +48,7 @@ type wish struct {
 
 // A worker is a running segment, as its Discovery knows it.
 type worker struct {
-	reach
+	mdnsInterface
 	stop   context.CancelFunc
 	wishes chan wish
 	seen   []announcement
@@ -129,21 +129,21 @@ func (d *Discovery) update(change func()) {
 	}
 }
 
-// followInterfaces keeps one worker on each interface in reach, and replaces it when its addresses change.
+// followInterfaces keeps one worker on each interface in use, and replaces it when its addresses change.
 func (d *Discovery) followInterfaces() {
-	var reaches []reach
-	reaches, d.err = d.config.reaches()
+	var used []mdnsInterface
+	used, d.err = d.config.mdnsInterfaces()
 	for name, w := range d.workers {
-		if !slices.ContainsFunc(reaches, w.equal) {
+		if !slices.ContainsFunc(used, w.equal) {
 			w.stop()
 			delete(d.workers, name)
 			d.wakeBrowsers()
 		}
 	}
-	for _, r := range reaches {
+	for _, r := range used {
 		if d.workers[r.on.Name] == nil {
 			ctx, stop := context.WithCancel(d.closed)
-			w := &worker{reach: r, stop: stop, wishes: make(chan wish, 1)}
+			w := &worker{mdnsInterface: r, stop: stop, wishes: make(chan wish, 1)}
 			d.workers[r.on.Name] = w
 			d.running.Go(func() { d.work(ctx, w) })
 		}
@@ -151,7 +151,7 @@ func (d *Discovery) followInterfaces() {
 }
 
 func (d *Discovery) work(ctx context.Context, w *worker) {
-	s := &segment{reach: w.reach, replies: rate.NewLimiter(maxRepliesPerSecond, maxRepliesPerSecond)}
+	s := &segment{mdnsInterface: w.mdnsInterface, replies: rate.NewLimiter(maxRepliesPerSecond, maxRepliesPerSecond)}
 	s.self = announcement{name: d.instance + "." + service, ips: w.addrs}
 	packets := make(chan packet, 64)
 	for {
@@ -189,36 +189,36 @@ func (d *Discovery) report(w *worker, s *segment, err error) {
 	}
 }
 
-// A reach is an interface on which a device speaks mDNS, and the addresses that it gives there.
-type reach struct {
+// An mdnsInterface is one on which a device speaks mDNS, and the addresses that it gives there.
+type mdnsInterface struct {
 	on    Interface
 	addrs []netip.Addr
 }
 
-func (r reach) equal(other reach) bool {
+func (r mdnsInterface) equal(other mdnsInterface) bool {
 	return r.on.system.Index == other.on.system.Index && slices.Equal(r.addrs, other.addrs)
 }
 
-func (c DiscoveryConfig) reaches() ([]reach, error) {
+func (c DiscoveryConfig) mdnsInterfaces() ([]mdnsInterface, error) {
 	all, err := Interfaces()
-	reaches := reachesOf(all, c)
+	used := mdnsInterfacesAmong(all, c)
 	switch {
-	case err != nil || len(reaches) > 0:
-		return reaches, err
+	case err != nil || len(used) > 0:
+		return used, err
 	case c.Interface != "":
 		return nil, fmt.Errorf("%q is not a connected interface with an address and multicast", c.Interface)
 	}
 	return nil, errors.New("no interface in use is connected and has multicast")
 }
 
-// reachesOf always takes in the loopback interface, over which the programs on one machine meet.
-func reachesOf(all []Interface, config DiscoveryConfig) (reaches []reach) {
+// mdnsInterfacesAmong always takes in the loopback interface, over which the programs on one machine meet.
+func mdnsInterfacesAmong(all []Interface, config DiscoveryConfig) (used []mdnsInterface) {
 	var outer []netip.Addr
 	for _, i := range all {
 		// macOS keeps several idle tunnels, which have only a link-local address.
 		if addrs := i.Usable(config); len(addrs) > 0 && i.Multicast && !i.Loopback && (!i.tunnel() || !needsZone(addrs[0])) {
 			outer = addrs[:min(len(addrs), maxAddrs)]
-			reaches = append(reaches, reach{i, outer})
+			used = append(used, mdnsInterface{i, outer})
 		}
 	}
 	for _, i := range all {
@@ -227,8 +227,8 @@ func reachesOf(all []Interface, config DiscoveryConfig) (reaches []reach) {
 			addrs = slices.DeleteFunc(slices.Clone(outer), needsZone)
 		}
 		if i.Loopback && i.Up && len(addrs) > 0 {
-			reaches = append(reaches, reach{i, addrs})
+			used = append(used, mdnsInterface{i, addrs})
 		}
 	}
-	return reaches
+	return used
 }

@@ -118,7 +118,7 @@ func TestReaches(t *testing.T) {
 		{Interface: "vpn"}:            "",
 	} {
 		var got []string
-		for _, r := range reachesOf(laptop(), config) {
+		for _, r := range mdnsInterfacesAmong(laptop(), config) {
 			got = append(got, fmt.Sprintf("%s%v", r.on.Name, r.addrs))
 		}
 		if strings.Join(got, " ") != want {

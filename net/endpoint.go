@@ -44,8 +44,7 @@ type Endpoint struct {
 	handler     Handler
 	gate        gate
 	budget      *dialBudget
-	key         keys.Public
-	private     *keys.Private
+	key         *keys.Private
 	backlogs    chan struct{}
 	onRefused   func(from string, cause error)
 
@@ -62,8 +61,7 @@ func Listen(config Config, h Handler) (*Endpoint, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Endpoint{socket: socket, handler: h, key: config.Key.Public(), budget: newDialBudget(), links: map[*stream]<-chan struct{}{}}
-	e.private, e.onRefused = config.Key, config.Refused
+	e := &Endpoint{socket: socket, handler: h, key: config.Key, onRefused: config.Refused, budget: newDialBudget(), links: map[*stream]<-chan struct{}{}}
 	e.scope = DiscoveryConfig{Interface: config.Interface, Listen: e.Addr()}
 	e.certificate = sync.OnceValues(func() (tls.Certificate, error) { return wrapKey(config.Key) })
 	e.backlogs = make(chan struct{}, maxBacklogs)
@@ -119,11 +117,11 @@ func (e *Endpoint) accept(listener *quic.Listener) {
 		if err != nil {
 			return
 		}
-		go e.welcome(conn)
+		go e.acceptStream(conn)
 	}
 }
 
-func (e *Endpoint) welcome(conn *quic.Conn) {
+func (e *Endpoint) acceptStream(conn *quic.Conn) {
 	refuse := func(cause error) {
 		_ = conn.CloseWithError(0, cause.Error())
 		e.refused(addrPortOf(conn.RemoteAddr()).String(), cause)
@@ -147,28 +145,30 @@ func (e *Endpoint) welcome(conn *quic.Conn) {
 
 // start makes a link of a connection, or closes it.
 func (e *Endpoint) start(conn *quic.Conn, s *quic.Stream, dialed bool) (Link, error) {
-	peer, err := deviceKey(conn.ConnectionState().TLS)
+	peer, err := PeerKey(conn.ConnectionState().TLS)
 	link := newQUICLink(conn, s, peer, dialed)
-	if err == nil && !e.track(conn.Context(), link.stream) {
-		err = errors.New(quitReason)
+	if err == nil {
+		err = e.adopt(conn.Context(), link.stream)
 	}
 	if err != nil {
 		return nil, link.abort(err)
 	}
 	if dialed {
 		link.Send(nil) // QUIC shows the peer a stream only once it carries something
-	} else {
-		link.backlogs = e.backlogs
 	}
 	go link.serve(e.handler)
 	return link, nil
 }
 
-func (e *Endpoint) track(open context.Context, link *stream) bool {
+// adopt puts a link under the endpoint's limits and its Close, until open ends.
+func (e *Endpoint) adopt(open context.Context, link *stream) error {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if e.links == nil {
-		return false
+		return errors.New(quitReason)
+	}
+	if !link.dialed {
+		link.backlogs = e.backlogs
 	}
 	e.links[link] = open.Done()
 	context.AfterFunc(open, func() {
@@ -176,7 +176,7 @@ func (e *Endpoint) track(open context.Context, link *stream) bool {
 		defer e.mu.Unlock()
 		delete(e.links, link)
 	})
-	return true
+	return nil
 }
 
 // Close closes every link, waits up to half a second for the peers to read what was sent,

@@ -31,7 +31,7 @@ func TestAnAcceptedLinkCanBeDialedBack(t *testing.T) {
 	if addr != a.Addr() {
 		t.Fatalf("the link comes from %s, but its peer listens on %s", addr, a.Addr())
 	}
-	back, err := b.Dial(t.Context(), addr, new(ada.Public()))
+	back, err := b.DialAny(t.Context(), []string{addr}, new(ada.Public()))
 	must(t, err)
 	back.Send([]byte("hello"))
 	accepted.expect(t, "hello")
@@ -39,7 +39,7 @@ func TestAnAcceptedLinkCanBeDialedBack(t *testing.T) {
 
 func TestDialRefusesAnotherKey(t *testing.T) {
 	accepted := newRecorder()
-	_, err := listen(t, ada, echo).Dial(t.Context(), listen(t, bo, accepted).Addr(), new(testKey(3).Public()))
+	_, err := listen(t, ada, echo).DialAny(t.Context(), []string{listen(t, bo, accepted).Addr()}, new(testKey(3).Public()))
 	if wrong, ok := errors.AsType[*WrongKeyError](err); !ok || wrong.Got != bo.Public() || len(accepted.opened) > 0 {
 		t.Fatal(err)
 	}
@@ -72,7 +72,7 @@ func TestDialSaysWhyItFailed(t *testing.T) {
 	for addr, want := range map[string]string{
 		silentAddr(t): "does not answer", "127.0.0.1:70000": "not a number", "127.0.0.1:0": "port 0", "a:b:c": "not an address",
 	} {
-		_, err := e.Dial(ctx, addr, nil)
+		_, err := e.DialAny(ctx, []string{addr}, nil)
 		mentions(t, err, want)
 	}
 }
@@ -212,13 +212,13 @@ func TestOneAddressGetsOnlySoManyLinks(t *testing.T) {
 	for range maxInboundPerAddress {
 		last = dial(t, a, b)
 	}
-	if _, err := a.Dial(t.Context(), b.Addr(), nil); !errors.Is(err, errRefused) {
+	if _, err := a.DialAny(t.Context(), []string{b.Addr()}, nil); !errors.Is(err, errRefused) {
 		t.Fatal(err)
 	}
 	dial(t, b, a) // a full endpoint can still dial
 	last.Close("")
 	eventually(t, "a place is free again", func() bool {
-		_, err := a.Dial(t.Context(), b.Addr(), nil)
+		_, err := a.DialAny(t.Context(), []string{b.Addr()}, nil)
 		return err == nil
 	})
 }
@@ -255,10 +255,10 @@ func TestChoosingThePort(t *testing.T) {
 		t.Fatalf("listening on %s and %s", first.Addr(), second.Addr())
 	}
 	for _, addr := range []string{"127.0.0.1", "localhost", first.Addr(), "[::1]", " 127.0.0.1:7296 "} {
-		_, err := second.Dial(t.Context(), addr, nil)
+		_, err := second.DialAny(t.Context(), []string{addr}, nil)
 		must(t, err)
 	}
-	_, err := second.Dial(t.Context(), "10.77.0.2", nil)
+	_, err := second.DialAny(t.Context(), []string{"10.77.0.2"}, nil)
 	mentions(t, err, "can't send to 10.77.0.2: network is unreachable")
 	for _, addr := range []string{":7296", "7296", fmt.Sprint("127.0.0.1:", second.Port())} {
 		_, err = Listen(Config{Key: ada, Addr: addr}, echo)

@@ -104,7 +104,7 @@ func listen(t testing.TB, key *keys.Private, h Handler) *Endpoint {
 
 func dial(t testing.TB, from, to *Endpoint) Link {
 	t.Helper()
-	link, err := from.Dial(t.Context(), to.Addr(), nil)
+	link, err := from.DialAny(t.Context(), []string{to.Addr()}, nil)
 	must(t, err)
 	return link
 }

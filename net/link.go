@@ -9,7 +9,7 @@ import "pawnterm/keys"
 type Link interface {
 	// PeerKey is the device key that the other end proved it holds.
 	PeerKey() keys.Public
-	// Addr is a host:port or ws:// address at which the peer can be dialed, or "" if there is none.
+	// Addr is where the peer can be dialed (host:port, a ws:// address, or what Seal was given), or "" for nowhere.
 	Addr() string
 	// Dialed reports whether this end opened the link.
 	Dialed() bool

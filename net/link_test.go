@@ -20,8 +20,8 @@ var kinds = map[string]func(t *testing.T, a, b Handler){
 	"seal": func(t *testing.T, a, b Handler) {
 		connA, connB := stdnet.Pipe()
 		must(t, errors.Join(both(t.Context(),
-			func(ctx context.Context) (Link, error) { return Seal(ctx, connA, ada, true, new(bo.Public()), a) },
-			func(ctx context.Context) (Link, error) { return Seal(ctx, connB, bo, false, nil, b) })))
+			func(ctx context.Context) (Link, error) { return Seal(ctx, connA, "", ada, true, new(bo.Public()), a) },
+			func(ctx context.Context) (Link, error) { return Seal(ctx, connB, "", bo, false, nil, b) })))
 	},
 	"pipe": func(t *testing.T, a, b Handler) {
 		fromA, toB := io.Pipe()
@@ -155,8 +155,8 @@ func TestSealHidesFramesAndNoticesTampering(t *testing.T) {
 	}()
 	a, b := newRecorder(), newRecorder()
 	must(t, errors.Join(both(t.Context(),
-		func(ctx context.Context) (Link, error) { return Seal(ctx, connA, ada, true, nil, a) },
-		func(ctx context.Context) (Link, error) { return Seal(ctx, connB, bo, false, nil, b) })))
+		func(ctx context.Context) (Link, error) { return Seal(ctx, connA, "", ada, true, nil, a) },
+		func(ctx context.Context) (Link, error) { return Seal(ctx, connB, "", bo, false, nil, b) })))
 	next(t, a.opened).Send([]byte("a secret plan"))
 	b.expect(t, "a secret plan")
 	connA.Close()
@@ -173,9 +173,9 @@ func TestSealHidesFramesAndNoticesTampering(t *testing.T) {
 func TestSealRefusesAnotherKey(t *testing.T) {
 	connA, connB := stdnet.Pipe()
 	_, err := both(t.Context(),
-		func(ctx context.Context) (Link, error) { return Seal(ctx, connA, ada, true, nil, newRecorder()) },
+		func(ctx context.Context) (Link, error) { return Seal(ctx, connA, "", ada, true, nil, newRecorder()) },
 		func(ctx context.Context) (Link, error) {
-			return Seal(ctx, connB, bo, false, new(testKey(3).Public()), newRecorder())
+			return Seal(ctx, connB, "", bo, false, new(testKey(3).Public()), newRecorder())
 		})
 	if wrong, ok := errors.AsType[*WrongKeyError](err); !ok || wrong.Got != ada.Public() {
 		t.Fatal(err)

@@ -88,8 +88,8 @@ func (c DiscoveryConfig) askForHost(ctx context.Context, host string) []netip.Ad
 	ctx, cancel := context.WithCancel(ctx)
 	packets := make(chan packet)
 	var lanes []*lane
-	reaches, _ := c.reaches() // with none, nobody answers
-	for _, r := range reaches {
+	used, _ := c.mdnsInterfaces() // with none, nobody answers
+	for _, r := range used {
 		opened, _ := openLanes(ctx, r.on, r.addrs, packets)
 		lanes = append(lanes, opened...)
 	}
@@ -118,7 +118,7 @@ func (c DiscoveryConfig) askForHost(ctx context.Context, host string) []netip.Ad
 	}
 }
 
-// DialTCP connects to host:port, where the host may be anything that Endpoint.Dial takes.
+// DialTCP connects to host:port, where the host may be anything that Endpoint.DialAny takes.
 func DialTCP(ctx context.Context, addr string, timeout time.Duration) (conn stdnet.Conn, err error) {
 	dialer := stdnet.Dialer{Timeout: timeout}
 	host, _, _ := stdnet.SplitHostPort(addr)

@@ -78,7 +78,7 @@ func runPeer(name, iface string) {
 	for commands := bufio.NewScanner(os.Stdin); commands.Scan(); {
 		if verb, argument, _ := strings.Cut(commands.Text(), " "); verb == "send" {
 			link.Send([]byte(argument))
-		} else if link, err = e.Dial(context.Background(), argument, nil); err != nil {
+		} else if link, err = e.DialAny(context.Background(), []string{argument}, nil); err != nil {
 			fmt.Println(err)
 		}
 	}

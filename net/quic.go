@@ -5,6 +5,7 @@ import (
 	stdnet "net"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/quic-go/quic-go"
 
@@ -48,7 +49,7 @@ func newQUICLink(conn *quic.Conn, s *quic.Stream, peer keys.Public, dialed bool)
 	return &quicLink{
 		stream:    newStream(&quicCarrier{conn: conn, stream: s}, lengthPrefixed{}, peer, dialed),
 		conn:      conn,
-		datagrams: newDatagramQueue(),
+		datagrams: &datagramQueue{timer: time.NewTimer(0)},
 	}
 }
 

@@ -66,7 +66,7 @@ func (b *dialBudget) firstFor(device keys.Public) bool {
 
 // awaitTurn reports whether a handshake with target is worth its bytes.
 func (e *Endpoint) awaitTurn(ctx context.Context, target netip.AddrPort, want *keys.Public, wasSilent bool) bool {
-	if want != nil && bytes.Compare(e.key[:], want[:]) > 0 {
+	if own := e.key.Public(); want != nil && bytes.Compare(own[:], want[:]) > 0 {
 		if wasSilent {
 			time.Sleep(givingWay)
 		}
@@ -77,7 +77,7 @@ func (e *Endpoint) awaitTurn(ctx context.Context, target netip.AddrPort, want *k
 	return (want == nil || e.budget.firstFor(*want)) && e.budget.handshakes.Wait(ctx) == nil
 }
 
-// Reach is Dial for a caller that will try again and again, as during an outage. A handshake that
+// Reach is DialAny for a caller that will try again and again, as during an outage. A handshake that
 // finds nobody costs ten kilobytes, so it waits until a probe of a few bytes has been answered.
 // It gives up on a silent address after two seconds.
 func (e *Endpoint) Reach(ctx context.Context, addr string, want *keys.Public) (Link, error) {

@@ -42,6 +42,6 @@ func checkCaller(state tls.ConnectionState) error {
 	if state.NegotiatedProtocol != alpn {
 		return fmt.Errorf("the ALPN is \"%s\", and must be %q", protocol.Printable(state.NegotiatedProtocol, 40), alpn)
 	}
-	_, err := deviceKey(state)
+	_, err := PeerKey(state)
 	return err
 }

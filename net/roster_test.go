@@ -21,7 +21,7 @@ var epoch = time.Unix(1, 0)
 // deafSegment browses on an interface without neighbours, so it sends nothing.
 func deafSegment() *segment {
 	on := card("lan0", stdnet.FlagMulticast, "10.0.0.1")
-	return &segment{reach: reach{on: on}, lanes: []*lane{{on: on, group: group4}}, roster: roster{}, replies: rate.NewLimiter(0, 0)}
+	return &segment{mdnsInterface: mdnsInterface{on: on}, lanes: []*lane{{on: on, group: group4}}, roster: roster{}, replies: rate.NewLimiter(0, 0)}
 }
 
 func (s *segment) receive(t testing.TB, m *dns.Msg, now time.Time) {

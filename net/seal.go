@@ -10,9 +10,9 @@ import (
 )
 
 // Seal runs mutual TLS over conn, so that whoever relays it can neither read nor change the frames.
-// Exactly one end has dialed set. A nil want takes any device. ctx bounds only the handshake.
-// Seal owns conn, also when it fails, and relies on it to notice a dead peer.
-func Seal(ctx context.Context, conn stdnet.Conn, key *keys.Private, dialed bool, want *keys.Public, h Handler) (Link, error) {
+// addr becomes the link's Addr. Exactly one end has dialed set. A nil want takes any device. ctx bounds
+// only the handshake. Seal owns conn, also when it fails, and relies on it to notice a dead peer.
+func Seal(ctx context.Context, conn stdnet.Conn, addr string, key *keys.Private, dialed bool, want *keys.Public, h Handler) (Link, error) {
 	sealed, peer, err := handshakeTLS(ctx, conn, key, dialed, want)
 	if err != nil {
 		_ = conn.Close()
@@ -20,6 +20,7 @@ func Seal(ctx context.Context, conn stdnet.Conn, key *keys.Private, dialed bool,
 	}
 	// Closing conn, not sealed, skips TLS's own goodbye, which can block.
 	link := newStream(plainCarrier{sealed, sealed, func() { _ = conn.Close() }}, lengthPrefixed{}, peer, dialed)
+	link.addr = addr
 	go link.serve(h)
 	return link, nil
 }
@@ -39,7 +40,7 @@ func handshakeTLS(ctx context.Context, conn stdnet.Conn, key *keys.Private, dial
 	if err := sealed.HandshakeContext(ctx); err != nil {
 		return nil, keys.Public{}, err
 	}
-	peer, err := deviceKey(sealed.ConnectionState())
+	peer, err := PeerKey(sealed.ConnectionState())
 	return sealed, peer, err
 }
 

@@ -28,7 +28,7 @@ const (
 
 // A segment is discovery on one interface. One goroutine runs it.
 type segment struct {
-	reach
+	mdnsInterface
 	lanes   []*lane
 	self    announcement // its Port is 0 until there is something to announce
 	replies *rate.Limiter

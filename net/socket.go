@@ -8,7 +8,6 @@ import (
 	"net/netip"
 	"runtime"
 	"slices"
-	"strconv"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -18,11 +17,11 @@ import (
 // connection, although an interface that is down may be back in a moment.
 type socket struct {
 	*stdnet.UDPConn
-	refused *atomic.Pointer[refusal] // the latest
+	unsent *atomic.Pointer[unsentPacket] // the latest
 }
 
-// A refusal is a packet that the system would not send.
-type refusal struct {
+// An unsentPacket is one that the system would not send.
+type unsentPacket struct {
 	to  netip.Addr
 	at  time.Time
 	err error
@@ -45,13 +44,13 @@ func (s socket) WriteMsgUDP(packet, control []byte, to *stdnet.UDPAddr) (int, in
 
 func (s socket) note(to stdnet.Addr, err error) {
 	if err != nil {
-		s.refused.Store(&refusal{addrPortOf(to).Addr(), time.Now(), err})
+		s.unsent.Store(&unsentPacket{addrPortOf(to).Addr(), time.Now(), err})
 	}
 }
 
 // explainSilence is the error for targets that have not answered since then.
 func (s socket) explainSilence(targets []netip.AddrPort, since time.Time) error {
-	r := s.refused.Load()
+	r := s.unsent.Load()
 	if r != nil && !r.at.Before(since) && slices.ContainsFunc(targets, func(t netip.AddrPort) bool { return t.Addr() == r.to }) {
 		return fmt.Errorf("%w to %s: %w", ErrNotSent, r.to, sendError(r.err))
 	}
@@ -73,7 +72,7 @@ func openSocket(config Config) (socket, error) {
 		return socket{}, err
 	}
 	udp, _ := conn.(*stdnet.UDPConn)
-	return socket{udp, new(atomic.Pointer[refusal])}, nil
+	return socket{udp, new(atomic.Pointer[unsentPacket])}, nil
 }
 
 // bind listens as a setting says, on any free port if it names none and the usual one is taken.
@@ -92,7 +91,7 @@ func bind[T any](setting, iface string, listen func(*stdnet.ListenConfig, string
 			return bound, err
 		}
 	}
-	bound, err = listen(&with, stdnet.JoinHostPort(addr.host, strconv.Itoa(int(addr.port))))
+	bound, err = listen(&with, addr.String())
 	if err != nil && !addr.portGiven {
 		return listen(&with, stdnet.JoinHostPort(addr.host, "0"))
 	}

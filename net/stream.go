@@ -30,6 +30,7 @@ type carrier interface {
 type stream struct {
 	peer    keys.Public
 	dialed  bool
+	addr    string // see Link.Addr
 	carrier carrier
 	framing framing
 	reader  *bufio.Reader
@@ -50,7 +51,7 @@ func newStream(c carrier, f framing, peer keys.Public, dialed bool) *stream {
 
 func (s *stream) PeerKey() keys.Public { return s.peer }
 func (s *stream) Dialed() bool         { return s.dialed }
-func (s *stream) Addr() string         { return "" }
+func (s *stream) Addr() string         { return s.addr }
 func (s *stream) SendCopies([]byte)    {}
 func (s *stream) SendUnordered([]byte) {}
 

@@ -46,7 +46,7 @@ func mutualTLS(own tls.Certificate, want *keys.Public) *tls.Config {
 		// There is no authority to chain to. TLS still proves that the peer holds the key checked below.
 		InsecureSkipVerify: true,
 		VerifyConnection: func(state tls.ConnectionState) error {
-			got, err := deviceKey(state)
+			got, err := PeerKey(state)
 			if err == nil && want != nil && got != *want {
 				return &WrongKeyError{Want: *want, Got: got}
 			}
@@ -55,7 +55,20 @@ func mutualTLS(own tls.Certificate, want *keys.Public) *tls.Config {
 	}
 }
 
-func deviceKey(state tls.ConnectionState) (keys.Public, error) {
+// ArbiterTLS is either end's TLS for the arbiter's HTTP API: that of a link,
+// with device keys in place of an authority. A nil want takes any key.
+func ArbiterTLS(key *keys.Private, want *keys.Public) (*tls.Config, error) {
+	own, err := wrapKey(key)
+	if err != nil {
+		return nil, err
+	}
+	config := mutualTLS(own, want)
+	config.NextProtos, config.CurvePreferences = []string{"http/1.1"}, nil
+	return config, nil
+}
+
+// PeerKey is the key that the other end of a TLS connection proved it holds.
+func PeerKey(state tls.ConnectionState) (keys.Public, error) {
 	if len(state.PeerCertificates) == 0 {
 		return keys.Public{}, errors.New("the peer showed no TLS certificate; it needs one, self-signed, whose key is its Ed25519 device key")
 	}

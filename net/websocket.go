@@ -90,30 +90,18 @@ func (e *Endpoint) openWebSocket(ctx context.Context, conn *websocket.Conn, addr
 	conn.SetReadLimit(-1) // readFrame has its own, and tells the peer in words
 	socket := &webSocket{conn: conn}
 	socket.open, socket.end = context.WithCancel(context.WithoutCancel(ctx))
-	link := &webSocketLink{newStream(socket, socket, keys.Public{}, address != ""), address}
-	if err := (hello{key: e.private, want: want, provesLast: !link.dialed}).run(ctx, link.stream); err != nil {
+	link := newStream(socket, socket, keys.Public{}, address != "")
+	link.addr = address
+	if err := (hello{key: e.key, want: want, provesLast: !link.dialed}).run(ctx, link); err != nil {
 		return nil, err
 	}
-	if !e.track(socket.open, link.stream) {
-		return nil, link.abort(errors.New(quitReason))
+	if err := e.adopt(socket.open, link); err != nil {
+		return nil, link.abort(err)
 	}
-	if !link.dialed {
-		link.backlogs = e.backlogs
-	}
-	go socket.keepAlive(link.stream)
-	go func() {
-		e.handler.Opened(link)
-		e.handler.Closed(link, link.receive(link, e.handler))
-	}()
+	go socket.keepAlive(link)
+	go link.serve(e.handler)
 	return link, nil
 }
-
-type webSocketLink struct {
-	*stream
-	address string
-}
-
-func (l *webSocketLink) Addr() string { return l.address }
 
 // A webSocket is both a carrier and its framing: a frame is one binary message.
 type webSocket struct {

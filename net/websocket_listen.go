@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"log/slog"
 	stdnet "net"
 	"net/http"
@@ -30,9 +29,9 @@ func (e *Endpoint) listenWebSocket(config Config) error {
 	gated := gatedListener{listener, &gate{byAddress: map[netip.Addr]int{}}}
 	e.webSocketURL = "ws://" + Reachable(listener.Addr().String(), config.Interface)
 	e.webServer = &http.Server{
-		Handler:     http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { e.welcomeWebSocket(w, r, gated.gate) }),
+		Handler:     http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { e.acceptWebSocket(w, r, gated.gate) }),
 		ReadTimeout: handshakeTimeout, WriteTimeout: handshakeTimeout, MaxHeaderBytes: maxHTTPHeader,
-		ErrorLog: slog.NewLogLogger(slog.NewTextHandler(io.Discard, nil), slog.LevelError), // the default would write over the screen
+		ErrorLog: slog.NewLogLogger(slog.DiscardHandler, slog.LevelError), // the default would write over the screen
 		ConnContext: func(ctx context.Context, conn stdnet.Conn) context.Context {
 			if admitted, ok := conn.(gatedConn); ok {
 				return admitted.ctx
@@ -45,7 +44,7 @@ func (e *Endpoint) listenWebSocket(config Config) error {
 	return nil
 }
 
-func (e *Endpoint) welcomeWebSocket(w http.ResponseWriter, r *http.Request, g *gate) {
+func (e *Endpoint) acceptWebSocket(w http.ResponseWriter, r *http.Request, g *gate) {
 	if status, err := checkUpgrade(r); err != nil {
 		http.Error(w, err.Error(), status)
 		e.refused(r.RemoteAddr, err)

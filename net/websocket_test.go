@@ -184,7 +184,7 @@ func TestOneAddressGetsOnlySoManyWebSockets(t *testing.T) {
 	_ = last.CloseNow()
 	dialer := listen(t, ada, newRecorder())
 	eventually(t, "a place is free again", func() bool {
-		_, err := dialer.Dial(t.Context(), h.WebSocketURL(), nil)
+		_, err := dialer.DialAny(t.Context(), []string{h.WebSocketURL()}, nil)
 		return err == nil
 	})
 }
@@ -202,6 +202,6 @@ func TestADialFollowsNoRedirect(t *testing.T) {
 	h := hostSockets(t)
 	server := httptest.NewServer(http.RedirectHandler(h.WebSocketURL(), http.StatusFound))
 	defer server.Close()
-	_, err := listen(t, ada, newRecorder()).Dial(t.Context(), "ws"+strings.TrimPrefix(server.URL, "http"), nil)
+	_, err := listen(t, ada, newRecorder()).DialAny(t.Context(), []string{"ws" + strings.TrimPrefix(server.URL, "http")}, nil)
 	mentions(t, err, "it answers HTTP 302")
 }

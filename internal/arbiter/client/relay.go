@@ -43,28 +43,5 @@ func (c *Client) relay(ctx context.Context, query url.Values, addr string, diale
 	if err != nil {
 		return nil, err
 	}
-	link, err := net.Seal(ctx, api.Stream(conn), c.remote.key, dialed, want, addressing{c.cfg.Links, addr})
-	if err != nil {
-		return nil, err
-	}
-	return relayed{link, addr}, nil
-}
-
-// relayed gives a sealed link the address at which to dial it again.
-type relayed struct {
-	net.Link
-	addr string
-}
-
-func (r relayed) Addr() string { return r.addr }
-
-type addressing struct {
-	next net.Handler
-	addr string
-}
-
-func (a addressing) Opened(l net.Link)            { a.next.Opened(relayed{l, a.addr}) }
-func (a addressing) Closed(l net.Link, err error) { a.next.Closed(relayed{l, a.addr}, err) }
-func (a addressing) Received(l net.Link, frame []byte, ordered bool) {
-	a.next.Received(relayed{l, a.addr}, frame, ordered)
+	return net.Seal(ctx, api.Stream(conn), addr, c.remote.key, dialed, want, c.cfg.Links)
 }

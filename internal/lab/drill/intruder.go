@@ -20,11 +20,11 @@ func intrude(sender, receiver *keys.Private, frame []byte) ([]byte, error) {
 	defer func() { _ = errors.Join(near.Close(), far.Close()) }()
 	sealed := make(chan error, 1)
 	go func() {
-		_, err := net.Seal(ctx, near, sender, true, nil, make(firstFrame, 1))
+		_, err := net.Seal(ctx, near, "", sender, true, nil, make(firstFrame, 1))
 		sealed <- err
 	}()
 	received := make(firstFrame, 1)
-	if _, err := net.Seal(ctx, far, receiver, false, nil, received); errors.Join(err, <-sealed) != nil {
+	if _, err := net.Seal(ctx, far, "", receiver, false, nil, received); errors.Join(err, <-sealed) != nil {
 		return nil, errors.Join(errors.New("the link could not be sealed"), err)
 	}
 	// The write fails if the receiver closes the link before it has read everything.

@@ -90,7 +90,7 @@ func (a *faultyApp) sendRaw(frame ...byte) {
 		endpoint, err := net.Listen(net.Config{Key: a.key, Addr: "127.0.0.1:0"}, a)
 		a.must(err)
 		a.Cleanup(func() { _ = endpoint.Close() })
-		a.link, err = endpoint.Dial(a.Context(), a.addr, nil)
+		a.link, err = endpoint.DialAny(a.Context(), []string{a.addr}, nil)
 		a.must(err)
 	}
 	a.link.Send(frame)

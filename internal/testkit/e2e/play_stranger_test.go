@@ -67,7 +67,7 @@ func (s *playStranger) dial(addr string, want *keys.Public) (net.Link, error) {
 	endpoint, err := net.Listen(net.Config{Key: s.key, Addr: "127.0.0.1:0"}, s)
 	s.must(err)
 	s.Cleanup(func() { _ = endpoint.Close() })
-	return endpoint.Dial(s.Context(), addr, want)
+	return endpoint.DialAny(s.Context(), []string{addr}, want)
 }
 
 func (s *playStranger) send(addr string, frames ...protocol.Frame) net.Link {

@@ -41,7 +41,7 @@ func TestTUIOtherPeoplesTextStaysText(t *testing.T) {
 	endpoint, err := net.Listen(net.Config{Key: key, Addr: "127.0.0.1:0"}, stranger)
 	tuiMust(t, err)
 	defer endpoint.Close()
-	link, err := endpoint.Dial(t.Context(), addr, nil)
+	link, err := endpoint.DialAny(t.Context(), []string{addr}, nil)
 	tuiMust(t, err)
 	send := func(frame protocol.Frame) { link.Send(protocol.EncodeFrame(frame)) }
 
