@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"pawnterm/internal/testkit/testenv"
@@ -103,9 +104,11 @@ func TestPipeRefusesAFalseHello(t *testing.T) {
 		for _, line := range lines {
 			fmt.Fprintf(&input, "%x\n", line)
 		}
-		_, out := io.Pipe()
-		_, err := Pipe(t.Context(), &input, out, ada, true, newRecorder())
-		mentions(t, err, want)
+		synctest.Test(t, func(t *testing.T) {
+			_, out := io.Pipe()
+			_, err := Pipe(t.Context(), &input, out, ada, true, newRecorder())
+			mentions(t, err, want)
+		})
 	}
 }
 

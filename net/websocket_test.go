@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/coder/websocket"
@@ -35,7 +36,8 @@ func hostSockets(t *testing.T) socketHost {
 // An app speaks to a socketHost as the docs say, with none of this package's code.
 type app struct {
 	*websocket.Conn
-	t *testing.T
+	t     *testing.T
+	under stdnet.Conn // only in memory
 }
 
 func connectApp(t *testing.T, h socketHost) app {
@@ -43,7 +45,41 @@ func connectApp(t *testing.T, h socketHost) app {
 	conn, _, err := websocket.Dial(t.Context(), h.WebSocketURL(), nil) //nolint:bodyclose // the library closes it
 	must(t, err)
 	t.Cleanup(func() { _ = conn.CloseNow() })
-	return app{conn, t}
+	return app{Conn: conn, t: t}
+}
+
+// connectInMemory is hostSockets and connectApp with no socket, for a synctest bubble.
+func connectInMemory(t *testing.T) (*recorder, app) {
+	t.Helper()
+	r := newRecorder()
+	e := &Endpoint{key: bo, handler: r, links: map[*stream]<-chan struct{}{}}
+	near, far := stdnet.Pipe()
+	listener := &pipeListener{conns: make(chan stdnet.Conn, 1)}
+	listener.conns <- far
+	server := &http.Server{Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { e.acceptWebSocket(w, r, &gate{}) })}
+	go func() { _ = server.Serve(listener) }()
+	client := &http.Client{Transport: &http.Transport{DialContext: func(context.Context, string, string) (stdnet.Conn, error) { return near, nil }}}
+	conn, _, err := websocket.Dial(t.Context(), "ws://memory", &websocket.DialOptions{HTTPClient: client}) //nolint:bodyclose // the library closes it
+	must(t, err)
+	t.Cleanup(func() { _ = errors.Join(conn.CloseNow(), server.Close()) })
+	return r, app{conn, t, near}
+}
+
+type pipeListener struct {
+	stdnet.Listener
+	conns chan stdnet.Conn
+}
+
+func (l *pipeListener) Accept() (stdnet.Conn, error) {
+	if conn, open := <-l.conns; open {
+		return conn, nil
+	}
+	return nil, stdnet.ErrClosed
+}
+
+func (l *pipeListener) Close() error {
+	close(l.conns)
+	return nil
 }
 
 func (a app) send(message []byte) {
@@ -127,19 +163,23 @@ func TestAListenerSignsOnlyForAProvedKey(t *testing.T) {
 }
 
 func TestABadMessageIsExplained(t *testing.T) {
-	for want, send := range map[string]func(app) error{
-		"not as hex":             func(a app) error { return a.Write(t.Context(), websocket.MessageText, []byte("0e00000001")) },
-		"over the limit of 2048": func(a app) error { return a.Write(t.Context(), websocket.MessageBinary, make([]byte, 40_000)) },
+	for want, c := range map[string]struct {
+		kind    websocket.MessageType
+		message []byte
+	}{
+		"not as hex":             {websocket.MessageText, []byte("0e00000001")},
+		"over the limit of 2048": {websocket.MessageBinary, make([]byte, 40_000)},
 	} {
-		h := hostSockets(t)
-		a := connectApp(t, h)
-		a.hello()
-		must(t, send(a))
-		mentions(t, errors.New(string(a.next())), want)
-		_ = a.CloseNow()
-		if cause := next(t, h.closed); !IsBreach(cause) {
-			t.Errorf("the link ended with %v", cause)
-		}
+		synctest.Test(t, func(t *testing.T) {
+			h, a := connectInMemory(t)
+			a.hello()
+			go func() { _ = a.Write(t.Context(), c.kind, c.message) }() // the host reads no further than the limit
+			mentions(t, errors.New(string(a.next())), want)
+			_ = a.CloseNow()
+			if cause := next(t, h.closed); !IsBreach(cause) {
+				t.Errorf("the link ended with %v", cause)
+			}
+		})
 	}
 }
 
@@ -190,12 +230,14 @@ func TestOneAddressGetsOnlySoManyWebSockets(t *testing.T) {
 }
 
 func TestASilentWebSocketIsGivenUp(t *testing.T) {
-	t.Parallel()
-	h := hostSockets(t)
-	connectApp(t, h).hello() // and it reads no more, so it answers no ping
-	if cause := next(t, h.closed); !errors.Is(cause, ErrNoAnswer) {
-		t.Errorf("the link ended with %v", cause)
-	}
+	synctest.Test(t, func(t *testing.T) {
+		h, a := connectInMemory(t)
+		a.hello()
+		go func() { _, _ = io.Copy(io.Discard, a.under) }() // it takes the pings, and answers none
+		if cause := next(t, h.closed); !errors.Is(cause, ErrNoAnswer) {
+			t.Errorf("the link ended with %v", cause)
+		}
+	})
 }
 
 func TestADialFollowsNoRedirect(t *testing.T) {
