@@ -135,7 +135,7 @@ func hostGuests(arbiter *server.Server, setup server.Config, sshListener stdnet.
 	}
 	arbiter.OpenToGuests(server.GuestDoors{SSH: at.sshCommand(), Pages: map[string]http.Handler{
 		guest.DownloadsPath: host.Downloads(),
-		view.PlayPath:       web.New(host),
+		view.PlayPath:       web.New(host, setup.Log),
 	}})
 	return at, func() {
 		stopSSH()

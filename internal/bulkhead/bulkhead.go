@@ -21,10 +21,22 @@ func Within(ctx context.Context, caught func(error)) context.Context {
 func Catch(ctx context.Context) {
 	if caught, ok := ctx.Value(handlerKey{}).(func(error)); ok {
 		if cause := recover(); cause != nil {
-			caught(fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
+			caught(panicError(cause))
 		}
 	}
 }
+
+// Try returns work's error, or its panic with the stack.
+func Try(work func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = panicError(cause)
+		}
+	}()
+	return work()
+}
+
+func panicError(cause any) error { return fmt.Errorf("panic: %v\n%s", cause, debug.Stack()) }
 
 // Guarded is work under Catch, for a new goroutine.
 func Guarded(ctx context.Context, work func()) func() {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"pawnterm/internal/bulkhead"
 	"pawnterm/internal/files/gamefile"
 	"pawnterm/internal/store/db"
 	"pawnterm/protocol"
@@ -94,30 +95,41 @@ func updateSummary(tx *db.Tx, rest string, s Summary, args ...any) (changed bool
 	return rows > 0, err
 }
 
+// judged is a game's summary as of one revision.
+type judged struct {
+	Summary
+	basis Revision
+}
+
+func (s *Store) judge(id protocol.GameID, pinned protocol.Issuers) (*judged, error) {
+	held, err := s.Holding(id)
+	if err != nil {
+		return nil, err
+	}
+	g, err := held.Verify(pinned)
+	if err != nil {
+		return nil, err
+	}
+	summary := Summarize(g)
+	summary.Opening = cmp.Or(summary.Opening, openingOf(g))
+	return &judged{summary, held.revision}, nil
+}
+
 // refresh replays the games that a condition on progress picks, and stores their
 // summaries. One that doesn't verify whole keeps the summary that it has.
 func (s *Store) refresh(condition string) error {
-	type judged struct {
-		Summary
-		basis Revision
-	}
 	ids, err := s.idsWhere(condition)
 	if err != nil || len(ids) == 0 {
 		return err
 	}
 	pinned := s.enrolment().Issuers
-	fresh := slices.Collect(gamefile.Map(slices.Values(ids), func(id protocol.GameID) *judged {
-		held, err := s.Holding(id)
-		if err != nil {
-			return nil
-		}
-		g, err := held.Verify(pinned)
-		if err != nil {
-			return nil
-		}
-		summary := Summarize(g)
-		summary.Opening = cmp.Or(summary.Opening, openingOf(g))
-		return &judged{summary, held.revision}
+	fresh := slices.Collect(gamefile.Map(slices.Values(ids), func(id protocol.GameID) (j *judged) {
+		// These goroutines are behind no guest's bulkhead. Check reports what is wrong with a game.
+		_ = bulkhead.Try(func() (err error) {
+			j, err = s.judge(id, pinned)
+			return err
+		})
+		return j
 	}))
 	// Small transactions, since a game in play may be waiting.
 	for batch := range slices.Chunk(slices.DeleteFunc(fresh, func(j *judged) bool { return j == nil }), pageSize) {

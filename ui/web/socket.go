@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"net/http"
 	"sync"
 	"sync/atomic"
@@ -16,6 +17,7 @@ import (
 	"github.com/coder/websocket/wsjson"
 	"golang.org/x/time/rate"
 
+	"pawnterm/internal/bulkhead"
 	"pawnterm/internal/view"
 )
 
@@ -65,7 +67,7 @@ type phone struct {
 }
 
 // serveSocket relies on Accept to refuse any origin but the page's own.
-func serveSocket(host view.GuestHost, w http.ResponseWriter, r *http.Request) {
+func serveSocket(host view.GuestHost, log *slog.Logger, w http.ResponseWriter, r *http.Request) {
 	pace := rate.NewLimiter(messagesPerSecond, messageBurst)
 	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{
 		OnPingReceived: func(ctx context.Context, _ []byte) bool { return pace.Wait(ctx) == nil },
@@ -80,7 +82,7 @@ func serveSocket(host view.GuestHost, w http.ResponseWriter, r *http.Request) {
 		p.sayFarewell(r.Context(), err)
 		return
 	}
-	p.attend(r.Context())
+	p.attend(r.Context(), log)
 }
 
 func (p *phone) greet(ctx context.Context, host view.GuestHost, from string) error {
@@ -99,20 +101,20 @@ func (p *phone) greet(ctx context.Context, host view.GuestHost, from string) err
 }
 
 // attend serves the visit until it or the connection ends.
-func (p *phone) attend(ctx context.Context) {
+func (p *phone) attend(ctx context.Context, log *slog.Logger) {
 	var working sync.WaitGroup
 	defer working.Wait()
 	ctx, hangUp := context.WithCancel(ctx)
 	defer hangUp()
 	jobs := []func(context.Context) error{p.listen, p.push, p.ping}
 	ended := make(chan error, len(jobs))
+	ctx = bulkhead.Within(ctx, func(err error) {
+		log.Error("a guest's phone connection failed", "err", err)
+		ended <- errFault
+	})
 	for _, job := range jobs {
 		working.Go(func() {
-			defer func() {
-				if recover() != nil { // one guest's fault must not stop the arbiter
-					ended <- errFault
-				}
-			}()
+			defer bulkhead.Catch(ctx)
 			ended <- job(ctx)
 		})
 	}

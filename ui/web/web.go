@@ -6,6 +6,7 @@ import (
 	"embed"
 	"html"
 	"io/fs"
+	"log/slog"
 	"net/http"
 	"strconv"
 
@@ -17,10 +18,10 @@ import (
 var assets embed.FS
 
 // New serves everything under view.PlayPath. Its page needs the hall's at the root, for the board and the styles.
-func New(host view.GuestHost) http.Handler {
+func New(host view.GuestHost, log *slog.Logger) http.Handler {
 	mux := http.NewServeMux()
 	files, _ := fs.Sub(assets, "assets") // it is embedded
 	hall.ServeAssets(mux, view.PlayPath, files, "{{invite}}", strconv.FormatBool(host.NeedsInvite()), "{{mark}}", html.EscapeString(view.GuestMark))
-	mux.HandleFunc("GET "+view.PlayPath+"socket", func(w http.ResponseWriter, r *http.Request) { serveSocket(host, w, r) })
+	mux.HandleFunc("GET "+view.PlayPath+"socket", func(w http.ResponseWriter, r *http.Request) { serveSocket(host, log, w, r) })
 	return mux
 }

@@ -4,10 +4,13 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"net/http/httptest"
+	"log/slog"
+	"net"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/coder/websocket"
@@ -89,6 +92,7 @@ type brittleVisit struct {
 	view.Visit
 	observer chan func(*view.Snapshot)
 	left     chan struct{}
+	log      strings.Builder
 }
 
 func (v *brittleVisit) NeedsInvite() bool                       { return false }
@@ -102,17 +106,42 @@ func (v *brittleVisit) Input(int) bool                          { return true }
 func (v *brittleVisit) Downloads() view.DownloadPath            { return "/" }
 func (v *brittleVisit) Leave()                                  { close(v.left) }
 
-func visitBrittle(t *testing.T) (*brittleVisit, *websocket.Conn) {
-	t.Parallel()
-	visit := &brittleVisit{observer: make(chan func(*view.Snapshot), 1), left: make(chan struct{})}
-	server := httptest.NewServer(New(visit))
-	t.Cleanup(server.Close)
-	conn, _, err := websocket.Dial(t.Context(), server.URL+view.PlayPath+"socket", nil) //nolint:bodyclose // Dial does
-	if err == nil {
-		t.Cleanup(func() { _ = conn.CloseNow() })
-		err = wsjson.Write(t.Context(), conn, greeting{Name: "ann"})
+// pipes is a listener in memory, so that a test's time can be synctest's.
+type pipes chan net.Conn
+
+func (p pipes) Addr() net.Addr { return &net.TCPAddr{} }
+func (p pipes) Close() error   { close(p); return nil }
+
+func (p pipes) Accept() (net.Conn, error) {
+	if conn, open := <-p; open {
+		return conn, nil
 	}
+	return nil, net.ErrClosed
+}
+
+func (p pipes) dial(context.Context, string, string) (net.Conn, error) {
+	near, far := net.Pipe()
+	p <- far
+	return near, nil
+}
+
+func connect(t *testing.T) (*brittleVisit, *websocket.Conn) {
+	visit := &brittleVisit{observer: make(chan func(*view.Snapshot), 1), left: make(chan struct{})}
+	listener, server := make(pipes), &http.Server{Handler: New(visit, slog.New(slog.NewTextHandler(&visit.log, nil)))}
+	go server.Serve(listener) //nolint:errcheck // until Close
+	t.Cleanup(func() { _ = server.Close() })
+	options := &websocket.DialOptions{HTTPClient: &http.Client{Transport: &http.Transport{DialContext: listener.dial}}}
+	conn, _, err := websocket.Dial(t.Context(), "http://hall"+view.PlayPath+"socket", options) //nolint:bodyclose // Dial does
 	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = conn.CloseNow() })
+	return visit, conn
+}
+
+func visitBrittle(t *testing.T) (*brittleVisit, *websocket.Conn) {
+	visit, conn := connect(t)
+	if err := wsjson.Write(t.Context(), conn, greeting{Name: "ann"}); err != nil {
 		t.Fatal(err)
 	}
 	return visit, conn
@@ -124,29 +153,38 @@ func TestAPanicEndsOneConnection(t *testing.T) {
 	if err := errors.Join(wsjson.Write(t.Context(), conn, request{Do: "enter"}), wsjson.Read(t.Context(), conn, &last)); err != nil || last.Ended != string(errFault) {
 		t.Errorf("the phone heard %+v, %v", last, err)
 	}
-	<-visit.left
+	if <-visit.left; !strings.Contains(visit.log.String(), "panic: brittle") {
+		t.Errorf("the log has %q", visit.log.String())
+	}
+}
+
+func TestAPhoneThatNeverGreetsIsHungUpOn(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		_, conn := connect(t)
+		began := time.Now()
+		if _, _, err := conn.Read(t.Context()); err == nil || time.Since(began) != greetingTimeout {
+			t.Errorf("after %v: %v", time.Since(began), err)
+		}
+	})
 }
 
 // The phone reads nothing, so a device that waited for it would never come round to seeing it go.
 func TestAStalledPhoneDelaysNobodyAndIsHungUpOn(t *testing.T) {
-	visit, _ := visitBrittle(t)
-	publish, snapshot := <-visit.observer, atTable(gametest.New(gametest.Config{}))
-	patience, cancel := context.WithTimeout(t.Context(), 6*stallTimeout)
-	defer cancel()
-	text := strings.Repeat("a", 1<<20) // to fill the system's buffers
-	for number := 0; ; number++ {
-		next := *snapshot
-		next.Notices = []view.Notice{{Number: number, Text: text}}
+	synctest.Test(t, func(t *testing.T) {
+		visit, _ := visitBrittle(t)
+		publish, snapshot := <-visit.observer, atTable(gametest.New(gametest.Config{}))
 		began := time.Now()
-		if publish(&next); time.Since(began) > stallTimeout/2 {
-			t.Fatal("the device waited for the phone")
+		for number := range 100 {
+			next := *snapshot
+			next.Notices = []view.Notice{{Number: number, Text: "news"}}
+			publish(&next)
+			synctest.Wait()
 		}
-		select {
-		case <-visit.left:
-			return
-		case <-patience.Done():
-			t.Fatal("the phone still holds its connection")
-		case <-time.After(10 * time.Millisecond):
+		if time.Since(began) > 0 {
+			t.Error("the device waited for the phone")
 		}
-	}
+		if <-visit.left; time.Since(began) != stallTimeout {
+			t.Errorf("the phone held its connection for %v", time.Since(began))
+		}
+	})
 }

@@ -10,6 +10,7 @@ import (
 
 	"pawnterm/internal/arbiter/api"
 	"pawnterm/internal/arbiter/referee"
+	"pawnterm/internal/bulkhead"
 	"pawnterm/protocol"
 )
 
@@ -88,6 +89,7 @@ func (c *Client) read(ctx context.Context, conn *websocket.Conn) error {
 
 func (l *connection) write(ctx context.Context) {
 	defer close(l.flushed)
+	defer bulkhead.Catch(ctx)
 	idle := time.NewTimer(api.KeepAlive)
 	defer idle.Stop()
 	for ; ; idle.Reset(api.KeepAlive) {

@@ -15,6 +15,7 @@ import (
 	"github.com/coder/websocket"
 
 	"pawnterm/internal/arbiter/api"
+	"pawnterm/internal/bulkhead"
 	"pawnterm/internal/config"
 	"pawnterm/net"
 )
@@ -91,6 +92,7 @@ func (c *Client) redial(ctx context.Context) (*websocket.Conn, error) {
 // search looks for the arbiter at other addresses until ctx ends. It moves to
 // one only after the holder of the pinned key has answered there.
 func (c *Client) search(ctx context.Context, moved func()) {
+	defer bulkhead.Catch(ctx)
 	var announced atomic.Pointer[[]net.Sighting]
 	announced.Store(new([]net.Sighting))
 	if c.cfg.Browse != nil {
@@ -130,6 +132,7 @@ func (c *Client) candidates(announced []net.Sighting) (addresses []string) {
 }
 
 func (c *Client) probe(ctx context.Context, address string, found chan<- string) {
+	defer bulkhead.Catch(ctx)
 	remote, err := newRemote(address, c.cfg.Key, new(c.cfg.Enrolment.Arbiter()))
 	if err == nil {
 		defer remote.client.CloseIdleConnections()

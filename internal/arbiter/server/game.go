@@ -9,6 +9,7 @@ import (
 	"pawnterm/internal/arbiter/api"
 	"pawnterm/internal/arbiter/ledger"
 	"pawnterm/internal/arbiter/referee"
+	"pawnterm/internal/bulkhead"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 )
@@ -54,6 +55,26 @@ func (g *liveGame) start(r *referee.Referee, filed ledger.Ruling, lost clocks.Mi
 	if err := g.registry.referee.CheckAnchorable(r.Game().Genesis()); err != nil {
 		g.unanchorable = refuse(http.StatusForbidden, "%v", err)
 	}
+}
+
+// contain runs work on the locked game. After a panic the game's memory can't be trusted, so
+// it is dropped and the players are cut off. As after a restart, they bring it back from the ledger.
+func (g *liveGame) contain(work func()) error {
+	fault := bulkhead.Try(func() error {
+		work()
+		return nil
+	})
+	if fault == nil {
+		return nil
+	}
+	g.registry.log.Error("a game failed, and goes on from what is stored", "game", g.id, "err", fault)
+	for _, s := range g.sessions {
+		if s != nil {
+			s.hangUp()
+		}
+	}
+	g.registry.remove(g)
+	return errFailed
 }
 
 // step tells the referee of any stall first, so that it never acts on lost time.
@@ -157,7 +178,7 @@ func (g *liveGame) wake() {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if !g.gone && g.deadline != 0 {
-		g.step(referee.Tick{})
+		_ = g.contain(func() { g.step(referee.Tick{}) })
 	}
 }
 
@@ -176,7 +197,7 @@ func (g *liveGame) disconnect(s *session, silent clocks.Millis) {
 	for side, current := range g.sessions {
 		if current == s && !g.gone {
 			g.sessions[side] = nil
-			g.step(referee.Disconnected{Side: protocol.Side(side), Silent: silent})
+			_ = g.contain(func() { g.step(referee.Disconnected{Side: protocol.Side(side), Silent: silent}) })
 		}
 	}
 }

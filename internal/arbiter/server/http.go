@@ -79,7 +79,10 @@ func (s *Server) identify(r *http.Request, needs standing) (ledger.Device, error
 	return device, err
 }
 
-var errRevoked = refuse(http.StatusForbidden, "this device was revoked; join from a new --home, with a code from the account's owner or the operator")
+var (
+	errRevoked = refuse(http.StatusForbidden, "this device was revoked; join from a new --home, with a code from the account's owner or the operator")
+	errFailed  = refuse(http.StatusInternalServerError, "something failed here; the operator's log has the cause")
+)
 
 func refuse(status int, format string, args ...any) *api.Refusal {
 	return &api.Refusal{Status: status, Reason: fmt.Sprintf(format, args...)}
@@ -101,7 +104,7 @@ func (s *Server) refusalFor(err error) *api.Refusal {
 		return refuse(http.StatusServiceUnavailable, "%v", err)
 	}
 	s.log.Error("a request failed", "err", err)
-	return refuse(http.StatusInternalServerError, "something failed here; the operator's log has the cause")
+	return errFailed
 }
 
 func writeRefusal(w http.ResponseWriter, refusal *api.Refusal) {

@@ -12,6 +12,7 @@ import (
 
 	"pawnterm/clocks"
 	"pawnterm/internal/arbiter/api"
+	"pawnterm/internal/bulkhead"
 	"pawnterm/protocol"
 )
 
@@ -46,7 +47,7 @@ func (s *Server) live(c caller) error {
 	// By returning, the handler lets go of the request and of the stack that the handshake grew.
 	go func() {
 		defer release()
-		s.end(session, catchPanic(func() error { return s.listen(session) }))
+		s.end(session, bulkhead.Try(func() error { return s.listen(session) }))
 	}()
 	return nil
 }

@@ -87,8 +87,7 @@ func (r *registry) withGame(ctx context.Context, a access, act func(*liveGame)) 
 		}
 	}
 	defer g.refundIfSlow(a.side, time.Now())
-	act(g)
-	return nil
+	return g.contain(func() { act(g) })
 }
 
 // lock returns a game locked, with no referee if it was not in memory.
@@ -199,13 +198,15 @@ func (r *registry) sweep() {
 		if !g.mu.TryLock() {
 			continue
 		}
-		switch {
-		case g.gone || g.referee == nil:
-		case g.idle(now):
-			g.unload()
-		case g.lost < lost:
-			g.step(referee.Tick{})
-		}
+		_ = g.contain(func() {
+			switch {
+			case g.gone || g.referee == nil:
+			case g.idle(now):
+				g.unload()
+			case g.lost < lost:
+				g.step(referee.Tick{})
+			}
+		})
 		g.mu.Unlock()
 	}
 }

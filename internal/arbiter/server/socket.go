@@ -2,12 +2,12 @@ package server
 
 import (
 	"bufio"
-	"fmt"
 	stdnet "net"
 	"net/http"
-	"runtime/debug"
 
 	"github.com/coder/websocket"
+
+	"pawnterm/internal/bulkhead"
 )
 
 // A hall has thousands of connections that mostly wait. This file keeps each of them small.
@@ -38,16 +38,6 @@ func (w smallBuffers) Hijack() (stdnet.Conn, *bufio.ReadWriter, error) {
 // of stack, which a connection's own goroutine would keep while it waits.
 func onOwnStack(work func() error) error {
 	done := make(chan error, 1)
-	go func() { done <- catchPanic(work) }()
+	go func() { done <- bulkhead.Try(work) }()
 	return <-done
-}
-
-// catchPanic does what net/http does for a handler: a fault ends one connection, not the hall.
-func catchPanic(work func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-		}
-	}()
-	return work()
 }

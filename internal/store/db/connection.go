@@ -39,14 +39,18 @@ func (c *connection) transact(begin string, work func(*Tx) error) error {
 		if _, err := tx.Exec(begin); err != nil {
 			return err
 		}
+		committed := false
+		defer func() { // also after a panic, which the process may survive
+			if !committed {
+				// This fails only if SQLite has rolled back by itself, as on a full disk.
+				_, _ = tx.Exec("ROLLBACK")
+			}
+		}()
 		err := work(tx)
 		if err == nil {
 			_, err = tx.Exec("COMMIT")
 		}
-		if err != nil {
-			// This fails only if SQLite has rolled back by itself, as on a full disk.
-			_, _ = tx.Exec("ROLLBACK")
-		}
+		committed = err == nil
 		return err
 	})
 }
