@@ -25,12 +25,13 @@ type Unfinished struct {
 
 // takeSeat finds a game, and brings its seat up to date unless that is nil. It
 // refuses a player that doesn't know that its seat was retired, so that what it
-// has just signed is never stored, and therefore never sent.
-func takeSeat(tx *db.Tx, id protocol.GameID, seat *Seat) (number db.GameNumber, uploaded bool, err error) {
+// has just signed is never stored, and therefore never sent. ended says that
+// the game had been played to its end before.
+func takeSeat(tx *db.Tx, id protocol.GameID, seat *Seat) (number db.GameNumber, ended bool, err error) {
 	var stored Seat
 	var seated bool
-	found, err := tx.Row(db.Into{&number, &seated, &stored.Done, &stored.Retired, &uploaded},
-		`SELECT number, side NOTNULL, done IS 1, retired IS 1, EXISTS (SELECT 1 FROM seats WHERE game = number AND uploaded)
+	found, err := tx.Row(db.Into{&number, &seated, &stored.Done, &stored.Retired, &ended},
+		`SELECT number, side NOTNULL, done IS 1, retired IS 1, EXISTS (SELECT 1 FROM seats WHERE game = number AND (done OR uploaded))
 		FROM games LEFT JOIN seats ON game = number AND side = ? WHERE id = ?`, cmp.Or(seat, &stored).Side, id[:])
 	switch {
 	case err != nil:
@@ -43,7 +44,7 @@ func takeSeat(tx *db.Tx, id protocol.GameID, seat *Seat) (number db.GameNumber, 
 		_, err = tx.Exec(`INSERT INTO seats (game, side, done, retired) VALUES (?, ?, ?, ?)
 			ON CONFLICT DO UPDATE SET done = excluded.done, retired = excluded.retired`, number, seat.Side, seat.Done, seat.Retired)
 	}
-	return number, uploaded, err
+	return number, ended, err
 }
 
 const (

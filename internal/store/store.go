@@ -28,9 +28,10 @@ var (
 
 // Store is a device's games. Goroutines may share it, and processes its folder.
 type Store struct {
-	file *db.File
-	home config.Home // its enrolment says which arbiters' records count
-	now  func() time.Time
+	file  *db.File
+	home  config.Home // its enrolment says which arbiters' records count
+	now   func() time.Time
+	grown chan struct{}
 }
 
 // Open opens the store in a folder, and makes both if need be.
@@ -44,7 +45,7 @@ func open(how func(string, db.Schema) (*db.File, error), dir string) (*Store, er
 	if err != nil {
 		return nil, err
 	}
-	return &Store{file: file, home: config.Home{Dir: dir}, now: time.Now}, nil
+	return &Store{file: file, home: config.Home{Dir: dir}, now: time.Now, grown: make(chan struct{}, 1)}, nil
 }
 
 // Close waits for calls in progress. Nothing is lost if it is never called.
@@ -71,7 +72,8 @@ type Batch struct {
 // Commit stores all of a batch, durably, or none of it. Storing something again
 // is harmless; another record under a number that is taken is ErrConflict.
 func (s *Store) Commit(b Batch) error {
-	return s.file.Write(func(tx *db.Tx) error {
+	grewAfterEnd := false
+	err := s.file.Write(func(tx *db.Tx) error {
 		now := s.now()
 		if b.Genesis != nil {
 			if _, err := addToCollection(tx, b.Genesis, now); err != nil {
@@ -79,7 +81,7 @@ func (s *Store) Commit(b Batch) error {
 			}
 			b.Game = b.Genesis.ID
 		}
-		number, uploaded, err := takeSeat(tx, b.Game, b.Seat)
+		number, ended, err := takeSeat(tx, b.Game, b.Seat)
 		if err != nil {
 			return err
 		}
@@ -87,7 +89,7 @@ func (s *Store) Commit(b Batch) error {
 		if err == nil {
 			err = noteProgress(tx, number, b.Seat, grew, now)
 		}
-		if err == nil && grew && uploaded {
+		if grewAfterEnd = grew && ended; err == nil && grewAfterEnd {
 			_, err = tx.Exec(`UPDATE seats SET uploaded = 0 WHERE game = ?`, number)
 		}
 		if err == nil && b.Summary != nil {
@@ -97,6 +99,13 @@ func (s *Store) Commit(b Batch) error {
 		}
 		return err
 	})
+	if err == nil && grewAfterEnd {
+		select {
+		case s.grown <- struct{}{}:
+		default:
+		}
+	}
+	return err
 }
 
 func addSigned(tx *db.Tx, number db.GameNumber, b Batch) (grew bool, err error) {

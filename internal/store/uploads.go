@@ -45,6 +45,9 @@ func (s *Store) AwaitingUpload(e *config.Enrolment) (uploads []Upload, err error
 	return slices.DeleteFunc(uploads, func(u Upload) bool { return !playedUnder(e, u.genesis) }), err
 }
 
+// Grown tells the one uploader that Commit has added to a finished game, which so waits again.
+func (s *Store) Grown() <-chan struct{} { return s.grown }
+
 // MarkUploaded keeps the receipts that the arbiter gave and, unless nil, its own
 // report, prepared as an import. The game still waits if it has grown since it was listed.
 func (s *Store) MarkUploaded(u Upload, receipts [][]byte, arbiters *Import) error {

@@ -18,7 +18,7 @@ const (
 	firstUploadRetry, lastUploadRetry = time.Second, 15 * time.Second
 )
 
-// Upload says that a game has ended, or has grown since. It never blocks.
+// Upload says that a game has ended. It never blocks.
 func (c *Client) Upload() {
 	select {
 	case c.uploadDue <- struct{}{}:
@@ -36,6 +36,12 @@ func (c *Client) uploadGames(ctx context.Context) {
 		select {
 		case <-retry:
 		case <-c.uploadDue:
+		case <-c.cfg.Games.Grown():
+			// The last receipts and records come one by one, and go up together.
+			if retry == nil {
+				retry = time.After(firstUploadRetry)
+			}
+			continue
 		case <-ctx.Done():
 			return
 		case <-c.closing:

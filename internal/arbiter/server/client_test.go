@@ -153,6 +153,25 @@ func TestDeviceThatFinishedAloneGetsTheArbitersResult(t *testing.T) {
 	}
 }
 
+func TestGameThatGrowsAfterItsUploadIsUploadedAgain(t *testing.T) {
+	v := newVenue(t)
+	ada, bo := v.player("ada"), v.player("bo")
+	b := v.game(ada, bo, protocol.Offline).Move("f3", "e5", "g4")
+	d, heard := v.device(ada, b), make(chan protocol.FromArbiter, 100)
+	d.Message = func(m protocol.FromArbiter) { heard <- m }
+	c := ok(client.Connect(t.Context(), d.Config))
+	defer c.Close()
+	v.eventually("the connection, which also asks for an upload", func() bool {
+		c.Send(protocol.ToArbiter{})
+		return len(heard) > 0
+	})
+	v.eventually("the first upload", func() bool { return !d.listed(b).AwaitsUpload })
+	b.Move("Qh4").Close()
+	ok(0, d.Games.Commit(store.Batch{Game: b.Genesis().ID, Records: slices.Concat(b.Chain(white), b.Chain(black))}))
+	v.eventually("the second upload", func() bool { return !d.listed(b).AwaitsUpload })
+	v.wantCounting(b, ratings.Counts)
+}
+
 func TestMovedArbiterIsFoundByItsKey(t *testing.T) {
 	for _, how := range []string{"announced", "joined again"} {
 		t.Run(how, func(t *testing.T) {
