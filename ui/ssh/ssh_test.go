@@ -42,12 +42,17 @@ func (panickingCollection) Replay(protocol.GameID) (*game.Game, protocol.Side, e
 
 // serve gives screens that panic at "s" on their loop, and at "g" off it.
 func serve(t *testing.T, adjust func(*ssh.Limits)) hall {
+	return serveWith(t, adjust, func(ui.Choice) (protocol.Terms, error) { panic("in an update") })
+}
+
+// serveWith gives screens that call terms on their loop at "s".
+func serveWith(t *testing.T, adjust func(*ssh.Limits), terms func(ui.Choice) (protocol.Terms, error)) hall {
 	t.Parallel()
 	h := hall{Hall: guesthall.Open(t, nil), t: t, received: new(atomic.Int64)}
 	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
 	h.Must(err)
 	cfg := ssh.Config{Host: h.Host, HostKey: gametest.Key("host").Ed25519(), Limits: ssh.DefaultLimits(), Log: h.Log, Options: func(view.Visit, string) ui.Options {
-		return ui.Options{Guest: true, Collection: panickingCollection{}, Terms: func(ui.Choice) (protocol.Terms, error) { panic("in an update") }}
+		return ui.Options{Guest: true, Collection: panickingCollection{}, Terms: terms}
 	}}
 	if adjust != nil {
 		adjust(&cfg.Limits)
@@ -161,6 +166,25 @@ func TestAGuestWhoPanicsFloodsOrStallsStopsNoGame(t *testing.T) {
 	_, _ = io.WriteString(staller.keys, strings.Repeat("\x0c", 10))
 	game.Play("Bb5", "a6")
 	h.open("cy", 80, 24, gossh.PublicKeys(h.keyOf("cy"))).await("guest~cy")
+}
+
+func TestAScreenPastItsShareKeepsOnlyItsOwnKeysWaiting(t *testing.T) {
+	const work = 250 * time.Millisecond
+	worked := make(chan struct{}, 16)
+	h := serveWith(t, func(l *ssh.Limits) { l.ScreenShare = 0.02 }, func(ui.Choice) (protocol.Terms, error) {
+		time.Sleep(work)
+		worked <- struct{}{}
+		return protocol.Terms{}, errors.New("no terms")
+	})
+	hungry := h.open("ann", 80, 24)
+	hungry.await("Opponents")
+	_, _ = io.WriteString(hungry.keys, strings.Repeat("s", cap(worked)))
+	h.Eventually("the first key", func() bool { return len(worked) > 0 })
+	time.Sleep(time.Second + 2*work)
+	if spent := time.Duration(len(worked)) * work; spent > time.Second+work {
+		t.Errorf("the screen has worked for %v", spent)
+	}
+	h.open("bo", 80, 24).await("guest~bo")
 }
 
 func TestQuestionsAreLimited(t *testing.T) {

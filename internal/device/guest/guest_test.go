@@ -231,6 +231,24 @@ func TestDownloadsAreTheGuestsOwn(t *testing.T) {
 	}
 }
 
+func TestADownloadWaitsForAnotherGuestsReading(t *testing.T) {
+	h := usual(t)
+	ann, bo := h.Seat("ann"), h.Seat("bo")
+	answered := make(chan int, 1)
+	h.Must(h.ReadGames(ann.Visit, func(*store.Store) error {
+		go func() { answered <- get(h, string(bo.Downloads())).Code }()
+		select {
+		case <-answered:
+			t.Fatal("the download did not wait for its turn")
+		case <-time.After(200 * time.Millisecond):
+		}
+		return nil
+	}))
+	if code := <-answered; code != http.StatusOK {
+		t.Errorf("in its turn it answers %d", code)
+	}
+}
+
 func TestAPanicInOneSessionLosesNoGame(t *testing.T) {
 	h := usual(t)
 	game, other := h.StartGame(h.Seat("ann"), h.Seat("bo")), h.StartGame(h.Seat("cy"), h.Seat("di"))

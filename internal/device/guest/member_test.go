@@ -1,8 +1,11 @@
 package guest_test
 
 import (
+	"database/sql"
+	"errors"
 	"strings"
 	"testing"
+	"time"
 
 	"pawnterm/clocks"
 	"pawnterm/internal/arbiter/api"
@@ -10,6 +13,7 @@ import (
 	"pawnterm/internal/arbiter/event"
 	"pawnterm/internal/arbiter/ledger"
 	"pawnterm/internal/arbiter/ratings"
+	"pawnterm/internal/device/guest"
 	"pawnterm/internal/device/node"
 	"pawnterm/internal/device/session"
 	"pawnterm/internal/testkit/crowd"
@@ -46,6 +50,51 @@ func TestNeitherKindPassesForTheOther(t *testing.T) {
 		if _, err := join(t, h, name); err == nil || !strings.Contains(err.Error(), ledger.ErrGuestMark.Error()) {
 			t.Errorf("joining as %s: %v", name, err)
 		}
+	}
+}
+
+func TestGuestsNamesRunOutBeforeMembersDo(t *testing.T) {
+	h := usual(t)
+	file, err := sql.Open("sqlite", ledger.File(h.Setup.Dir))
+	h.Must(err)
+	_, err = file.Exec(`WITH RECURSIVE earlier (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM earlier WHERE n < ?)
+		INSERT INTO accounts SELECT 'guest~' || n, 'guest~' || n FROM earlier`, 50_000-1)
+	h.Must(errors.Join(err, file.Close()))
+	last := h.Seat("last")
+	if err := failureOf(h.Arrive(guesthall.Arrival("late"))); err == nil || !strings.Contains(err.Error(), "no more guests") {
+		t.Errorf("one guest too many: %v", err)
+	}
+	h.Follow(h.Return(passOf(last)))
+	member(t, h, "ada")
+}
+
+func TestAGuestWhoWaitsInAnEventKeepsItsSeat(t *testing.T) {
+	const idle = 4 * time.Second
+	h := limited(t, func(l *guest.Limits) { l.Idle, l.Away = idle, 0 })
+	l, err := ledger.Open(h.Setup.Dir)
+	h.Must(err)
+	defer l.Close()
+	h.Must(l.CreateEvent(event.Settings{Name: "Cup", Format: event.Swiss, Rounds: 1, Grace: 60 * clocks.Second, Time: protocol.TimeControl{Initial: 600 * clocks.Second}}))
+	enter := func(name string) *guesthall.Guest {
+		g := h.Seat(name)
+		h.Eventually(name+" in the event", func() bool {
+			time.Sleep(100 * time.Millisecond)
+			<-g.Submit(view.EnterEvent{}) //nolint:errcheck // it is refused until the event shows, and keeps the guest from being idle
+			return g.Seen().Event.Inside()
+		})
+		return g
+	}
+	connected, locked := enter("ann"), enter("bo")
+	left := time.Now()
+	locked.Leave()
+	inLobby := func(s *view.Snapshot) bool { return len(s.Peers) > 0 }
+	connected.Await("bo", inLobby)
+	connected.Await("the end of bo's session", func(s *view.Snapshot) bool { return !inLobby(s) })
+	if away := time.Since(left); away < idle {
+		t.Errorf("a guest whose screen locked was waited for only %v", away)
+	}
+	if err := connected.Err(); err != nil {
+		t.Errorf("a guest who waited as long, connected: %v", err)
 	}
 }
 

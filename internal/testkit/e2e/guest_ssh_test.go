@@ -128,6 +128,13 @@ func TestOpenSSHGetsChessAndNothingElse(t *testing.T) {
 	hallLocal(t).wantFailure("only the arbiter gives names", "join", hall.process.Identity.Address, "--name", "Guest~ann", "--fingerprint", hall.process.Identity.Key.Fingerprint())
 }
 
+func TestMaxGuestsHasItsOwnLimits(t *testing.T) {
+	t.Parallel()
+	for _, seats := range []string{"0", "401"} {
+		hallLocal(t).wantFailure("from 1 to 400", "arbiter", "serve", "--listen", "127.0.0.1:0", "--no-discovery", "--guests", "--max-guests", seats)
+	}
+}
+
 func TestWithoutTheFlagNothingListensForGuests(t *testing.T) {
 	t.Parallel()
 	plain, open := hallServe(hallLocal(t)), startGuestHall(t)
