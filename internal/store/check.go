@@ -69,10 +69,7 @@ func checkUnused(home config.Home) error {
 			return err
 		}
 		defer s.Close()
-		if err := s.file.Read(func(tx *db.Tx) (err error) {
-			used, err = tx.Row(db.Into{new(int)}, `SELECT 1 FROM seats LIMIT 1`)
-			return err
-		}); err != nil {
+		if used, err = s.file.ReadRow(db.Into{new(int)}, `SELECT 1 FROM seats LIMIT 1`); err != nil {
 			return err
 		}
 	}

@@ -59,11 +59,8 @@ func (l *Listed) columns() db.Into {
 
 // Count is the number of games.
 func (s *Store) Count() (count int, err error) {
-	err = s.file.Read(func(tx *db.Tx) error {
-		// No game is ever deleted, so the numbers have no gaps.
-		_, err := tx.Row(db.Into{&count}, `SELECT coalesce(max(number), 0) FROM games`)
-		return err
-	})
+	// No game is ever deleted, so the numbers have no gaps.
+	_, err = s.file.ReadRow(db.Into{&count}, `SELECT coalesce(max(number), 0) FROM games`)
 	return count, err
 }
 
@@ -128,9 +125,8 @@ func (s *Store) matching(name string) ([]Listed, error) {
 // listed runs a selectListed, whose own arguments begin at ?2.
 func (s *Store) listed(query string, args ...any) (games []Listed, err error) {
 	e := s.enrolment()
-	read := func(tx *db.Tx) (err error) {
-		games, err = db.List(tx, (*Listed).columns, query, append([]any{e.Cert.KeyID}, args...)...)
-		return err
+	read := func(tx *db.Tx) {
+		games = db.List(tx, (*Listed).columns, query, append([]any{e.Cert.KeyID}, args...)...)
 	}
 	if err = s.file.Read(read); err == nil && slices.ContainsFunc(games, func(l Listed) bool { return l.stale }) {
 		if err = s.refresh(`stale`); err == nil {

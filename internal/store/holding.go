@@ -23,23 +23,17 @@ type Holding struct {
 // Holding reads a game without judging it.
 func (s *Store) Holding(id protocol.GameID) (h Holding, err error) {
 	var packed []byte
-	err = s.file.Read(func(tx *db.Tx) error {
-		number, err := tx.FindGame(id)
-		if err != nil {
-			return err
-		}
+	err = s.file.Read(func(tx *db.Tx) {
+		number := tx.FindGame(id)
 		var keyID protocol.KeyID
 		var key []byte
-		if _, err := tx.Row(append(h.summary.Columns(), &h.revision, &keyID, &key, &packed),
+		tx.Row(append(h.summary.Columns(), &h.revision, &keyID, &key, &packed),
 			`SELECT `+SummaryColumns+`, revision, coalesce(key_id, 0), arbiter, packed
-			FROM progress LEFT JOIN imports USING (game) JOIN games ON number = game WHERE game = ?`, number); err != nil {
-			return err
-		}
+			FROM progress LEFT JOIN imports USING (game) JOIN games ON number = game WHERE game = ?`, number)
 		if len(key) == len(keys.Public{}) {
 			h.arbiter = protocol.Issuers{keyID: keys.Public(key)}
 		}
-		h.Report, err = tx.Report(number)
-		return err
+		h.Report = tx.Report(number)
 	})
 	if err != nil || len(packed) == 0 {
 		return h, err

@@ -126,20 +126,12 @@ func (s *Store) Import(batch []*Import) (overtaken []*Import, err error) {
 	if !slices.ContainsFunc(batch, func(im *Import) bool { return im.Effect != Unchanged }) {
 		return nil, nil
 	}
-	err = s.file.Write(func(tx *db.Tx) error {
+	err = s.file.Write(func(tx *db.Tx) {
 		for _, im := range batch {
-			if im.Effect == Unchanged {
-				continue
-			}
-			stored, err := putImport(tx, im, fromFile, s.now())
-			if err != nil {
-				return err
-			}
-			if !stored {
+			if im.Effect != Unchanged && !putImport(tx, im, fromFile) {
 				overtaken = append(overtaken, im)
 			}
 		}
-		return nil
 	})
 	return overtaken, err
 }
@@ -160,24 +152,17 @@ func (s *Store) Reimport(im *Import) error {
 	return errors.New("the game is being played here right now; import it when it is over")
 }
 
-func putImport(tx *db.Tx, im *Import, from origin, now time.Time) (stored bool, err error) {
-	number, err := addToCollection(tx, im.genesis, now)
-	if err != nil {
-		return false, err
+func putImport(tx *db.Tx, im *Import, from origin) (stored bool) {
+	number := addToCollection(tx, im.genesis)
+	if !updateSummary(tx, `, revision = revision + 1, changed = ?8, imported = imported | ?11, stale = 0 WHERE game = ?9 AND revision = ?10`,
+		im.summary, time.Now().Unix(), number, im.basis, from) {
+		return false
 	}
-	stored, err = updateSummary(tx, `, revision = revision + 1, changed = ?8, imported = imported | ?11, stale = 0 WHERE game = ?9 AND revision = ?10`,
-		im.summary, now.Unix(), number, im.basis, from)
-	if !stored {
-		return false, err
-	}
-	if _, err := tx.Exec(`REPLACE INTO imports VALUES (?, ?, ?, ?)`, number, im.genesis.Players[protocol.White].KeyID, im.arbiter, im.packed); err != nil {
-		return false, err
-	}
+	tx.Exec(`REPLACE INTO imports VALUES (?, ?, ?, ?)`, number, im.genesis.Players[protocol.White].KeyID, im.arbiter, im.packed)
 	// Our records are stored before they leave, so one that we lack was signed
 	// by a later copy of this store. To sign again under its number would fork.
-	changed, err := tx.Exec(`UPDATE seats SET retired = 1 WHERE game = ?1 AND NOT retired AND iif(side = 0, ?2, ?3) >
+	im.Retired = tx.Exec(`UPDATE seats SET retired = 1 WHERE game = ?1 AND NOT retired AND iif(side = 0, ?2, ?3) >
 		(SELECT coalesce(max(seq), 0) FROM records WHERE game = ?1 AND records.side = seats.side)`,
 		number, im.signedTo[protocol.White], im.signedTo[protocol.Black])
-	im.Retired = changed > 0
-	return true, err
+	return true
 }

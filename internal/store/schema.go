@@ -67,19 +67,13 @@ ALTER TABLE progress ADD COLUMN black_key_id INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE progress ADD COLUMN opening      TEXT NOT NULL DEFAULT '';
 UPDATE progress SET stale = 1 WHERE imported AND mode != 0 OR EXISTS (SELECT 1 FROM records WHERE records.game = progress.game AND side = 2)`
 
-func fillInPlayers(tx *db.Tx) error {
-	stored, err := db.List(tx, func(genesis *[]byte) db.Into { return db.Into{genesis} }, `SELECT genesis FROM games`)
-	if err != nil {
-		return err
-	}
+func fillInPlayers(tx *db.Tx) {
+	stored := db.List(tx, func(genesis *[]byte) db.Into { return db.Into{genesis} }, `SELECT genesis FROM games`)
 	for genesis := range gamefile.Map(slices.Values(stored), parseGenesis) {
 		if genesis != nil {
-			if err := setPlayers(tx, genesis); err != nil {
-				return err
-			}
+			setPlayers(tx, genesis)
 		}
 	}
-	return nil
 }
 
 // parseGenesis is nil for a damaged one, which must not keep the other games shut. Check reports it.
@@ -91,9 +85,8 @@ func parseGenesis(data []byte) *protocol.Genesis {
 	return genesis
 }
 
-func setPlayers(tx *db.Tx, genesis *protocol.Genesis) error {
+func setPlayers(tx *db.Tx, genesis *protocol.Genesis) {
 	white, black := genesis.Players[protocol.White], genesis.Players[protocol.Black]
-	_, err := tx.Exec(`UPDATE progress SET white_key = ?, black_key = ?, white_key_id = ?, black_key_id = ? WHERE game = (SELECT number FROM games WHERE id = ?)`,
+	tx.Exec(`UPDATE progress SET white_key = ?, black_key = ?, white_key_id = ?, black_key_id = ? WHERE game = (SELECT number FROM games WHERE id = ?)`,
 		white.Device[:], black.Device[:], white.KeyID, black.KeyID, genesis.ID[:])
-	return err
 }

@@ -48,15 +48,11 @@ func (s *Store) Scores() (Scores, error) {
 	if err := s.refresh(`stale`); err != nil {
 		return Scores{}, err
 	}
-	var pairings []pairing
-	err := s.file.Read(func(tx *db.Tx) (err error) {
-		pairings, err = db.List(tx, func(p *pairing) db.Into { return db.Into{db.Fixed(p.key[:]), &p.account, &p.Wins, &p.Draws, &p.Losses} },
-			`SELECT iif(side, white_key, black_key) AS opponent, iif(?1 != 0 AND iif(side, white_key_id, black_key_id) = ?1, iif(side, white, black), '') AS account,
-				sum(result = iif(side, ?3, ?2)), sum(result = ?4), sum(result = iif(side, ?2, ?3))
-			FROM seats JOIN progress USING (game) WHERE status = 'final' AND opponent NOTNULL GROUP BY opponent, account`,
-			s.enrolment().Cert.KeyID, protocol.WhiteWins, protocol.BlackWins, protocol.Draw)
-		return err
-	})
+	pairings, err := db.ReadList(s.file, func(p *pairing) db.Into { return db.Into{db.Fixed(p.key[:]), &p.account, &p.Wins, &p.Draws, &p.Losses} },
+		`SELECT iif(side, white_key, black_key) AS opponent, iif(?1 != 0 AND iif(side, white_key_id, black_key_id) = ?1, iif(side, white, black), '') AS account,
+			sum(result = iif(side, ?3, ?2)), sum(result = ?4), sum(result = iif(side, ?2, ?3))
+		FROM seats JOIN progress USING (game) WHERE status = 'final' AND opponent NOTNULL GROUP BY opponent, account`,
+		s.enrolment().Cert.KeyID, protocol.WhiteWins, protocol.BlackWins, protocol.Draw)
 	scores := Scores{map[keys.Public][]*pairing{}, map[string][]*pairing{}}
 	for _, p := range pairings {
 		scores.byKey[p.key] = append(scores.byKey[p.key], &p)

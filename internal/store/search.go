@@ -101,12 +101,9 @@ func (s *Store) Search(f Filter, skip, limit int) (page []Listed, total int, err
 	if err := s.refresh(outdated); err != nil {
 		return nil, 0, err
 	}
-	var games []searched
-	if err := s.file.Read(func(tx *db.Tx) (err error) {
-		games, err = db.List(tx, (*searched).columns, `SELECT progress.game, white, black, w.side NOTNULL, b.side NOTNULL, status, result, opening FROM progress
-			LEFT JOIN seats w ON w.game = progress.game AND w.side = 0 LEFT JOIN seats b ON b.game = progress.game AND b.side = 1 ORDER BY progress.game DESC`)
-		return err
-	}); err != nil {
+	games, err := db.ReadList(s.file, (*searched).columns, `SELECT progress.game, white, black, w.side NOTNULL, b.side NOTNULL, status, result, opening FROM progress
+		LEFT JOIN seats w ON w.game = progress.game AND w.side = 0 LEFT JOIN seats b ON b.game = progress.game AND b.side = 1 ORDER BY progress.game DESC`)
+	if err != nil {
 		return nil, 0, err
 	}
 	numbers := f.pick(games)

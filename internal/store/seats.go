@@ -27,24 +27,23 @@ type Unfinished struct {
 // refuses a player that doesn't know that its seat was retired, so that what it
 // has just signed is never stored, and therefore never sent. ended says that
 // the game had been played to its end before.
-func takeSeat(tx *db.Tx, id protocol.GameID, seat *Seat) (number db.GameNumber, ended bool, err error) {
+func takeSeat(tx *db.Tx, id protocol.GameID, seat *Seat) (number db.GameNumber, ended bool) {
 	var stored Seat
 	var seated bool
-	found, err := tx.Row(db.Into{&number, &seated, &stored.Done, &stored.Retired, &ended},
+	found := tx.Row(db.Into{&number, &seated, &stored.Done, &stored.Retired, &ended},
 		`SELECT number, side NOTNULL, done IS 1, retired IS 1, EXISTS (SELECT 1 FROM seats WHERE game = number AND (done OR uploaded))
 		FROM games LEFT JOIN seats ON game = number AND side = ? WHERE id = ?`, cmp.Or(seat, &stored).Side, id[:])
 	switch {
-	case err != nil:
 	case !found:
-		err = fmt.Errorf("%w: %s", ErrNoGame, id)
+		tx.Fail(fmt.Errorf("%w: %s", ErrNoGame, id))
 	case seat == nil:
 	case stored.Retired && !seat.Retired:
-		err = ErrRetired
+		tx.Fail(ErrRetired)
 	case !seated || stored.Done != seat.Done || stored.Retired != seat.Retired:
-		_, err = tx.Exec(`INSERT INTO seats (game, side, done, retired) VALUES (?, ?, ?, ?)
+		tx.Exec(`INSERT INTO seats (game, side, done, retired) VALUES (?, ?, ?, ?)
 			ON CONFLICT DO UPDATE SET done = excluded.done, retired = excluded.retired`, number, seat.Side, seat.Done, seat.Retired)
 	}
-	return number, ended, err
+	return number, ended
 }
 
 const (
@@ -58,10 +57,7 @@ func (s *Seat) columns() db.Into {
 
 // Seat is false for a game, or a side, that this store did not begin.
 func (s *Store) Seat(id protocol.GameID, side protocol.Side) (seat Seat, found bool, err error) {
-	err = s.file.Read(func(tx *db.Tx) (err error) {
-		found, err = tx.Row(seat.columns(), `SELECT `+seatColumns+` FROM `+seatTables+` WHERE id = ? AND side = ?`, id[:], side)
-		return err
-	})
+	found, err = s.file.ReadRow(seat.columns(), `SELECT `+seatColumns+` FROM `+seatTables+` WHERE id = ? AND side = ?`, id[:], side)
 	return seat, found, err
 }
 
@@ -69,12 +65,8 @@ const selectUnfinished = `SELECT ` + seatColumns + `, ` + SummaryColumns + `, op
 	WHERE NOT done AND NOT retired ORDER BY seats.game DESC`
 
 // Unfinished lists the seats that are neither done nor retired, newest first.
-func (s *Store) Unfinished() (games []Unfinished, err error) {
-	err = s.file.Read(func(tx *db.Tx) (err error) {
-		games, err = db.List(tx, func(u *Unfinished) db.Into {
-			return append(append(u.Seat.columns(), u.Summary.Columns()...), &u.Summary.Opening)
-		}, selectUnfinished)
-		return err
-	})
-	return games, err
+func (s *Store) Unfinished() ([]Unfinished, error) {
+	return db.ReadList(s.file, func(u *Unfinished) db.Into {
+		return append(append(u.Seat.columns(), u.Summary.Columns()...), &u.Summary.Opening)
+	}, selectUnfinished)
 }

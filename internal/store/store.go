@@ -30,7 +30,6 @@ var (
 type Store struct {
 	file  *db.File
 	home  config.Home // its enrolment says which arbiters' records count
-	now   func() time.Time
 	grown chan struct{}
 }
 
@@ -45,7 +44,7 @@ func open(how func(string, db.Schema) (*db.File, error), dir string) (*Store, er
 	if err != nil {
 		return nil, err
 	}
-	return &Store{file: file, home: config.Home{Dir: dir}, now: time.Now, grown: make(chan struct{}, 1)}, nil
+	return &Store{file: file, home: config.Home{Dir: dir}, grown: make(chan struct{}, 1)}, nil
 }
 
 // Close waits for calls in progress. Nothing is lost if it is never called.
@@ -73,31 +72,22 @@ type Batch struct {
 // is harmless; another record under a number that is taken is ErrConflict.
 func (s *Store) Commit(b Batch) error {
 	grewAfterEnd := false
-	err := s.file.Write(func(tx *db.Tx) error {
-		now := s.now()
+	err := s.file.Write(func(tx *db.Tx) {
 		if b.Genesis != nil {
-			if _, err := addToCollection(tx, b.Genesis, now); err != nil {
-				return err
-			}
+			addToCollection(tx, b.Genesis)
 			b.Game = b.Genesis.ID
 		}
-		number, ended, err := takeSeat(tx, b.Game, b.Seat)
-		if err != nil {
-			return err
+		number, ended := takeSeat(tx, b.Game, b.Seat)
+		grew := tx.AddSigned(number, b.Records, b.Forks, protocol.Report{Heads: b.Heads, Heartbeats: b.Heartbeats, Receipts: b.Receipts})
+		noteProgress(tx, number, b.Seat, grew)
+		if grewAfterEnd = grew && ended; grewAfterEnd {
+			tx.Exec(`UPDATE seats SET uploaded = 0 WHERE game = ?`, number)
 		}
-		grew, err := addSigned(tx, number, b)
-		if err == nil {
-			err = noteProgress(tx, number, b.Seat, grew, now)
-		}
-		if grewAfterEnd = grew && ended; err == nil && grewAfterEnd {
-			_, err = tx.Exec(`UPDATE seats SET uploaded = 0 WHERE game = ?`, number)
-		}
-		if err == nil && b.Summary != nil {
+		if b.Summary != nil {
 			// When two processes play each other in one home, either may lag. And the
 			// summary of an imported game takes in what the player knows nothing of.
-			_, err = updateSummary(tx, ` WHERE game = ?8 AND records <= ?6 AND NOT imported`, *b.Summary, number)
+			updateSummary(tx, ` WHERE game = ?8 AND records <= ?6 AND NOT imported`, *b.Summary, number)
 		}
-		return err
 	})
 	if err == nil && grewAfterEnd {
 		select {
@@ -108,41 +98,18 @@ func (s *Store) Commit(b Batch) error {
 	return err
 }
 
-func addSigned(tx *db.Tx, number db.GameNumber, b Batch) (grew bool, err error) {
-	for _, entry := range b.Records {
-		added, err := tx.AddRecord(number, entry.Signer, entry.Seq, entry.Wire)
-		if err != nil {
-			return false, err
-		}
-		grew = grew || added
-	}
-	evidence := protocol.Report{Heads: b.Heads, Heartbeats: b.Heartbeats, Receipts: b.Receipts}
-	for _, record := range b.Forks {
-		evidence.Records[record.Signer] = append(evidence.Records[record.Signer], record.Wire())
-	}
-	added, err := tx.AddEvidence(number, evidence)
-	return grew || added, err
-}
-
 // noteProgress keeps the seat's memo. If a game that was also imported grew,
 // the player's summary no longer tells of all that is held.
-func noteProgress(tx *db.Tx, number db.GameNumber, seat *Seat, grew bool, now time.Time) error {
+func noteProgress(tx *db.Tx, number db.GameNumber, seat *Seat, grew bool) {
 	seat = cmp.Or(seat, &Seat{Side: protocol.Arbiter})
-	_, err := tx.Exec(`UPDATE progress SET white_memo = iif(?1 = 0, ?2, white_memo), black_memo = iif(?1 = 1, ?2, black_memo),
+	tx.Exec(`UPDATE progress SET white_memo = iif(?1 = 0, ?2, white_memo), black_memo = iif(?1 = 1, ?2, black_memo),
 		revision = revision + ?3, changed = iif(?3, ?4, changed), stale = stale OR ?3 AND imported WHERE game = ?5`,
-		seat.Side, seat.Memo, grew, now.Unix(), number)
-	return err
+		seat.Side, seat.Memo, grew, time.Now().Unix(), number)
 }
 
 // Load returns what Commit stored of a game: the records that a seat goes on
 // from. Imports are not among them; Holding has everything.
 func (s *Store) Load(id protocol.GameID) (report protocol.Report, err error) {
-	err = s.file.Read(func(tx *db.Tx) error {
-		number, err := tx.FindGame(id)
-		if err == nil {
-			report, err = tx.Report(number)
-		}
-		return err
-	})
+	err = s.file.Read(func(tx *db.Tx) { report = tx.Report(tx.FindGame(id)) })
 	return report, err
 }

@@ -235,15 +235,14 @@ func TestPendingGameIsGivenUpAfterTheWait(t *testing.T) {
 func TestStartUpReadsNoWholeTable(t *testing.T) {
 	s := openIn(t, t.TempDir())
 	for query, index := range map[string]string{selectUnfinished: "seats_unfinished", strings.ReplaceAll(selectUploads, "?1", "1"): "seats_to_upload"} {
-		must(t, s.file.Read(func(tx *db.Tx) error {
+		must(t, s.file.Read(func(tx *db.Tx) {
 			var ignored int
-			plan, err := db.List(tx, func(detail *string) db.Into { return db.Into{&ignored, &ignored, &ignored, detail} }, "EXPLAIN QUERY PLAN "+query)
+			plan := db.List(tx, func(detail *string) db.Into { return db.Into{&ignored, &ignored, &ignored, detail} }, "EXPLAIN QUERY PLAN "+query)
 			for _, step := range plan {
 				if !strings.HasPrefix(step, "SEARCH") && !strings.HasSuffix(step, index) {
 					t.Errorf("%s: %s", query, step)
 				}
 			}
-			return err
 		}))
 	}
 }

@@ -72,27 +72,22 @@ func (s *Summary) Columns() db.Into {
 	}
 }
 
-func addToCollection(tx *db.Tx, genesis *protocol.Genesis, now time.Time) (db.GameNumber, error) {
-	number, err := tx.AddGame(genesis)
-	if err != nil {
-		return 0, err
-	}
-	terms := genesis.Terms
-	added, err := tx.Exec(`INSERT INTO progress (game, white, black, initial_ms, increment_ms, rated, mode, report_wait_days, added, changed)
+func addToCollection(tx *db.Tx, genesis *protocol.Genesis) db.GameNumber {
+	number, terms := tx.AddGame(genesis), genesis.Terms
+	added := tx.Exec(`INSERT INTO progress (game, white, black, initial_ms, increment_ms, rated, mode, report_wait_days, added, changed)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?9, ?9) ON CONFLICT DO NOTHING`,
 		number, genesis.Players[protocol.White].User, genesis.Players[protocol.Black].User,
-		terms.Time.Initial, terms.Time.Increment, terms.Rated, terms.Mode, terms.Profile.ReportWaitDays, now.Unix())
-	if added > 0 {
-		err = setPlayers(tx, genesis)
+		terms.Time.Initial, terms.Time.Increment, terms.Rated, terms.Mode, terms.Profile.ReportWaitDays, time.Now().Unix())
+	if added {
+		setPlayers(tx, genesis)
 	}
-	return number, err
+	return number
 }
 
 // updateSummary takes the rest of the statement, whose arguments begin at ?8.
-func updateSummary(tx *db.Tx, rest string, s Summary, args ...any) (changed bool, err error) {
-	rows, err := tx.Exec(`UPDATE progress SET status = ?1, result = ?2, termination = ?3, closed = ?4, plies = ?5, records = ?6, opening = ?7`+rest,
+func updateSummary(tx *db.Tx, rest string, s Summary, args ...any) (changed bool) {
+	return tx.Exec(`UPDATE progress SET status = ?1, result = ?2, termination = ?3, closed = ?4, plies = ?5, records = ?6, opening = ?7`+rest,
 		append([]any{s.Status, s.Outcome.Result, s.Outcome.Termination, s.Closed, s.Plies, s.Records, s.Opening}, args...)...)
-	return rows > 0, err
 }
 
 // judged is a game's summary as of one revision.
@@ -133,12 +128,10 @@ func (s *Store) refresh(condition string) error {
 	}))
 	// Small transactions, since a game in play may be waiting.
 	for batch := range slices.Chunk(slices.DeleteFunc(fresh, func(j *judged) bool { return j == nil }), pageSize) {
-		err = cmp.Or(err, s.file.Write(func(tx *db.Tx) (err error) {
+		err = cmp.Or(err, s.file.Write(func(tx *db.Tx) {
 			for _, j := range batch {
-				_, failure := updateSummary(tx, `, stale = 0 WHERE game = (SELECT number FROM games WHERE id = ?8) AND revision = ?9`, j.Summary, j.Game[:], j.basis)
-				err = cmp.Or(err, failure)
+				updateSummary(tx, `, stale = 0 WHERE game = (SELECT number FROM games WHERE id = ?8) AND revision = ?9`, j.Summary, j.Game[:], j.basis)
 			}
-			return err
 		}))
 	}
 	if errors.Is(err, ErrDiskFull) {
@@ -147,10 +140,6 @@ func (s *Store) refresh(condition string) error {
 	return err
 }
 
-func (s *Store) idsWhere(condition string) (ids []protocol.GameID, err error) {
-	err = s.file.Read(func(tx *db.Tx) (err error) {
-		ids, err = db.List(tx, func(id *protocol.GameID) db.Into { return db.Into{db.Fixed(id[:])} }, `SELECT id FROM progress JOIN games ON number = game WHERE `+condition)
-		return err
-	})
-	return ids, err
+func (s *Store) idsWhere(condition string) ([]protocol.GameID, error) {
+	return db.ReadList(s.file, func(id *protocol.GameID) db.Into { return db.Into{db.Fixed(id[:])} }, `SELECT id FROM progress JOIN games ON number = game WHERE `+condition)
 }

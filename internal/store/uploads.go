@@ -37,11 +37,8 @@ func playedUnder(e *config.Enrolment, genesis []byte) bool {
 
 // AwaitingUpload lists, oldest first, the games that this store has played to their
 // end under the certificates of e's arbiter. A game waits again whenever Commit adds to it.
-func (s *Store) AwaitingUpload(e *config.Enrolment) (uploads []Upload, err error) {
-	err = s.file.Read(func(tx *db.Tx) (err error) {
-		uploads, err = db.List(tx, func(u *Upload) db.Into { return db.Into{db.Fixed(u.Game[:]), &u.Side, &u.Revision, &u.genesis} }, selectUploads, e.Cert.KeyID)
-		return err
-	})
+func (s *Store) AwaitingUpload(e *config.Enrolment) ([]Upload, error) {
+	uploads, err := db.ReadList(s.file, func(u *Upload) db.Into { return db.Into{db.Fixed(u.Game[:]), &u.Side, &u.Revision, &u.genesis} }, selectUploads, e.Cert.KeyID)
 	return slices.DeleteFunc(uploads, func(u Upload) bool { return !playedUnder(e, u.genesis) }), err
 }
 
@@ -51,17 +48,12 @@ func (s *Store) Grown() <-chan struct{} { return s.grown }
 // MarkUploaded keeps the receipts that the arbiter gave and, unless nil, its own
 // report, prepared as an import. The game still waits if it has grown since it was listed.
 func (s *Store) MarkUploaded(u Upload, receipts [][]byte, arbiters *Import) error {
-	return s.file.Write(func(tx *db.Tx) error {
-		number, err := tx.FindGame(u.Game)
-		if err == nil {
-			_, err = tx.AddEvidence(number, protocol.Report{Receipts: receipts})
+	return s.file.Write(func(tx *db.Tx) {
+		number := tx.FindGame(u.Game)
+		tx.AddSigned(number, nil, nil, protocol.Report{Receipts: receipts})
+		tx.Exec(`UPDATE seats SET uploaded = 1 WHERE game = ?1 AND (SELECT revision FROM progress WHERE game = ?1) = ?2`, number, u.Revision)
+		if arbiters != nil && arbiters.Effect != Unchanged {
+			putImport(tx, arbiters, fromArbiter)
 		}
-		if err == nil {
-			_, err = tx.Exec(`UPDATE seats SET uploaded = 1 WHERE game = ?1 AND (SELECT revision FROM progress WHERE game = ?1) = ?2`, number, u.Revision)
-		}
-		if err == nil && arbiters != nil && arbiters.Effect != Unchanged {
-			_, err = putImport(tx, arbiters, fromArbiter, s.now())
-		}
-		return err
 	})
 }

@@ -30,88 +30,65 @@ func (d *Device) columns() db.Into {
 
 // Device looks up a key.
 func (l *Ledger) Device(key keys.Public) (device Device, err error) {
-	err = l.file.Read(func(tx *db.Tx) error {
-		_, err := tx.Row(device.columns(), selectDevices+`WHERE key = ?`, key[:])
-		return err
-	})
+	_, err = l.file.ReadRow(device.columns(), selectDevices+`WHERE key = ?`, key[:])
 	return device, err
 }
 
 // Devices lists every device, by account.
 func (l *Ledger) Devices() ([]Device, error) {
-	return l.listDevices(selectDevices + `ORDER BY account, joined`)
+	return db.ReadList(l.file, (*Device).columns, selectDevices+`ORDER BY account, joined`)
+}
+
+// DevicesOf lists an account's devices.
+func (l *Ledger) DevicesOf(account string) ([]Device, error) {
+	return db.ReadList(l.file, (*Device).columns, selectDevices+`WHERE account = ?`, account)
 }
 
 // RevokedSince lists the devices revoked at or after a time.
 func (l *Ledger) RevokedSince(at clocks.Millis) ([]Device, error) {
-	return l.listDevices(selectDevices+`WHERE revoked > 0 AND revoked >= ?`, at)
-}
-
-func (l *Ledger) listDevices(query string, args ...any) (devices []Device, err error) {
-	err = l.file.Read(func(tx *db.Tx) (err error) {
-		devices, err = db.List(tx, (*Device).columns, query, args...)
-		return err
-	})
-	return devices, err
+	return db.ReadList(l.file, (*Device).columns, selectDevices+`WHERE revoked > 0 AND revoked >= ?`, at)
 }
 
 // AccountNamed returns the name as its owner wrote it, or ErrNoAccount.
 func (l *Ledger) AccountNamed(name string) (account string, err error) {
-	err = l.file.Read(func(tx *db.Tx) error {
-		found, err := tx.Row(db.Into{&account}, `SELECT name FROM accounts WHERE folded IN (?1, ?2) ORDER BY folded != ?1`, fold(name), shape(name))
-		if err == nil && !found {
-			err = fmt.Errorf("%w: %q\n`pawnterm arbiter accounts` lists the names, and with --json the devices' fingerprints", ErrNoAccount, name)
-		}
-		return err
-	})
+	found, err := l.file.ReadRow(db.Into{&account}, `SELECT name FROM accounts WHERE folded IN (?1, ?2) ORDER BY folded != ?1`, fold(name), shape(name))
+	if err == nil && !found {
+		err = fmt.Errorf("%w: %q\n`pawnterm arbiter accounts` lists the names, and with --json the devices' fingerprints", ErrNoAccount, name)
+	}
 	return account, err
 }
 
 // NewAccount gives a name to its first device.
 func (l *Ledger) NewAccount(name string, key keys.Public, now clocks.Millis) error {
-	return l.file.Write(func(tx *db.Tx) error {
-		if err := checkMemberName(tx, name, ""); err != nil {
-			return err
-		}
-		return addAccount(tx, name, key, now)
+	return l.file.Write(func(tx *db.Tx) {
+		checkName(tx, name, "")
+		addAccount(tx, name, key, now)
 	})
 }
 
-func addAccount(tx *db.Tx, name string, key keys.Public, now clocks.Millis) error {
+func addAccount(tx *db.Tx, name string, key keys.Public, now clocks.Millis) {
 	var count int
-	if _, err := tx.Row(db.Into{&count}, `SELECT count(*) FROM accounts`); err != nil {
-		return err
+	if tx.Row(db.Into{&count}, `SELECT count(*) FROM accounts`); count >= MaxAccounts {
+		tx.Fail(fmt.Errorf("%w: %d accounts", ErrFull, MaxAccounts))
 	}
-	if count >= MaxAccounts {
-		return fmt.Errorf("%w: %d accounts", ErrFull, MaxAccounts)
-	}
-	if _, err := tx.Exec(`INSERT INTO accounts VALUES (?, ?)`, name, shape(name)); err != nil {
-		return err
-	}
-	return addDevice(tx, name, key, now)
+	tx.Exec(`INSERT INTO accounts VALUES (?, ?)`, name, shape(name))
+	addDevice(tx, name, key, now)
 }
 
-func addDevice(tx *db.Tx, account string, key keys.Public, now clocks.Millis) error {
-	added, err := tx.Exec(`INSERT INTO devices (key, account, joined) SELECT ?1, ?2, ?3
+func addDevice(tx *db.Tx, account string, key keys.Public, now clocks.Millis) {
+	added := tx.Exec(`INSERT INTO devices (key, account, joined) SELECT ?1, ?2, ?3
 		WHERE (SELECT count(*) FROM devices WHERE account = ?2) < ?4`, key[:], account, now, MaxDevices)
-	if err == nil && added == 0 {
-		err = fmt.Errorf("%w: %d devices for one account", ErrFull, MaxDevices)
+	if !added {
+		tx.Fail(fmt.Errorf("%w: %d devices for one account", ErrFull, MaxDevices))
 	}
-	return err
 }
 
 // checkAsker runs in the transaction that does what a device asks, since a
 // revocation may have overtaken the request. nil is the operator.
-func checkAsker(tx *db.Tx, asker *keys.Public) error {
-	if asker == nil {
-		return nil
+func checkAsker(tx *db.Tx, asker *keys.Public) {
+	if asker != nil && tx.Row(db.Into{new(int)}, `SELECT 1 FROM devices WHERE key = ? AND revoked != 0`, asker[:]) {
+		tx.Fail(ErrRevoked)
 	}
-	var device Device
-	_, err := tx.Row(device.columns(), selectDevices+`WHERE key = ?`, asker[:])
-	if err == nil && device.Revoked != 0 {
-		err = ErrRevoked
-	}
-	return err
 }
 
 // Revoke revokes the device with a fingerprint, or all those of the account with
@@ -142,25 +119,15 @@ func (l *Ledger) SignOut(asker Device, now clocks.Millis) ([]Device, error) {
 }
 
 func (l *Ledger) revoke(asker *keys.Public, account string, chosen func(keys.Public) bool, now clocks.Millis) (revoked []Device, err error) {
-	err = l.file.Write(func(tx *db.Tx) error {
-		if err := checkAsker(tx, asker); err != nil {
-			return err
-		}
-		devices, err := db.List(tx, (*Device).columns, selectDevices+`WHERE account = ? AND revoked = 0`, account)
-		if err != nil {
-			return err
-		}
-		for _, device := range devices {
-			if !chosen(device.Key) {
-				continue
+	err = l.file.Write(func(tx *db.Tx) {
+		checkAsker(tx, asker)
+		for _, device := range db.List(tx, (*Device).columns, selectDevices+`WHERE account = ? AND revoked = 0`, account) {
+			if chosen(device.Key) {
+				tx.Exec(`UPDATE devices SET revoked = ? WHERE key = ?`, now, device.Key[:])
+				revoked = append(revoked, device)
 			}
-			if _, err := tx.Exec(`UPDATE devices SET revoked = ? WHERE key = ?`, now, device.Key[:]); err != nil {
-				return err
-			}
-			revoked = append(revoked, device)
 		}
-		_, err = tx.Exec(`DELETE FROM codes WHERE account = ?`, account)
-		return err
+		tx.Exec(`DELETE FROM codes WHERE account = ?`, account)
 	})
 	return revoked, err
 }

@@ -1,7 +1,6 @@
 package ledger
 
 import (
-	"database/sql"
 	"fmt"
 	"time"
 
@@ -52,13 +51,10 @@ func (c Case) ListedAt(now clocks.Millis) store.Listed {
 
 // Case returns ErrNoGame if there is none.
 func (l *Ledger) Case(id protocol.GameID) (c Case, err error) {
-	err = l.file.Read(func(tx *db.Tx) error {
-		found, err := tx.Row(c.columns(), selectCases+`WHERE id = ?`, id[:])
-		if err == nil && !found {
-			err = fmt.Errorf("%w: %s", ErrNoGame, id)
-		}
-		return err
-	})
+	found, err := l.file.ReadRow(c.columns(), selectCases+`WHERE id = ?`, id[:])
+	if err == nil && !found {
+		err = fmt.Errorf("%w: %s", ErrNoGame, id)
+	}
 	return c, err
 }
 
@@ -72,20 +68,17 @@ func (l *Ledger) RatedCases(visit func(Case) error) error {
 	return l.eachCase(visit, selectCases+`WHERE rated AND status = 'final' ORDER BY game`)
 }
 
-// PublicResults visits the public games that ended last, newest first.
-func (l *Ledger) PublicResults(limit int, visit func(Case) error) error {
-	return l.eachCase(visit, selectCases+`WHERE white_public AND black_public AND decided > 0 AND status != 'pending'
+// PublicResults lists the public games that ended last, newest first.
+func (l *Ledger) PublicResults(limit int) ([]Case, error) {
+	return db.ReadList(l.file, (*Case).columns, selectCases+`WHERE white_public AND black_public AND decided > 0 AND status != 'pending'
 		ORDER BY decided DESC LIMIT ?`, limit)
 }
 
-func (l *Ledger) eachCase(visit func(Case) error, query string, args ...any) error {
-	return l.file.Read(func(tx *db.Tx) error {
-		return tx.Each(func(rows *sql.Rows) error {
-			var c Case
-			if err := rows.Scan(c.columns()...); err != nil {
-				return err
-			}
-			return visit(c)
-		}, query, args...)
+func (l *Ledger) eachCase(visit func(Case) error, query string) error {
+	return l.file.Read(func(tx *db.Tx) {
+		var c Case
+		for range tx.Rows(c.columns(), query) {
+			tx.Fail(visit(c))
+		}
 	})
 }

@@ -20,26 +20,19 @@ const codeLifetime = 10 * time.Minute
 func (l *Ledger) NewCode(asker *keys.Public, account string) (api.Code, error) {
 	letters := rand.Text()
 	code := api.Code{Code: letters[:4] + "-" + letters[4:8] + "-" + letters[8:12], Expires: time.Now().Add(codeLifetime).Truncate(time.Second)}
-	return code, l.file.Write(func(tx *db.Tx) error {
-		if err := checkAsker(tx, asker); err != nil {
-			return err
-		}
-		_, err := tx.Exec(`INSERT OR REPLACE INTO codes VALUES (?, ?, ?)`, account, hashOfCode(code.Code), code.Expires.UnixMilli())
-		return err
+	return code, l.file.Write(func(tx *db.Tx) {
+		checkAsker(tx, asker)
+		tx.Exec(`INSERT OR REPLACE INTO codes VALUES (?, ?, ?)`, account, hashOfCode(code.Code), code.Expires.UnixMilli())
 	})
 }
 
 // Redeem uses up a code to add a device to its account.
 func (l *Ledger) Redeem(code string, key keys.Public, now clocks.Millis) (account string, err error) {
-	err = l.file.Write(func(tx *db.Tx) error {
-		found, err := tx.Row(db.Into{&account}, `DELETE FROM codes WHERE hash = ? AND expires > ? RETURNING account`, hashOfCode(code), now)
-		if err != nil {
-			return err
+	err = l.file.Write(func(tx *db.Tx) {
+		if !tx.Row(db.Into{&account}, `DELETE FROM codes WHERE hash = ? AND expires > ? RETURNING account`, hashOfCode(code), now) {
+			tx.Fail(ErrBadCode)
 		}
-		if !found {
-			return ErrBadCode
-		}
-		return addDevice(tx, account, key, now)
+		addDevice(tx, account, key, now)
 	})
 	return account, err
 }

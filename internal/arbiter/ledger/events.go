@@ -1,7 +1,6 @@
 package ledger
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -72,40 +71,33 @@ type Event struct {
 
 // CreateEvent fails while another event is not over.
 func (l *Ledger) CreateEvent(s event.Settings) error {
-	return l.file.Write(func(tx *db.Tx) error {
+	return l.file.Write(func(tx *db.Tx) {
 		var other string
-		if found, err := tx.Row(db.Into{&other}, `SELECT name FROM events WHERE phase != ? LIMIT 1`, event.Over); found || err != nil {
-			return cmp.Or(err, fmt.Errorf("%q is not over, and there is one event at a time\n`pawnterm arbiter event stop` ends it", other))
+		if tx.Row(db.Into{&other}, `SELECT name FROM events WHERE phase != ? LIMIT 1`, event.Over) {
+			tx.Fail(fmt.Errorf("%q is not over, and there is one event at a time\n`pawnterm arbiter event stop` ends it", other))
 		}
-		_, err := tx.Exec(`INSERT INTO events (name, format, initial_ms, increment_ms, rated, rounds, minutes, grace_ms, seed, phase)
+		tx.Exec(`INSERT INTO events (name, format, initial_ms, increment_ms, rated, rounds, minutes, grace_ms, seed, phase)
 			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, s.Name, s.Format, s.Time.Initial, s.Time.Increment, s.Rated, s.Rounds, s.Minutes, s.Grace, rand.Int64(), event.Open)
-		return err
 	})
 }
 
 // Event reads an event, with its games as their stored verdicts have them now.
 func (l *Ledger) Event(number event.Number) (*Event, error) {
 	e := &Event{Event: &event.Event{}}
-	err := l.file.Read(func(tx *db.Tx) error {
-		found, err := tx.Row(db.Into{
+	err := l.file.Read(func(tx *db.Tx) {
+		found := tx.Row(db.Into{
 			&e.Number, &e.Name, &e.Format, &e.Time.Initial, &e.Time.Increment, &e.Rated, &e.Rounds, &e.Minutes, &e.Grace,
 			&e.Seed, &e.Phase, &e.Round, &e.Played, &e.Ended, &e.revision,
 		}, `SELECT * FROM events WHERE ?1 IN (0, number) ORDER BY number DESC LIMIT 1`, number)
-		if err != nil || !found {
-			return cmp.Or(err, ErrNoEvent)
+		if !found {
+			tx.Fail(ErrNoEvent)
 		}
-		e.Players, err = db.List(tx, func(p *event.Player) db.Into { return db.Into{&p.Name, &p.Status} },
+		e.Players = db.List(tx, func(p *event.Player) db.Into { return db.Into{&p.Name, &p.Status} },
 			`SELECT account, status FROM entrants WHERE event = ? ORDER BY id`, e.Number)
-		if err != nil {
-			return err
-		}
-		e.Pairings, err = db.List(tx, func(p *event.Pairing) db.Into {
+		e.Pairings = db.List(tx, func(p *event.Pairing) db.Into {
 			return db.Into{&p.Round, &p.Players[protocol.White], &p.Players[protocol.Black], &p.Ticket, &p.Call, &p.ByHand}
 		}, `SELECT round, white, black, ticket, call, by_hand FROM pairings WHERE event = ? ORDER BY number`, e.Number)
-		if err != nil {
-			return err
-		}
-		return readGames(tx, e.Event, func(event.Pairing) bool { return true })
+		readGames(tx, e.Event, func(event.Pairing) bool { return true })
 	})
 	if err != nil {
 		return nil, err
@@ -114,42 +106,34 @@ func (l *Ledger) Event(number event.Number) (*Event, error) {
 }
 
 // IsLatest reports whether e, which may be nil, is the newest event as it is stored now, but for its games.
-func (l *Ledger) IsLatest(e *Event) (is bool, err error) {
-	err = l.file.Read(func(tx *db.Tx) error {
-		var number event.Number
-		var revision int64
-		found, err := tx.Row(db.Into{&number, &revision}, `SELECT number, revision FROM events ORDER BY number DESC LIMIT 1`)
-		is = !found || e != nil && e.Number == number && e.revision == revision
-		return err
-	})
-	return is, err
+func (l *Ledger) IsLatest(e *Event) (bool, error) {
+	var number event.Number
+	var revision int64
+	found, err := l.file.ReadRow(db.Into{&number, &revision}, `SELECT number, revision FROM events ORDER BY number DESC LIMIT 1`)
+	return !found || e != nil && e.Number == number && e.revision == revision, err
 }
 
 // ReadGames brings the games of some pairings up to date.
 func (l *Ledger) ReadGames(e *event.Event, which func(event.Pairing) bool) error {
-	return l.file.Read(func(tx *db.Tx) error { return readGames(tx, e, which) })
+	return l.file.Read(func(tx *db.Tx) { readGames(tx, e, which) })
 }
 
 // readGames takes only a game that Black has shown to hold: White completes a
 // genesis alone, and Black must not be judged in a game that never reached it.
-func readGames(tx *db.Tx, e *event.Event, which func(event.Pairing) bool) error {
+func readGames(tx *db.Tx, e *event.Event, which func(event.Pairing) bool) {
 	for i := range e.Pairings {
 		p := &e.Pairings[i]
 		if !which(*p) {
 			continue
 		}
 		white, black := e.NameOf(p.Players[protocol.White]), e.NameOf(p.Players[protocol.Black])
-		_, err := tx.Row(db.Into{db.Fixed(p.Game.ID[:]), &p.Game.Status, &p.Game.Result}, `SELECT id, status, result
+		tx.Row(db.Into{db.Fixed(p.Game.ID[:]), &p.Game.Status, &p.Game.Result}, `SELECT id, status, result
 			FROM cases JOIN games ON number = game JOIN devices w ON w.key = white_key JOIN devices b ON b.key = black_key
 			WHERE ticket != 0 AND ticket = ? AND w.account = ? AND b.account = ? AND initial_ms = ? AND increment_ms = ? AND rated = ?
 			AND (black_public OR EXISTS (SELECT 1 FROM records WHERE records.game = cases.game AND side = 1))
 			ORDER BY status != 'final', game LIMIT 1`,
 			p.Ticket, white, black, e.Time.Initial, e.Time.Increment, e.Rated && !view.IsGuest(white) && !view.IsGuest(black))
-		if err != nil {
-			return err
-		}
 	}
-	return nil
 }
 
 // SaveEvent stores next, a changed clone of was, unless the stored event is no longer was.
@@ -159,14 +143,10 @@ func (l *Ledger) SaveEvent(was *Event, next *event.Event) (*Event, error) {
 	if next.Phase == event.Over && was.Ended == 0 {
 		saved.Ended = Now()
 	}
-	return saved, l.file.Write(func(tx *db.Tx) (err error) {
+	return saved, l.file.Write(func(tx *db.Tx) {
 		write := func(query string, args ...any) {
-			if err != nil {
-				return
-			}
-			var rows int64
-			if rows, err = tx.Exec(query, args...); err == nil && rows == 0 {
-				err = ErrEventChanged
+			if !tx.Exec(query, args...) {
+				tx.Fail(ErrEventChanged)
 			}
 		}
 		write(`UPDATE events SET phase = ?, round = ?, played_ms = ?, ended = ?, revision = ? WHERE number = ? AND revision = ?`,
@@ -182,7 +162,6 @@ func (l *Ledger) SaveEvent(was *Event, next *event.Event) (*Event, error) {
 					was.Number, i, p.Round, p.Players[protocol.White], p.Players[protocol.Black], p.Ticket, p.Call, p.ByHand)
 			}
 		}
-		return err
 	})
 }
 

@@ -1,9 +1,6 @@
 package ledger
 
 import (
-	"cmp"
-	"database/sql"
-
 	"pawnterm/clocks"
 	"pawnterm/internal/arbiter/event"
 	"pawnterm/internal/arbiter/referee"
@@ -68,112 +65,73 @@ func (f *Filing) Empty() bool {
 // File writes the steps of many games in one durable transaction. The primary
 // keys refuse a second receipt or record under one number.
 func (l *Ledger) File(filings []*Filing) error {
-	return l.file.Write(func(tx *db.Tx) error {
+	return l.file.Write(func(tx *db.Tx) {
 		for _, f := range filings {
-			if err := file(tx, f); err != nil {
-				return err
+			number := openCase(tx, f)
+			tx.AddSigned(number, f.Records, f.Loose, protocol.Report{Heads: f.Heads, Heartbeats: f.Heartbeats})
+			for _, receipt := range f.Receipts {
+				tx.Exec(`INSERT INTO receipts VALUES (?, ?, ?)`, number, receipt.Number, receipt.Bytes())
 			}
+			updateCase(tx, number, f)
 		}
-		return nil
 	})
 }
 
-func file(tx *db.Tx, f *Filing) error {
-	number, err := openCase(tx, f)
-	if err != nil {
-		return err
-	}
-	for _, entry := range f.Records {
-		if _, err := tx.AddRecord(number, entry.Signer, entry.Seq, entry.Wire); err != nil {
-			return err
-		}
-	}
-	for _, receipt := range f.Receipts {
-		if _, err := tx.Exec(`INSERT INTO receipts VALUES (?, ?, ?)`, number, receipt.Number, receipt.Bytes()); err != nil {
-			return err
-		}
-	}
-	evidence := protocol.Report{Heads: f.Heads, Heartbeats: f.Heartbeats}
-	for _, record := range f.Loose {
-		evidence.Records[record.Signer] = append(evidence.Records[record.Signer], record.Wire())
-	}
-	if _, err := tx.AddEvidence(number, evidence); err != nil {
-		return err
-	}
-	return updateCase(tx, number, f)
-}
-
-func openCase(tx *db.Tx, f *Filing) (db.GameNumber, error) {
+func openCase(tx *db.Tx, f *Filing) db.GameNumber {
 	if f.Genesis == nil {
 		return tx.FindGame(f.Game)
 	}
-	number, err := tx.AddGame(f.Genesis)
-	if err != nil {
-		return 0, err
-	}
+	number := tx.AddGame(f.Genesis)
 	white, black, terms := f.Genesis.Players[protocol.White], f.Genesis.Players[protocol.Black], f.Genesis.Terms
-	_, err = tx.Exec(`INSERT INTO cases (game, white, black, white_key, black_key, certified, initial_ms, increment_ms, rated, mode, report_wait_days, added, ticket)
+	tx.Exec(`INSERT INTO cases (game, white, black, white_key, black_key, certified, initial_ms, increment_ms, rated, mode, report_wait_days, added, ticket)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, number, white.User, black.User, white.Device[:], black.Device[:], f.Certified,
 		terms.Time.Initial, terms.Time.Increment, terms.Rated, terms.Mode, terms.Profile.ReportWaitDays, f.At, event.TicketOf(f.Genesis))
-	return number, err
+	return number
 }
 
-func updateCase(tx *db.Tx, number db.GameNumber, f *Filing) (err error) {
-	update := func(query string, args ...any) {
-		_, failure := tx.Exec(query, args...)
-		err = cmp.Or(err, failure)
-	}
+func updateCase(tx *db.Tx, number db.GameNumber, f *Filing) {
 	if f.Clock != 0 {
-		update(`UPDATE cases SET clock = ? WHERE game = ?`, f.Clock, number)
+		tx.Exec(`UPDATE cases SET clock = ? WHERE game = ?`, f.Clock, number)
 	}
 	if f.Public != nil {
-		update(`UPDATE cases SET white_public = ?, black_public = ? WHERE game = ?`, f.Public[protocol.White], f.Public[protocol.Black], number)
+		tx.Exec(`UPDATE cases SET white_public = ?, black_public = ? WHERE game = ?`, f.Public[protocol.White], f.Public[protocol.Black], number)
 	}
 	if f.Attendance != nil {
-		update(`UPDATE cases SET white_attendance = ?, black_attendance = ? WHERE game = ?`, f.Attendance[protocol.White], f.Attendance[protocol.Black], number)
+		tx.Exec(`UPDATE cases SET white_attendance = ?, black_attendance = ? WHERE game = ?`, f.Attendance[protocol.White], f.Attendance[protocol.Black], number)
 	}
 	if f.Reported != [2]bool{} {
-		update(`UPDATE cases SET white_reported = iif(?1 AND white_reported = 0, ?3, white_reported),
+		tx.Exec(`UPDATE cases SET white_reported = iif(?1 AND white_reported = 0, ?3, white_reported),
 			black_reported = iif(?2 AND black_reported = 0, ?3, black_reported) WHERE game = ?4`,
 			f.Reported[protocol.White], f.Reported[protocol.Black], f.At, number)
 	}
 	if r := f.Ruling; r != nil {
 		// A game keeps its place in the order of ratings for as long as its result stands.
-		update(`UPDATE cases SET decided = iif(status = ?1 AND result = ?2, decided, ?10),
+		tx.Exec(`UPDATE cases SET decided = iif(status = ?1 AND result = ?2, decided, ?10),
 			status = ?1, result = ?2, termination = ?3, closed = ?4, plies = ?5, records = ?6, fen = ?7, ended_by = ?8, open_claim = ?9, stale = 0
 			WHERE game = ?11`, r.Status, r.Outcome.Result, r.Outcome.Termination, r.Closed, r.Plies, r.Records, r.FEN, r.EndedBy, r.OpenClaim, f.At, number)
 	}
-	return err
 }
 
 // Saved is all that was filed of a game, or ErrNoGame.
 func (l *Ledger) Saved(id protocol.GameID) (saved referee.Saved, err error) {
-	err = l.file.Read(func(tx *db.Tx) error {
-		number, err := tx.FindGame(id)
-		if err != nil {
-			return err
-		}
-		var chains [3]int
-		if _, err := tx.Row(db.Into{&saved.Clock, &saved.Public[protocol.White], &saved.Public[protocol.Black],
+	var chains [3]int
+	err = l.file.Read(func(tx *db.Tx) {
+		number := tx.FindGame(id)
+		tx.Row(db.Into{&saved.Clock, &saved.Public[protocol.White], &saved.Public[protocol.Black],
 			&saved.Attendance[protocol.White], &saved.Attendance[protocol.Black], &chains[0], &chains[1], &chains[2]},
 			`SELECT clock, white_public, black_public, white_attendance, black_attendance,
 			(SELECT count(*) FROM records WHERE game = ?1 AND side = 0),
 			(SELECT count(*) FROM records WHERE game = ?1 AND side = 1), (SELECT count(*) FROM records WHERE game = ?1 AND side = 2)
-			FROM cases WHERE game = ?1`, number); err != nil {
-			return err
-		}
-		if saved.Report, err = tx.Report(number); err != nil {
-			return err
-		}
-		for side, all := range saved.Report.Records {
-			saved.Report.Records[side], saved.Loose[side] = all[:chains[side]], all[chains[side]:]
-		}
-		return tx.Each(func(rows *sql.Rows) error {
-			var receipt []byte
-			err := rows.Scan(&receipt)
-			saved.Report.Receipts = append(saved.Report.Receipts, receipt)
-			return err
-		}, `SELECT bytes FROM receipts WHERE game = ? ORDER BY number`, number)
+			FROM cases WHERE game = ?1`, number)
+		saved.Report = tx.Report(number)
+		saved.Report.Receipts = append(saved.Report.Receipts,
+			db.List(tx, func(receipt *[]byte) db.Into { return db.Into{receipt} }, `SELECT bytes FROM receipts WHERE game = ? ORDER BY number`, number)...)
 	})
-	return saved, err
+	if err != nil {
+		return saved, err
+	}
+	for side, all := range saved.Report.Records {
+		saved.Report.Records[side], saved.Loose[side] = all[:chains[side]], all[chains[side]:]
+	}
+	return saved, nil
 }

@@ -159,11 +159,7 @@ func (l *Ledger) Key() (*keys.Private, error) {
 // judgeStale replays the games that a migration has marked. Without the key, or
 // if its bytes are damaged, a game keeps its ruling and its mark.
 func (l *Ledger) judgeStale() error {
-	var stale []Case
-	err := l.eachCase(func(c Case) error {
-		stale = append(stale, c)
-		return nil
-	}, selectCases+`WHERE stale`)
+	stale, err := db.ReadList(l.file, (*Case).columns, selectCases+`WHERE stale`)
 	if err != nil || len(stale) == 0 {
 		return err
 	}

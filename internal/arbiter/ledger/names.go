@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 
+	"pawnterm/internal/store/db"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 )
 
@@ -21,6 +23,24 @@ var twins = map[rune]string{
 	'a': "аαɑ", 'b': "вβ", 'c': "сᴄ", 'd': "ԁ", 'e': "еε", 'g': "ɡ", 'h': "нһηհ", 'i': "іιıɩ", 'j': "јϳȷ",
 	'k': "кκ", 'l': "ӏǀ", 'm': "мμ", 'n': "νո", 'o': "оοօᴏ", 'p': "рρ", 'q': "ԛ", 's': "ѕꜱ", 't': "тτ",
 	'u': "սᴜ", 'v': "ѵᴠ", 'w': "ԝᴡ", 'x': "хχ", 'y': "уүυ", 'z': "ζᴢ",
+}
+
+// checkName fails unless an account may have the name that it asks for. account is "" for a new one.
+func checkName(tx *db.Tx, name, account string) {
+	switch {
+	case strings.HasPrefix(shape(name), view.GuestMark):
+		tx.Fail(ErrGuestMark)
+	case mixesScripts(name):
+		tx.Fail(ErrMixedName)
+	case isTaken(tx, name, account):
+		tx.Fail(ErrNameTaken)
+	}
+}
+
+// isTaken reports whether another account has or had the name, or one that looks the same.
+func isTaken(tx *db.Tx, name, account string) bool {
+	return tx.Row(db.Into{new(string)}, `SELECT name FROM accounts WHERE folded IN (?1, ?2) AND name != ?3
+		UNION ALL SELECT account FROM former_names WHERE folded IN (?1, ?2) AND account != ?3 LIMIT 1`, shape(name), fold(name), account)
 }
 
 // fold makes one name of those that differ only in case or in compatibility forms.

@@ -54,10 +54,10 @@ func (p *pageSource) Now() clocks.Millis {
 func (p *pageSource) Overview() (hall.Overview, error) {
 	o := hall.Overview{Venue: p.venue(), Standings: standings(p.rater.ratings()), Results: []hall.Game{}}
 	o.Event, _ = p.Event()
-	err := p.archive.PublicResults(hall.MaxResults, func(c ledger.Case) error {
+	results, err := p.archive.PublicResults(hall.MaxResults)
+	for _, c := range results {
 		o.Results = append(o.Results, heading(c.Summary))
-		return nil
-	})
+	}
 	return o, p.logged(err)
 }
 

@@ -52,10 +52,7 @@ func (c *checkpointer) count() int {
 
 // A checkpoint that fails loses nothing, and the next one does its work.
 func checkpoint(on *connection) {
-	_ = on.use(func(tx *Tx) error {
-		_, err := tx.Exec("PRAGMA wal_checkpoint(PASSIVE)")
-		return err
-	})
+	_ = on.use(func(tx *Tx) { tx.Exec("PRAGMA wal_checkpoint(PASSIVE)") })
 }
 
 func (c *checkpointer) stop() {

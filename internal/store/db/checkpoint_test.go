@@ -14,7 +14,7 @@ func TestLogIsFoldedInBetweenCommits(t *testing.T) {
 	defer f.Close()
 	empty := sizeOf(path)
 	for range commitsPerCheckpoint {
-		if err := f.Write(func(tx *Tx) error { return tx.script(`INSERT INTO filler VALUES (zeroblob(1000))`) }); err != nil {
+		if err := f.Write(func(tx *Tx) { tx.script(`INSERT INTO filler VALUES (zeroblob(1000))`) }); err != nil {
 			t.Fatal(err)
 		}
 	}

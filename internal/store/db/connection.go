@@ -1,6 +1,7 @@
 package db
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -21,7 +22,7 @@ type connection struct {
 	tx    *Tx
 }
 
-func (c *connection) use(work func(*Tx) error) error {
+func (c *connection) use(work func(*Tx)) error {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	if c.tx == nil {
@@ -31,27 +32,26 @@ func (c *connection) use(work func(*Tx) error) error {
 		}
 		c.tx = &Tx{conn: conn, statements: map[string]*sql.Stmt{}}
 	}
-	return work(c.tx)
+	c.tx.err = nil
+	work(c.tx)
+	return c.tx.err
 }
 
-func (c *connection) transact(begin string, work func(*Tx) error) error {
-	return c.use(func(tx *Tx) error {
-		if _, err := tx.Exec(begin); err != nil {
-			return err
+func (c *connection) transact(begin string, work func(*Tx)) error {
+	return c.use(func(tx *Tx) {
+		if tx.Exec(begin); tx.err != nil {
+			return
 		}
 		committed := false
 		defer func() { // also after a panic, which the process may survive
 			if !committed {
 				// This fails only if SQLite has rolled back by itself, as on a full disk.
-				_, _ = tx.Exec("ROLLBACK")
+				_, _ = tx.conn.ExecContext(context.Background(), "ROLLBACK")
 			}
 		}()
-		err := work(tx)
-		if err == nil {
-			_, err = tx.Exec("COMMIT")
-		}
-		committed = err == nil
-		return err
+		work(tx)
+		tx.Exec("COMMIT")
+		committed = tx.err == nil
 	})
 }
 
@@ -69,82 +69,95 @@ func (c *connection) close() (err error) {
 	return err
 }
 
-// Tx runs SQL. It prepares each text once for the life of the
-// connection, which sql.Tx would not, so texts must be constants.
+// Tx runs SQL. It keeps its first failure: after that, statements change nothing and
+// find nothing, and the transaction is rolled back and returns that failure.
+//
+// It prepares each text once for the life of the connection, which sql.Tx would not,
+// so texts must be constants.
 type Tx struct {
 	conn       *sql.Conn
 	statements map[string]*sql.Stmt
+	err        error
 }
 
-func (tx *Tx) prepared(query string) (*sql.Stmt, error) {
-	if statement, ok := tx.statements[query]; ok {
-		return statement, nil
+// Fail makes err the transaction's failure, unless it is nil or there is an earlier one.
+func (tx *Tx) Fail(err error) { tx.err = cmp.Or(tx.err, err) }
+
+// prepared is nil once the transaction has failed.
+func (tx *Tx) prepared(query string) *sql.Stmt {
+	if tx.err != nil {
+		return nil
 	}
-	statement, err := tx.conn.PrepareContext(context.Background(), query)
-	if err == nil {
-		tx.statements[query] = statement
+	statement, ok := tx.statements[query]
+	if !ok {
+		if statement, tx.err = tx.conn.PrepareContext(context.Background(), query); tx.err == nil {
+			tx.statements[query] = statement
+		}
 	}
-	return statement, err
+	return statement
 }
 
 // script runs several statements, once.
-func (tx *Tx) script(statements string) error {
-	_, err := tx.conn.ExecContext(context.Background(), statements)
-	return err
+func (tx *Tx) script(statements string) {
+	if tx.err == nil {
+		_, tx.err = tx.conn.ExecContext(context.Background(), statements)
+	}
 }
 
-// Exec returns how many rows the statement changed.
-func (tx *Tx) Exec(query string, args ...any) (int64, error) {
-	statement, err := tx.prepared(query)
-	if err != nil {
-		return 0, err
+// Exec reports whether the statement changed any row.
+func (tx *Tx) Exec(query string, args ...any) (changed bool) {
+	statement := tx.prepared(query)
+	if statement == nil {
+		return false
 	}
+	var rows int64
 	result, err := statement.Exec(args...)
-	if err != nil {
-		return 0, err
+	if err == nil {
+		rows, err = result.RowsAffected()
 	}
-	return result.RowsAffected()
-}
-
-// Each calls scan on every row of a query.
-func (tx *Tx) Each(scan func(*sql.Rows) error, query string, args ...any) error {
-	statement, err := tx.prepared(query)
-	if err != nil {
-		return err
-	}
-	rows, err := statement.Query(args...)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		if err := scan(rows); err != nil {
-			return err
-		}
-	}
-	return rows.Err()
+	tx.Fail(err)
+	return rows > 0
 }
 
 // Into is where the columns of a row go.
 type Into []any
 
+// Rows scans each row of a query into the same columns, and yields after each.
+func (tx *Tx) Rows(columns Into, query string, args ...any) func(yield func() bool) {
+	return func(yield func() bool) {
+		statement := tx.prepared(query)
+		if statement == nil {
+			return
+		}
+		rows, err := statement.Query(args...)
+		if tx.Fail(err); err != nil {
+			return
+		}
+		defer rows.Close()
+		for tx.err == nil && rows.Next() {
+			if tx.Fail(rows.Scan(columns...)); tx.err != nil || !yield() {
+				return
+			}
+		}
+		tx.Fail(rows.Err())
+	}
+}
+
 // Row reads a query that has at most one row.
-func (tx *Tx) Row(columns Into, query string, args ...any) (found bool, err error) {
-	err = tx.Each(func(rows *sql.Rows) error {
+func (tx *Tx) Row(columns Into, query string, args ...any) (found bool) {
+	for range tx.Rows(columns, query, args...) {
 		found = true
-		return rows.Scan(columns...)
-	}, query, args...)
-	return found, err
+	}
+	return found
 }
 
 // List reads every row of a query into the fields that columns names.
-func List[T any](tx *Tx, columns func(*T) Into, query string, args ...any) (items []T, err error) {
-	err = tx.Each(func(rows *sql.Rows) error {
-		var zero T
-		items = append(items, zero)
-		return rows.Scan(columns(&items[len(items)-1])...)
-	}, query, args...)
-	return items, err
+func List[T any](tx *Tx, columns func(*T) Into, query string, args ...any) (items []T) {
+	var item T
+	for range tx.Rows(columns(&item), query, args...) {
+		items = append(items, item)
+	}
+	return items
 }
 
 // Fixed scans a blob into an array, such as an id or a key.

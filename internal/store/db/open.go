@@ -33,7 +33,7 @@ type Schema struct {
 // A Migration is a script and then, unless nil, what SQL can't do.
 type Migration struct {
 	Script string
-	Then   func(*Tx) error
+	Then   func(*Tx)
 }
 
 // Open creates the file or brings it up to date.
@@ -77,8 +77,8 @@ func OpenToRead(path string, schema Schema) (*File, error) {
 	}
 	// A temporary table hides the stored one of that name, for one connection.
 	f.reader, f.begin, f.checkpoints.stopped = f.writer, beginRead, true
-	err = f.writer.use(func(tx *Tx) error {
-		return tx.script(fmt.Sprintf(`CREATE TEMP TABLE %[1]s AS SELECT * FROM main.%[1]s; CREATE UNIQUE INDEX temp.by_game ON %[1]s (game)`, schema.Derived))
+	err = f.writer.use(func(tx *Tx) {
+		tx.script(fmt.Sprintf(`CREATE TEMP TABLE %[1]s AS SELECT * FROM main.%[1]s; CREATE UNIQUE INDEX temp.by_game ON %[1]s (game)`, schema.Derived))
 	})
 	if err == nil {
 		err = f.migrate(schema, "temp")
@@ -168,7 +168,7 @@ func create(path string, schema Schema) error {
 		return err
 	}
 	if err = f.migrate(schema, "main"); err == nil {
-		err = f.writer.use(func(tx *Tx) error { return tx.script("PRAGMA journal_mode = WAL") })
+		err = f.writer.use(func(tx *Tx) { tx.script("PRAGMA journal_mode = WAL") })
 	}
 	if err := errors.Join(err, f.Close()); err != nil {
 		return err
@@ -192,26 +192,20 @@ func (f *File) version() (version int, err error) {
 
 // migrate notes the new version in one of SQLite's databases, "main" or "temp".
 func (f *File) migrate(schema Schema, notedIn string) error {
-	return f.writer.transact(f.begin, func(tx *Tx) error {
+	return f.writer.transact(f.begin, func(tx *Tx) {
 		var from int
-		if _, err := tx.Row(Into{&from}, "PRAGMA main.user_version"); err != nil {
-			return err
-		}
-		if from > len(schema.Migrations) || from < 0 {
-			return newer(from, schema)
+		if tx.Row(Into{&from}, "PRAGMA main.user_version"); from > len(schema.Migrations) || from < 0 {
+			tx.Fail(newer(from, schema))
+			return
 		}
 		for _, step := range schema.Migrations[from:] {
 			if notedIn == "temp" {
 				step.Script = strings.ReplaceAll(step.Script, "CREATE TABLE", "CREATE TEMP TABLE")
 			}
-			err := tx.script(step.Script)
-			if err == nil && step.Then != nil {
-				err = step.Then(tx)
-			}
-			if err != nil {
-				return err
+			if tx.script(step.Script); step.Then != nil {
+				step.Then(tx)
 			}
 		}
-		return tx.script(fmt.Sprintf("PRAGMA %s.user_version = %d", notedIn, len(schema.Migrations)))
+		tx.script(fmt.Sprintf("PRAGMA %s.user_version = %d", notedIn, len(schema.Migrations)))
 	})
 }

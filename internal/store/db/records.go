@@ -2,11 +2,11 @@ package db
 
 import (
 	"bytes"
-	"database/sql"
 	"fmt"
 
 	"pawnterm/keys"
 	"pawnterm/protocol"
+	"pawnterm/protocol/game"
 )
 
 // RecordTables hold what was signed, in a device's database and an arbiter's.
@@ -35,18 +35,10 @@ CREATE TABLE evidence (
 // keeps the rows of a game in play together, at the end of each table.
 type GameNumber int64
 
-// evidenceKind is a list of a report. The kinds below evidenceReceipt are the
-// Side that signed a record on a second branch.
-type evidenceKind uint8
-
-const (
-	evidenceReceipt evidenceKind = 3 + iota
-	evidenceHead
-	evidenceHeartbeat
-	evidenceKinds
-)
+const evidenceKinds = 6
 
 // ListsOf has a report's lists in the order of their kinds, which is part of the stored format.
+// The kind of a record is the Side that signed it.
 func ListsOf(r *protocol.Report) [evidenceKinds]*[][]byte {
 	return [...]*[][]byte{
 		&r.Records[protocol.White], &r.Records[protocol.Black], &r.Records[protocol.Arbiter],
@@ -54,37 +46,48 @@ func ListsOf(r *protocol.Report) [evidenceKinds]*[][]byte {
 	}
 }
 
-// FindGame returns ErrNoGame if there is none.
-func (tx *Tx) FindGame(id protocol.GameID) (number GameNumber, err error) {
-	found, err := tx.Row(Into{&number}, `SELECT number FROM games WHERE id = ?`, id[:])
-	if err == nil && !found {
-		err = fmt.Errorf("%w: %s", ErrNoGame, id)
+// FindGame fails with ErrNoGame if there is none.
+func (tx *Tx) FindGame(id protocol.GameID) (number GameNumber) {
+	if !tx.Row(Into{&number}, `SELECT number FROM games WHERE id = ?`, id[:]) {
+		tx.Fail(fmt.Errorf("%w: %s", ErrNoGame, id))
 	}
-	return number, err
+	return number
 }
 
 // AddGame does nothing to a game that is there.
-func (tx *Tx) AddGame(genesis *protocol.Genesis) (GameNumber, error) {
-	if _, err := tx.Exec(`INSERT INTO games (id, genesis) VALUES (?, ?) ON CONFLICT DO NOTHING`, genesis.ID[:], genesis.Bytes); err != nil {
-		return 0, err
-	}
+func (tx *Tx) AddGame(genesis *protocol.Genesis) GameNumber {
+	tx.Exec(`INSERT INTO games (id, genesis) VALUES (?, ?) ON CONFLICT DO NOTHING`, genesis.ID[:], genesis.Bytes)
 	return tx.FindGame(genesis.ID)
 }
 
-// AddRecord returns ErrConflict if another record has that side and seq.
-func (tx *Tx) AddRecord(game GameNumber, side protocol.Side, seq protocol.Seq, wire []byte) (added bool, err error) {
-	changed, err := tx.Exec(`INSERT INTO records VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING`, game, side, seq, wire)
-	if err != nil || changed > 0 {
-		return changed > 0, err
+// AddSigned stores records on their chains, and the rest as evidence: forks, which are records on
+// no chain, and the entries of more. What is there already stays, and is not counted as added.
+// It fails with ErrConflict if a chain has another record under that number.
+func (tx *Tx) AddSigned(number GameNumber, records []*game.Entry, forks []protocol.Record, more protocol.Report) (added bool) {
+	for _, entry := range records {
+		added = tx.addRecord(number, entry) || added
+	}
+	for _, record := range forks {
+		more.Records[record.Signer] = append(more.Records[record.Signer], record.Wire())
+	}
+	for kind, entries := range ListsOf(&more) {
+		for _, entry := range *entries {
+			added = tx.Exec(`INSERT INTO evidence VALUES (?, ?, ?) ON CONFLICT DO NOTHING`, number, kind, entry) || added
+		}
+	}
+	return added
+}
+
+func (tx *Tx) addRecord(number GameNumber, e *game.Entry) (added bool) {
+	if tx.Exec(`INSERT INTO records VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING`, number, e.Signer, e.Seq, e.Wire) {
+		return true
 	}
 	var stored []byte
-	if _, err := tx.Row(Into{&stored}, `SELECT wire FROM records WHERE game = ? AND side = ? AND seq = ?`, game, side, seq); err != nil {
-		return false, err
+	tx.Row(Into{&stored}, `SELECT wire FROM records WHERE game = ? AND side = ? AND seq = ?`, number, e.Signer, e.Seq)
+	if !SameRecord(stored, e.Wire) {
+		tx.Fail(fmt.Errorf("%s's record %d: %w", e.Signer, e.Seq, ErrConflict))
 	}
-	if !SameRecord(stored, wire) {
-		return false, fmt.Errorf("%s's record %d: %w", side, seq, ErrConflict)
-	}
-	return false, nil
+	return false
 }
 
 // SameRecord leaves out the signatures, since one record can have several.
@@ -93,42 +96,20 @@ func SameRecord(a, b []byte) bool {
 	return len(a) == len(b) && unsigned > 0 && bytes.Equal(a[:unsigned], b[:unsigned])
 }
 
-// AddEvidence stores each entry of a report's lists once. Its records are
-// those of second branches.
-func (tx *Tx) AddEvidence(game GameNumber, evidence protocol.Report) (added bool, err error) {
-	for kind, entries := range ListsOf(&evidence) {
-		for _, entry := range *entries {
-			changed, err := tx.Exec(`INSERT INTO evidence VALUES (?, ?, ?) ON CONFLICT DO NOTHING`, game, kind, entry)
-			if err != nil {
-				return false, err
-			}
-			added = added || changed > 0
-		}
-	}
-	return added, nil
-}
-
 // Report lists each chain in order, and then its second branches.
-func (tx *Tx) Report(game GameNumber) (report protocol.Report, err error) {
-	if _, err := tx.Row(Into{&report.Genesis}, `SELECT genesis FROM games WHERE number = ?`, game); err != nil {
-		return report, err
-	}
+func (tx *Tx) Report(number GameNumber) (report protocol.Report) {
+	tx.Row(Into{&report.Genesis}, `SELECT genesis FROM games WHERE number = ?`, number)
 	lists := ListsOf(&report)
-	var kind int64
-	var entry []byte
-	collect := func(rows *sql.Rows) error {
-		if err := rows.Scan(&kind, &entry); err != nil {
-			return err
+	for _, query := range []string{`SELECT side, wire FROM records WHERE game = ? ORDER BY side, seq`, `SELECT kind, bytes FROM evidence WHERE game = ?`} {
+		var kind int64
+		var entry []byte
+		for range tx.Rows(Into{&kind, &entry}, query, number) {
+			if kind < 0 || kind >= evidenceKinds {
+				tx.Fail(ErrDamaged)
+				break
+			}
+			*lists[kind] = append(*lists[kind], entry)
 		}
-		if kind < 0 || kind >= int64(evidenceKinds) {
-			return ErrDamaged
-		}
-		*lists[kind] = append(*lists[kind], entry)
-		return nil
 	}
-	if err := tx.Each(collect, `SELECT side, wire FROM records WHERE game = ? ORDER BY side, seq`, game); err != nil {
-		return report, err
-	}
-	err = tx.Each(collect, `SELECT kind, bytes FROM evidence WHERE game = ?`, game)
-	return report, err
+	return report
 }
