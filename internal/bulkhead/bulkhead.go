@@ -1,10 +1,11 @@
-// Package bulkhead keeps one user's panic, or hunger for the processor, from the others in a process.
+// Package bulkhead keeps one user's panic, or hunger for the processor and for connections, from the others in a process.
 package bulkhead
 
 import (
 	"context"
 	"fmt"
 	"runtime/debug"
+	"sync"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -57,4 +58,40 @@ func NewShare(fraction float64, burst time.Duration) *Share {
 // SpendSince books the time since began, and waits until the share has made up for it or ctx ends.
 func (s *Share) SpendSince(ctx context.Context, began time.Time) {
 	_ = s.microseconds.WaitN(ctx, min(int(time.Since(began).Microseconds()), s.microseconds.Burst())) // the caller sees ctx too
+}
+
+// Rate allows Burst at once, and PerSecond in the long run.
+type Rate struct {
+	PerSecond rate.Limit
+	Burst     int
+}
+
+// Limiter holds one sender to the rate.
+func (r Rate) Limiter() *rate.Limiter { return rate.NewLimiter(r.PerSecond, r.Burst) }
+
+// Quota bounds how many of something are held at once, in all and by one holder.
+type Quota[K comparable] struct {
+	mu    sync.Mutex
+	total int
+	held  map[K]int
+}
+
+// Take returns nil past either limit, and else the way to give it back.
+func (q *Quota[K]) Take(holder K, inAll, each int) (release func()) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.total >= inAll || q.held[holder] >= each {
+		return nil
+	}
+	if q.held == nil {
+		q.held = map[K]int{}
+	}
+	q.total, q.held[holder] = q.total+1, q.held[holder]+1
+	return sync.OnceFunc(func() {
+		q.mu.Lock()
+		defer q.mu.Unlock()
+		if q.total, q.held[holder] = q.total-1, q.held[holder]-1; q.held[holder] == 0 {
+			delete(q.held, holder)
+		}
+	})
 }

@@ -5,7 +5,6 @@ import (
 	"io"
 	"net"
 	"net/netip"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -18,43 +17,27 @@ import (
 // farewellWait is how long a client gets to read its last message.
 const farewellWait = 3 * time.Second
 
-// door counts the connections.
-type door struct {
-	limits   Limits
-	mu       sync.Mutex
-	open     int
-	arriving map[netip.Addr]int
-}
-
-func (d *door) count(from netip.Addr, open, arriving int) (within bool) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if d.arriving == nil {
-		d.arriving = map[netip.Addr]int{}
-	}
-	d.open += open
-	if d.arriving[from] += arriving; d.arriving[from] == 0 {
-		delete(d.arriving, from)
-	}
-	return d.open <= d.limits.Connections && d.arriving[from] <= d.limits.Arriving
-}
-
-func (d *door) admit(ctx ssh.Context, conn net.Conn) net.Conn {
+// admit counts a connection, or refuses it.
+func (s *server) admit(ctx ssh.Context, conn net.Conn) net.Conn {
 	remote, _ := netip.ParseAddrPort(conn.RemoteAddr().String()) // a TCP peer always has one
-	from := remote.Addr().Unmap()
-	if !d.count(from, 1, 1) {
-		d.count(from, -1, -1)
-		// SSH allows lines before the version. A handshake is the very cost to be spared.
-		_, _ = io.WriteString(conn, "Sorry, there are too many connections. Please try again in a minute.\r\n")
-		return nil
+	from, limits := remote.Addr().Unmap(), s.Limits
+	c := &connection{Conn: conn, allowance: limits.ArrivalBytes, resized: make(chan struct{}, 1)}
+	if c.closed = s.open.Take(from, limits.Connections, limits.Connections); c.closed == nil {
+		return refuse(conn)
 	}
-	c := &connection{
-		Conn: conn, allowance: d.limits.ArrivalBytes, resized: make(chan struct{}, 1),
-		arrived: sync.OnceFunc(func() { d.count(from, 0, -1) }), closed: sync.OnceFunc(func() { d.count(from, -1, 0) }),
+	if c.arrived = s.arriving.Take(from, limits.Connections, limits.Arriving); c.arrived == nil {
+		c.closed()
+		return refuse(conn)
 	}
-	c.timeout = time.AfterFunc(d.limits.Arrival, func() { _ = conn.Close() })
+	c.timeout = time.AfterFunc(limits.Arrival, func() { _ = conn.Close() })
 	ctx.SetValue(connectionKey{}, c)
 	return c
+}
+
+// refuse writes before the version, as SSH allows. A handshake is the very cost to be spared.
+func refuse(conn net.Conn) net.Conn {
+	_, _ = io.WriteString(conn, "Sorry, there are too many connections. Please try again in a minute.\r\n")
+	return nil
 }
 
 // connection meters all that a client sends, so that requests count as much as keys do.

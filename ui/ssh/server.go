@@ -4,15 +4,16 @@ package ssh
 import (
 	"context"
 	"crypto/ed25519"
-	"errors"
 	"log/slog"
 	"net"
+	"net/netip"
 	"time"
 
 	"charm.land/ssh"
 	"charm.land/wish/v2"
 	gossh "golang.org/x/crypto/ssh"
 
+	"pawnterm/internal/bulkhead"
 	"pawnterm/internal/view"
 	"pawnterm/ui"
 )
@@ -46,12 +47,12 @@ func DefaultLimits() Limits {
 
 type server struct {
 	Config
-	door door
+	open, arriving bulkhead.Quota[netip.Addr] // connections, and those with no seat yet
 }
 
 // Serve runs until ctx ends, and closes the listener.
 func Serve(ctx context.Context, listener net.Listener, cfg Config) error {
-	s := &server{Config: cfg, door: door{limits: cfg.Limits}}
+	s := &server{Config: cfg}
 	signer, err := gossh.NewSignerFromKey(cfg.HostKey)
 	if err != nil {
 		return err
@@ -61,7 +62,7 @@ func Serve(ctx context.Context, listener net.Listener, cfg Config) error {
 		wish.WithVersion("pawnterm"),
 		wish.WithPublicKeyAuth(func(ssh.Context, ssh.PublicKey) bool { return true }),
 		wish.WithKeyboardInteractiveAuth(func(ssh.Context, gossh.KeyboardInteractiveChallenge) bool { return true }),
-		ssh.WrapConn(s.door.admit),
+		ssh.WrapConn(s.admit),
 		func(server *ssh.Server) error {
 			server.AddHostKey(signer)
 			server.Handler, server.PtyHandler = s.serveSession, s.followWindow
@@ -81,9 +82,6 @@ func Serve(ctx context.Context, listener net.Listener, cfg Config) error {
 	defer cancel()
 	if wished.Shutdown(farewells) != nil {
 		_ = wished.Close()
-	}
-	if errors.Is(err, ssh.ErrServerClosed) {
-		return nil
 	}
 	return err
 }

@@ -14,17 +14,18 @@ import (
 	"golang.org/x/time/rate"
 
 	"pawnterm/internal/arbiter/ledger"
+	"pawnterm/internal/bulkhead"
 	"pawnterm/keys"
 )
 
 // meter limits the rate of each of many senders.
 type meter[K comparable] struct {
-	rate     Rate
+	rate     bulkhead.Rate
 	mu       sync.Mutex
 	limiters map[K]*rate.Limiter
 }
 
-func newMeter[K comparable](r Rate) *meter[K] {
+func newMeter[K comparable](r bulkhead.Rate) *meter[K] {
 	return &meter[K]{rate: r, limiters: map[K]*rate.Limiter{}}
 }
 
@@ -34,7 +35,7 @@ func (m *meter[K]) take(sender K) (refund func()) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.limiters[sender] == nil {
-		m.limiters[sender] = m.rate.limiter()
+		m.limiters[sender] = m.rate.Limiter()
 	}
 	limiter := m.limiters[sender]
 	if !limiter.Allow() {
@@ -52,40 +53,13 @@ func (m *meter[K]) forgetIdle() {
 	maps.DeleteFunc(m.limiters, func(_ K, l *rate.Limiter) bool { return l.Tokens() >= float64(l.Burst()) })
 }
 
-// quota bounds how many of something are held at once, in all and by one holder.
-type quota[K comparable] struct {
-	mu    sync.Mutex
-	total int
-	held  map[K]int
-}
-
-// take returns nil past either limit, and else the way to give it back.
-func (g *quota[K]) take(holder K, inAll, each int) (release func()) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if g.total >= inAll || g.held[holder] >= each {
-		return nil
-	}
-	if g.held == nil {
-		g.held = map[K]int{}
-	}
-	g.total, g.held[holder] = g.total+1, g.held[holder]+1
-	return sync.OnceFunc(func() {
-		g.mu.Lock()
-		defer g.mu.Unlock()
-		if g.total, g.held[holder] = g.total-1, g.held[holder]-1; g.held[holder] == 0 {
-			delete(g.held, holder)
-		}
-	})
-}
-
 // guard enforces the Limits.
 type guard struct {
 	limits                              Limits
 	addresses, newAccounts, failedJoins *meter[netip.Addr]
 	devices                             *meter[keys.Public]
 	gamesOpened                         *meter[string]
-	bodies, relays, sessions            quota[keys.Public]
+	bodies, relays, sessions            bulkhead.Quota[keys.Public]
 	revoked                             atomic.Pointer[[]ledger.Device] // lately, as of the last sweep
 }
 
@@ -136,7 +110,7 @@ func (g *guard) listener(inner stdnet.Listener, limit int) stdnet.Listener {
 type limitedListener struct {
 	stdnet.Listener
 	limit, perAddress int
-	open, surplus     quota[netip.Addr]
+	open, surplus     bulkhead.Quota[netip.Addr]
 }
 
 func (l *limitedListener) Accept() (stdnet.Conn, error) {
@@ -149,10 +123,10 @@ func (l *limitedListener) Accept() (stdnet.Conn, error) {
 		if host.IsLoopback() {
 			each = l.limit
 		}
-		if release := l.open.take(host, l.limit, each); release != nil {
+		if release := l.open.Take(host, l.limit, each); release != nil {
 			return &countedConn{Conn: conn, release: release}, nil
 		}
-		if release := l.surplus.take(host, maxSurplus, maxSurplusPerAddress); release != nil {
+		if release := l.surplus.Take(host, maxSurplus, maxSurplusPerAddress); release != nil {
 			return &countedConn{Conn: conn, release: release, surplus: true}, nil
 		}
 		_ = conn.Close()

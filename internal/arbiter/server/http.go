@@ -156,7 +156,7 @@ func readJSON[T any](c caller, limit int64) (value T, err error) {
 }
 
 func (s *Server) reserveBody(key keys.Public) (release func(), err error) {
-	if release = s.guard.bodies.take(key, s.cfg.Limits.Bodies, s.cfg.Limits.BodiesPerDevice); release == nil {
+	if release = s.guard.bodies.Take(key, s.cfg.Limits.Bodies, s.cfg.Limits.BodiesPerDevice); release == nil {
 		return nil, tooMany("too many anchors and reports at once")
 	}
 	return release, nil

@@ -3,9 +3,8 @@ package server
 import (
 	"time"
 
-	"golang.org/x/time/rate"
-
 	"pawnterm/internal/arbiter/api"
+	"pawnterm/internal/bulkhead"
 )
 
 const (
@@ -16,14 +15,6 @@ const (
 	// So many connections past the limits may wait for their 429.
 	maxSurplus, maxSurplusPerAddress = 256, 16
 )
-
-// Rate allows Burst at once, and PerSecond in the long run.
-type Rate struct {
-	PerSecond rate.Limit
-	Burst     int
-}
-
-func (r Rate) limiter() *rate.Limiter { return rate.NewLimiter(r.PerSecond, r.Burst) }
 
 // Limits bound what others can make the arbiter do. docs/arbiter.md lists them.
 // Those by address, but for FailedJoins, do not hold for the arbiter's own machine.
@@ -38,11 +29,11 @@ type Limits struct {
 	// RequestTime is how long a request may take to arrive, body and all.
 	RequestTime time.Duration
 
-	RequestsPerAddress, RequestsPerDevice Rate
-	NewAccounts, FailedJoins              Rate // by address
-	GamesOpened                           Rate // by account
+	RequestsPerAddress, RequestsPerDevice bulkhead.Rate
+	NewAccounts, FailedJoins              bulkhead.Rate // by address
+	GamesOpened                           bulkhead.Rate // by account
 	// Messages and RelayBytes slow a connection down instead of refusing.
-	Messages, RelayBytes Rate
+	Messages, RelayBytes bulkhead.Rate
 }
 
 // DefaultLimits leave room for a large hall behind one address.
@@ -52,12 +43,12 @@ func DefaultLimits() Limits {
 		SessionsPerDevice: 16, RelaysPerDevice: 64,
 		Games: 20000, GamesPerAccount: 32,
 		Bodies: 256, BodiesPerDevice: 4, BodyBytes: api.MaxToArbiter, RequestTime: requestTimeout,
-		RequestsPerAddress: Rate{500, 2000},
-		RequestsPerDevice:  Rate{20, 200},
-		NewAccounts:        Rate{0.5, 500},
-		FailedJoins:        Rate{0.2, 20},
-		GamesOpened:        Rate{1, 2000},
-		Messages:           Rate{500, 5000},
-		RelayBytes:         Rate{256 << 10, 4 << 20},
+		RequestsPerAddress: bulkhead.Rate{PerSecond: 500, Burst: 2000},
+		RequestsPerDevice:  bulkhead.Rate{PerSecond: 20, Burst: 200},
+		NewAccounts:        bulkhead.Rate{PerSecond: 0.5, Burst: 500},
+		FailedJoins:        bulkhead.Rate{PerSecond: 0.2, Burst: 20},
+		GamesOpened:        bulkhead.Rate{PerSecond: 1, Burst: 2000},
+		Messages:           bulkhead.Rate{PerSecond: 500, Burst: 5000},
+		RelayBytes:         bulkhead.Rate{PerSecond: 256 << 10, Burst: 4 << 20},
 	}
 }

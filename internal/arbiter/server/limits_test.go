@@ -13,6 +13,7 @@ import (
 
 	"pawnterm/internal/arbiter/api"
 	"pawnterm/internal/arbiter/client"
+	"pawnterm/internal/bulkhead"
 	"pawnterm/internal/testkit/crowd"
 	"pawnterm/keys"
 	"pawnterm/protocol"
@@ -46,7 +47,7 @@ func TestBadRequestsAreRefusedWithTheirCause(t *testing.T) {
 }
 
 func TestRatesAreLimited(t *testing.T) {
-	slow := Rate{PerSecond: 0.001, Burst: 2}
+	slow := bulkhead.Rate{PerSecond: 0.001, Burst: 2}
 	v := newVenue(t, func(c *Config) {
 		c.Limits.RequestsPerDevice, c.Limits.FailedJoins, c.Limits.RequestsPerAddress = slow, slow, slow
 	})

@@ -26,7 +26,7 @@ const (
 
 func (s *Server) live(c caller) error {
 	limits := s.cfg.Limits
-	release := s.guard.sessions.take(c.device.Key, limits.Connections, limits.SessionsPerDevice)
+	release := s.guard.sessions.Take(c.device.Key, limits.Connections, limits.SessionsPerDevice)
 	if release == nil {
 		return tooMany("this device has %d live connections, which is the limit", limits.SessionsPerDevice)
 	}
@@ -64,7 +64,7 @@ func (s *Server) end(session *session, cause error) {
 }
 
 func (s *Server) listen(session *session) error {
-	pace := s.cfg.Limits.Messages.limiter()
+	pace := s.cfg.Limits.Messages.Limiter()
 	for {
 		_, data, err := session.conn.Read(context.Background())
 		if err != nil {

@@ -11,6 +11,7 @@ import (
 
 	"pawnterm/internal/arbiter/ledger"
 	"pawnterm/internal/arbiter/referee"
+	"pawnterm/internal/bulkhead"
 	"pawnterm/protocol"
 )
 
@@ -24,7 +25,7 @@ type registry struct {
 	games  map[protocol.GameID]*liveGame
 	closed bool
 	// underWay counts running games, by the account that brought each into memory.
-	underWay quota[string]
+	underWay bulkhead.Quota[string]
 }
 
 // access is a device's claim to a side of a game.
@@ -82,7 +83,7 @@ func (r *registry) withGame(ctx context.Context, a access, act func(*liveGame)) 
 	case a.live && g.unanchorable != nil:
 		return g.unanchorable
 	case a.live && g.release == nil && !g.referee.Over():
-		if g.release = r.underWay.take(a.device.Account, r.cfg.Limits.Games, r.cfg.Limits.GamesPerAccount); g.release == nil {
+		if g.release = r.underWay.Take(a.device.Account, r.cfg.Limits.Games, r.cfg.Limits.GamesPerAccount); g.release == nil {
 			return tooMany("%q has %d games under way, which is the limit", a.device.Account, r.cfg.Limits.GamesPerAccount)
 		}
 	}

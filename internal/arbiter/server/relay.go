@@ -39,7 +39,7 @@ func (s *Server) relay(c caller) error {
 	if token := c.URL.Query().Get("token"); token != "" {
 		return s.pickUp(c, token)
 	}
-	release := s.guard.relays.take(c.device.Key, s.cfg.Limits.Connections, s.cfg.Limits.RelaysPerDevice)
+	release := s.guard.relays.Take(c.device.Key, s.cfg.Limits.Connections, s.cfg.Limits.RelaysPerDevice)
 	if release == nil {
 		return tooMany("this device has opened %d relayed links, which is the limit", s.cfg.Limits.RelaysPerDevice)
 	}
@@ -123,7 +123,7 @@ func (s *Server) splice(ctx context.Context, a, b stdnet.Conn) {
 	defer a.Close()
 	pump := func(from, to stdnet.Conn) {
 		defer end()
-		pace := s.cfg.Limits.RelayBytes.limiter()
+		pace := s.cfg.Limits.RelayBytes.Limiter()
 		buffer := make([]byte, relayBuffer)
 		for {
 			n, err := from.Read(buffer)

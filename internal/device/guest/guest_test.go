@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"pawnterm/internal/arbiter/server"
+	"pawnterm/internal/bulkhead"
 	"pawnterm/internal/device/guest"
 	"pawnterm/internal/store"
 	"pawnterm/internal/testkit/guesthall"
@@ -97,7 +98,7 @@ func TestAGuestDialsNothingAndKeepsItsName(t *testing.T) {
 func TestWrongInvitesAndArrivalsAreLimitedByAddress(t *testing.T) {
 	t.Parallel()
 	h := guesthall.Open(t, func(setup *server.Config, _ *guest.Limits) {
-		setup.Invite, setup.Limits.FailedJoins, setup.Limits.NewAccounts = "sesame", server.Rate{Burst: 2, PerSecond: 1e-6}, server.Rate{Burst: 1, PerSecond: 1e-6}
+		setup.Invite, setup.Limits.FailedJoins, setup.Limits.NewAccounts = "sesame", bulkhead.Rate{Burst: 2, PerSecond: 1e-6}, bulkhead.Rate{Burst: 1, PerSecond: 1e-6}
 	})
 	arrive := func(from, invite string) error {
 		return failureOf(h.Arrive(view.Arrival{Name: "ann", Invite: invite, From: from + ":1"}))
@@ -150,7 +151,7 @@ func TestAGameWhoseClocksNeverStartHoldsNoSeat(t *testing.T) {
 }
 
 func TestFloodsAreRefused(t *testing.T) {
-	h := limited(t, func(l *guest.Limits) { l.Commands, l.Reads = guest.Rate{Burst: 3}, guest.Rate{Burst: 1} })
+	h := limited(t, func(l *guest.Limits) { l.Commands, l.Reads = bulkhead.Rate{Burst: 3}, bulkhead.Rate{Burst: 1} })
 	ann := h.Seat("ann")
 	for range 3 {
 		ann.Do(view.Mute{})

@@ -3,9 +3,8 @@ package guest
 import (
 	"time"
 
-	"golang.org/x/time/rate"
-
 	"pawnterm/clocks"
+	"pawnterm/internal/bulkhead"
 	"pawnterm/internal/view"
 )
 
@@ -17,7 +16,7 @@ type Limits struct {
 	// a connection. Neither holds while a clock runs in a game against a person.
 	Idle, Away time.Duration
 
-	InputBytes, Commands, Reads Rate // of one guest; Reads are of its stored games
+	InputBytes, Commands, Reads bulkhead.Rate // of one guest; Reads are of its stored games
 	// These are the fractions of one processor that all the bots get together, and all reading of stored games.
 	BotShare, ReadShare float64
 
@@ -28,21 +27,14 @@ type Limits struct {
 	KeptFor, KeptAtLeast time.Duration
 }
 
-// Rate allows Burst at once, and PerSecond in the long run.
-type Rate struct {
-	PerSecond rate.Limit
-	Burst     int
-}
-
-func (r Rate) limiter() *rate.Limiter { return rate.NewLimiter(r.PerSecond, r.Burst) }
-
 // DefaultLimits suit a conference's hall on a laptop.
 func DefaultLimits() Limits {
 	const day = 24 * time.Hour
 	return Limits{
 		Seats: 200, Idle: 30 * time.Minute, Away: time.Minute,
 		// A dragged mouse sends up to a thousand ssh packets a second.
-		InputBytes: Rate{64 << 10, 256 << 10}, Commands: Rate{20, 60}, Reads: Rate{10, 60},
+		InputBytes: bulkhead.Rate{PerSecond: 64 << 10, Burst: 256 << 10},
+		Commands:   bulkhead.Rate{PerSecond: 20, Burst: 60}, Reads: bulkhead.Rate{PerSecond: 10, Burst: 60},
 		BotShare: 0.5, ReadShare: 0.2,
 		StoredGuests: 2000, StoredBytes: 8 << 20, KeptFor: 30 * day, KeptAtLeast: day,
 	}

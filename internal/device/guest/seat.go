@@ -51,7 +51,7 @@ type seat struct {
 func newSeat(h *Host, id seatID, enrolment *config.Enrolment) *seat {
 	return &seat{
 		host: h, id: id, enrolment: enrolment, opened: make(chan struct{}), closed: make(chan struct{}),
-		commands: h.Limits.Commands.limiter(), reads: h.Limits.Reads.limiter(), active: time.Now(),
+		commands: h.Limits.Commands.Limiter(), reads: h.Limits.Reads.Limiter(), active: time.Now(),
 	}
 }
 
@@ -194,7 +194,7 @@ func (s *seat) attach(token string) *visit {
 		return nil
 	}
 	s.detach(view.ErrSeatMoved)
-	s.visit = &visit{seat: s, token: token, input: s.host.Limits.InputBytes.limiter(), done: make(chan struct{})}
+	s.visit = &visit{seat: s, token: token, input: s.host.Limits.InputBytes.Limiter(), done: make(chan struct{})}
 	return s.visit
 }
 
