@@ -91,8 +91,11 @@ func (s *Server) rename(asker ledger.Device, name string) error {
 }
 
 func (s *Server) certify(c caller) error {
-	cert := protocol.Issue(s.referee.Key, s.referee.KeyID, c.device.Account, c.device.Key, protocol.UnixSecondsOf(time.Now()))
-	return answer(c, api.Certificate{Certificate: cert.Bytes()})
+	return answer(c, api.Certificate{Certificate: s.certificateFor(c.device).Bytes()})
+}
+
+func (s *Server) certificateFor(d ledger.Device) protocol.Cert {
+	return protocol.Issue(s.referee.Key, s.referee.KeyID, d.Account, d.Key, protocol.UnixSecondsOf(time.Now()))
 }
 
 func (s *Server) newCode(c caller) error {

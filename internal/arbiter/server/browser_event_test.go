@@ -27,7 +27,7 @@ func TestBrowserFollowsAnEvent(t *testing.T) {
 		names = append(names, fmt.Sprint("player ", i+1))
 	}
 	swiss := event.Overview{Name: "Friday <b>", Format: event.Swiss, Time: "3+2", Phase: event.Running, Round: 2, Rounds: 5, Standings: standingsOf(names...)}
-	v.eventNews.publish(&swiss)
+	v.events.overview.Store(&swiss)
 	p := v.browse(browser.Projector)
 	p.Await(`text("#event-name") === "Friday <b>" && text("#event-progress") === "Round 2 of 5" && text("#standings .value") === "8½"`)
 	p.Want(`text("#idle code") === "pawnterm play --event"`)
@@ -45,14 +45,14 @@ func TestBrowserFollowsAnEvent(t *testing.T) {
 	})
 
 	arena := event.Overview{Name: "Blitz", Format: event.Arena, Phase: event.Running, Minutes: 30, Ends: time.Now().Add(20 * time.Minute)}
-	v.eventNews.publish(&arena)
+	v.events.overview.Store(&arena)
 	p.Await(`/^1[89]:\d\d left$/.test(text("#event-progress"))`)
 	p.Await(`text("#event-progress") !== %q`, browser.Eval[string](p, `text("#event-progress")`))
 
 	over := swiss
 	over.Phase, over.Standings = event.Over, standingsOf("ada", "bo", "cy", "di")
 	over.Standings[2].Rank = 2
-	v.eventNews.publish(&over)
+	v.events.overview.Store(&over)
 	p.Await(`$("#podium").checkVisibility() && all("#podium ul").map((step) => step.textContent).join() === "ada,bocy"`)
 }
 

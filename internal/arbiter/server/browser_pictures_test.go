@@ -58,14 +58,14 @@ func TestBrowserFitsTheScreen(t *testing.T) {
 		if begin(finished + live); live > 1 {
 			now := arena
 			now.Standings = standingsOf(names...)
-			v.eventNews.publish(&now)
+			v.events.overview.Store(&now)
 		}
 		p.Await(`text("#status") === "%d live"`, live)
 		look(fmt.Sprint(live), both...)
 	}
 
 	arena.Phase, arena.Standings = event.Over, standingsOf(names[:14]...)
-	v.eventNews.publish(&arena)
+	v.events.overview.Store(&arena)
 	p.Go(v.pageURL() + "#" + tables[finished+2].id.String())
 	for _, table := range tables[finished:] {
 		table.finish()

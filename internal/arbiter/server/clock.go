@@ -34,13 +34,13 @@ func newClock() *clock {
 func (c *clock) beat() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if now := c.look(); c.writingSince == 0 || now-c.writingSince < clocks.MillisOf(beatInterval) {
+	if now := c.now(); c.writingSince == 0 || now-c.writingSince < clocks.MillisOf(beatInterval) {
 		c.lastBeat = now
 	}
 }
 
-// look is monotonic: a change of the wall clock moves no game's.
-func (c *clock) look() clocks.Millis {
+// now is monotonic: a change of the wall clock moves no game's.
+func (c *clock) now() clocks.Millis {
 	now := clocks.Millis(c.start.UnixMilli()) + clocks.MillisOf(time.Since(c.start))
 	if gap := now - c.lastBeat; gap > stallAfter {
 		c.lost, c.lastBeat = c.lost+gap, now
@@ -52,7 +52,7 @@ func (c *clock) look() clocks.Millis {
 func (c *clock) read() (now, lost clocks.Millis) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	now = c.look()
+	now = c.now()
 	return now, c.lost
 }
 
@@ -73,7 +73,7 @@ func (c *clock) newlyLost() clocks.Millis {
 // whileWriting withholds the beats for as long as write hangs.
 func (c *clock) whileWriting(write func() error) error {
 	c.mu.Lock()
-	c.writingSince = c.look()
+	c.writingSince = c.now()
 	c.mu.Unlock()
 	defer func() {
 		c.mu.Lock()

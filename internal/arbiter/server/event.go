@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"pawnterm/clocks"
@@ -21,6 +22,7 @@ const eventInterval = 200 * time.Millisecond
 // organiser's commands reach it there, so a restart is nothing special.
 type eventRunner struct {
 	*Server
+	overview atomic.Pointer[event.Overview]
 
 	mu        sync.Mutex
 	followers map[*session]*follower

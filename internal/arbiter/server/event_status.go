@@ -20,6 +20,9 @@ type eventTable struct {
 	newest    map[string]event.Pairing
 }
 
+// Event is the current or last event, or nil if there never was one. It must not be altered.
+func (s *Server) Event() *event.Overview { return s.events.overview.Load() }
+
 // announce does nothing unless the event is another than before.
 func (r *eventRunner) announce(before *ledger.Event) {
 	if r.current == before {
@@ -30,7 +33,7 @@ func (r *eventRunner) announce(before *ledger.Event) {
 	if e.Format == event.Arena && e.Phase == event.Running {
 		overview.Ends = time.Now().Add(r.director.TimeLeft(e).Duration())
 	}
-	r.eventNews.publish(overview)
+	r.overview.Store(overview)
 	r.table = tableOf(e, overview.Standings)
 	if before == nil || before.Number != e.Number {
 		before = &ledger.Event{Event: &event.Event{}}

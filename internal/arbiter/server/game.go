@@ -103,14 +103,14 @@ func (g *liveGame) apply(now clocks.Millis, event referee.Event) referee.Output 
 	if out.Fault != nil {
 		g.registry.log.Error("a game refused its referee's signature", "game", g.id, "err", out.Fault)
 	}
-	_, uploaded := event.(referee.Upload)
+	upload, uploaded := event.(referee.Upload)
 	before := g.filed
 	filing := &ledger.Filing{Game: g.id, At: ledger.Now(), Writes: out.Store, Ruling: g.newRuling(uploaded || g.referee.Over())}
 	if genesis := out.Store.Genesis; genesis != nil {
 		filing.Certified, g.stored = true, true // begin has checked
 		g.registry.log.Debug("a game began", "game", g.id, "mode", genesis.Terms.Mode)
 	}
-	if upload, ok := event.(referee.Upload); ok {
+	if uploaded {
 		filing.Reported[upload.Side] = true
 	}
 	g.file(filing, out.Send)

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
-	"time"
 
 	"pawnterm/internal/arbiter/ledger"
 	"pawnterm/internal/config"
@@ -87,17 +86,12 @@ func (s *Server) EnrolGuest(key keys.Public) (*config.Enrolment, error) {
 	case device.Revoked != 0:
 		return nil, view.ErrGuestGone
 	default:
-		return &config.Enrolment{
-			Address: ownAddress(s.cfg.API), Issuers: s.Issuers(),
-			Cert: protocol.Issue(s.referee.Key, s.referee.KeyID, device.Account, key, protocol.UnixSecondsOf(time.Now())),
-		}, nil
+		return &config.Enrolment{Address: ownAddress(s.cfg.API), Issuers: s.Issuers(), Cert: s.certificateFor(device)}, nil
 	}
 }
 
 // Issuers trusts this arbiter alone.
-func (s *Server) Issuers() protocol.Issuers {
-	return protocol.Issuers{s.referee.KeyID: s.referee.Key.Public()}
-}
+func (s *Server) Issuers() protocol.Issuers { return s.referee.Issuers() }
 
 // IsRevoked knows of the last hour. EnrolGuest refuses a key that was revoked before.
 func (s *Server) IsRevoked(key keys.Public) bool {

@@ -11,7 +11,6 @@ import (
 
 	"pawnterm/internal/arbiter/api"
 	"pawnterm/internal/arbiter/ledger"
-	"pawnterm/keys"
 	"pawnterm/net"
 )
 
@@ -24,12 +23,12 @@ type caller struct {
 
 type endpoint func(caller) error
 
-// standing is what an endpoint asks of a device.
-type standing uint8
+// requirement is what an endpoint asks of a device.
+type requirement uint8
 
 const (
-	anyKey standing = iota
-	joined          // revoked or not
+	anyKey requirement = iota
+	joined             // revoked or not
 	inGoodStanding
 )
 
@@ -40,15 +39,15 @@ func (s *Server) api() http.Handler {
 	mux.Handle("POST "+api.RenewPath, s.handle(inGoodStanding, s.certify))
 	mux.Handle("POST "+api.CodesPath, s.handle(inGoodStanding, s.newCode))
 	mux.Handle("POST "+api.SignOutPath, s.handle(inGoodStanding, s.signOut))
-	mux.Handle("POST "+api.AnchorsPath, s.handle(inGoodStanding, s.anchor))
-	mux.Handle("POST "+api.ReportsPath, s.handle(joined, s.upload))
+	mux.Handle("POST "+api.AnchorsPath, s.handle(inGoodStanding, s.withLargeBody(s.anchor)))
+	mux.Handle("POST "+api.ReportsPath, s.handle(joined, s.withLargeBody(s.upload)))
 	mux.Handle("GET "+api.ReportsPath+"/{id}", s.handle(inGoodStanding, s.report))
 	mux.Handle("GET "+api.LivePath, s.handle(inGoodStanding, s.live))
 	mux.Handle("GET "+api.RelayPath, s.handle(inGoodStanding, s.relay))
 	return s.guard.byAddress(mux)
 }
 
-func (s *Server) handle(needs standing, serve endpoint) http.HandlerFunc {
+func (s *Server) handle(needs requirement, serve endpoint) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		device, err := s.identify(r, needs)
 		if err == nil {
@@ -60,7 +59,7 @@ func (s *Server) handle(needs standing, serve endpoint) http.HandlerFunc {
 	}
 }
 
-func (s *Server) identify(r *http.Request, needs standing) (ledger.Device, error) {
+func (s *Server) identify(r *http.Request, needs requirement) (ledger.Device, error) {
 	key, err := net.PeerKey(*r.TLS)
 	if err != nil {
 		return ledger.Device{}, refuse(http.StatusUnauthorized, "use the device key as the TLS client key: %v", err)
@@ -155,9 +154,14 @@ func readJSON[T any](c caller, limit int64) (value T, err error) {
 	return value, nil
 }
 
-func (s *Server) reserveBody(key keys.Public) (release func(), err error) {
-	if release = s.guard.bodies.Take(key, s.cfg.Limits.Bodies, s.cfg.Limits.BodiesPerDevice); release == nil {
-		return nil, tooMany("too many anchors and reports at once")
+// withLargeBody limits how many bodies are in memory at once.
+func (s *Server) withLargeBody(serve endpoint) endpoint {
+	return func(c caller) error {
+		release := s.guard.bodies.Take(c.device.Key, s.cfg.Limits.Bodies, s.cfg.Limits.BodiesPerDevice)
+		if release == nil {
+			return tooMany("too many anchors and reports at once")
+		}
+		defer release()
+		return serve(c)
 	}
-	return release, nil
 }

@@ -30,7 +30,7 @@ func (s *Server) live(c caller) error {
 	if release == nil {
 		return tooMany("this device has %d live connections, which is the limit", limits.SessionsPerDevice)
 	}
-	conn, err := acceptSocket(c)
+	conn, err := websocket.Accept(smallBuffers{c.w}, c.Request, nil)
 	if err != nil {
 		release()
 		return nil //nolint:nilerr // Accept has answered

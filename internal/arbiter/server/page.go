@@ -52,8 +52,7 @@ func (p *pageSource) Now() clocks.Millis {
 }
 
 func (p *pageSource) Overview() (hall.Overview, error) {
-	o := hall.Overview{Venue: p.venue(), Standings: standings(p.rater.ratings()), Results: []hall.Game{}}
-	o.Event, _ = p.Event()
+	o := hall.Overview{Venue: p.venue(), Event: p.Event(), Standings: standings(p.rater.ratings()), Results: []hall.Game{}}
 	results, err := p.archive.PublicResults(hall.MaxResults)
 	for _, c := range results {
 		o.Results = append(o.Results, heading(c.Summary))

@@ -7,7 +7,6 @@ import (
 	stdnet "net"
 	"net/http"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/coder/websocket"
@@ -22,19 +21,15 @@ const (
 	relayBuffer = 4 << 10
 )
 
-// relays joins two connections into one link. The devices run their own TLS
-// through it, so the arbiter sees only lengths and times.
-type relays struct {
-	mu      sync.Mutex
-	waiting map[string]*call // by token
-}
-
+// call is a relay that waits for its callee.
 type call struct {
 	callee   keys.Public
 	answered chan stdnet.Conn // unbuffered: a leg is handed over or stays with its handler
 	ended    context.Context  //nolint:containedctx // the caller's request
 }
 
+// relay joins two connections into one link. The devices run their own TLS
+// through it, so the arbiter sees only lengths and times.
 func (s *Server) relay(c caller) error {
 	if token := c.URL.Query().Get("token"); token != "" {
 		return s.pickUp(c, token)
@@ -50,8 +45,8 @@ func (s *Server) relay(c caller) error {
 		return refuse(http.StatusNotFound, "that player is not connected to the arbiter")
 	}
 	token, ringing := rand.Text(), &call{callee.device.Key, make(chan stdnet.Conn), c.Context()}
-	s.relays.put(token, ringing)
-	defer s.relays.take(token)
+	s.calls.Store(token, ringing)
+	defer s.calls.Delete(token)
 	callee.send(encode(api.Down{Call: &api.Call{Token: token, From: from}}))
 
 	select {
@@ -87,8 +82,9 @@ func (s *Server) findCallee(c caller, from api.MemberID) *session {
 }
 
 func (s *Server) pickUp(c caller, token string) error {
-	ringing := s.relays.take(token)
-	if ringing == nil || ringing.callee != c.device.Key {
+	waiting, _ := s.calls.LoadAndDelete(token)
+	ringing, found := waiting.(*call)
+	if !found || ringing.callee != c.device.Key {
 		return refuse(http.StatusNotFound, "nobody waits for this device with that token")
 	}
 	conn, err := websocket.Accept(c.w, c.Request, nil)
@@ -102,19 +98,6 @@ func (s *Server) pickUp(c caller, token string) error {
 		_ = leg.Close()
 	}
 	return nil
-}
-
-func (r *relays) put(token string, c *call) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.waiting[token] = c
-}
-
-func (r *relays) take(token string) *call {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	defer delete(r.waiting, token)
-	return r.waiting[token]
 }
 
 // splice returns when either leg ends.

@@ -16,28 +16,16 @@ import (
 var errNotYours = refuse(http.StatusNotFound, "this device plays in no such game here")
 
 func (s *Server) anchor(c caller) error {
-	release, err := s.reserveBody(c.device.Key)
-	if err != nil {
-		return err
-	}
-	defer release()
 	m, err := readJSON[protocol.ToArbiter](c, s.cfg.Limits.BodyBytes)
 	if err != nil {
 		return err
 	}
-	var reply *protocol.FromArbiter
-	err = s.registry.withGame(c.Context(), anchorAccess(c.device, m), func(g *liveGame) {
-		reply = g.step(referee.Anchor{ToArbiter: m}).Reply
+	return s.answerStep(c, anchorAccess(c.device, m), func(g *liveGame) referee.Output {
+		return g.step(referee.Anchor{ToArbiter: m})
 	})
-	return s.answerWhenDurable(c, reply, err)
 }
 
 func (s *Server) upload(c caller) error {
-	release, err := s.reserveBody(c.device.Key)
-	if err != nil {
-		return err
-	}
-	defer release()
 	data, err := c.body(s.cfg.Limits.BodyBytes)
 	if err != nil {
 		return err
@@ -46,19 +34,17 @@ func (s *Server) upload(c caller) error {
 	if err != nil {
 		return refuse(http.StatusBadRequest, "the report can't be read: %v", err)
 	}
-	v, err := uploadAccess(c.device, report)
+	a, err := uploadAccess(c.device, report)
 	if err != nil {
 		return err
 	}
-	var reply *protocol.FromArbiter
-	err = s.registry.withGame(c.Context(), v, func(g *liveGame) {
+	return s.answerStep(c, a, func(g *liveGame) referee.Output {
 		// Whoever stole a key must not go on to fork the games that its owner finished.
-		if c.device.Revoked != 0 && !awaits(g.referee.Game(), v.side) {
+		if c.device.Revoked != 0 && !awaits(g.referee.Game(), a.side) {
 			report = protocol.Report{}
 		}
-		reply = g.step(referee.Upload{Side: v.side, Report: report}).Reply
+		return g.step(referee.Upload{Side: a.side, Report: report})
 	})
-	return s.answerWhenDurable(c, reply, err)
 }
 
 // awaits reports whether a game's result still needs side's report.
@@ -67,11 +53,13 @@ func awaits(g *game.Game, side protocol.Side) bool {
 	return ruling.Status == game.Pending || ruling.OpenClaim && ruling.EndedBy != side
 }
 
-func (s *Server) answerWhenDurable(c caller, reply *protocol.FromArbiter, err error) error {
-	if err == nil {
-		err = s.committer.flush(c.Context())
+// answerStep steps a game, and answers once all that the step has stored is durable.
+func (s *Server) answerStep(c caller, a access, step func(*liveGame) referee.Output) error {
+	var reply *protocol.FromArbiter
+	if err := s.registry.withGame(c.Context(), a, func(g *liveGame) { reply = step(g).Reply }); err != nil {
+		return err
 	}
-	if err != nil {
+	if err := s.committer.flush(c.Context()); err != nil {
 		return err
 	}
 	return answer(c, reply)

@@ -59,12 +59,11 @@ type Server struct {
 	registry  *registry
 	sessions  *sessions
 	lobby     *lobby
-	relays    *relays
+	calls     sync.Map // of *call, by token
 	guard     *guard
 	rater     *rater
 	hall      *hall.Hall
 	events    *eventRunner
-	eventNews eventNews
 }
 
 // Open makes the key and the ledger if there are none. Only one server may use a home.
@@ -72,7 +71,7 @@ func Open(cfg Config) (_ *Server, err error) {
 	s := &Server{
 		cfg: cfg, log: cfg.Log, lock: flock.New(filepath.Join(cfg.Dir, "arbiter.lock")),
 		sessions: &sessions{byKey: map[keys.Public][]*session{}}, lobby: newLobby(),
-		relays: &relays{waiting: map[string]*call{}}, guard: newGuard(cfg.Limits), rater: &rater{due: make(chan struct{}, 1)},
+		guard: newGuard(cfg.Limits), rater: &rater{due: make(chan struct{}, 1)},
 	}
 	s.hall, s.pageAddress = hall.New(&pageSource{Server: s}), addressOfPage(cfg)
 	s.events = newEventRunner(s)

@@ -5,8 +5,6 @@ import (
 	stdnet "net"
 	"net/http"
 
-	"github.com/coder/websocket"
-
 	"pawnterm/internal/bulkhead"
 )
 
@@ -19,11 +17,7 @@ const (
 	writeBuffer = 1536
 )
 
-// acceptSocket is websocket.Accept without net/http's 8 KiB of buffers.
-func acceptSocket(c caller) (*websocket.Conn, error) {
-	return websocket.Accept(smallBuffers{c.w}, c.Request, nil)
-}
-
+// smallBuffers spares a WebSocket net/http's 8 KiB of buffers.
 type smallBuffers struct{ http.ResponseWriter }
 
 func (w smallBuffers) Hijack() (stdnet.Conn, *bufio.ReadWriter, error) {

@@ -122,7 +122,7 @@ func TestAGuestsGameInARatedEventScoresAndIsNotRated(t *testing.T) {
 		})
 	}
 	ann.Await("the event's end", func(s *view.Snapshot) bool { return s.Event.Phase == view.EventOver })
-	overview, _ := h.Server.Event()
+	overview := h.Server.Event()
 	rated, _, err := ratings.Compute(l, ledger.Now())
 	if h.Must(err); len(rated) > 0 || ann.Seen().Table.Genesis.Terms.Rated || overview.Standings[0].Wins != 1 {
 		t.Errorf("the ratings are %v and the standings %+v", rated, overview.Standings)
