@@ -53,7 +53,7 @@ func CountingOf(c ledger.Case, now clocks.Millis) (Counting, clocks.Millis) {
 		return Uncertified, 0
 	case white.Account == black.Account:
 		return SelfPlay, 0
-	case struck(c, protocol.White, since) || struck(c, protocol.Black, since):
+	case voidedByRevocation(c, protocol.White, since) || voidedByRevocation(c, protocol.Black, since):
 		return RevokedDevice, 0
 	case c.OpenClaim && since > now:
 		return AwaitingReport, 0
@@ -61,10 +61,10 @@ func CountingOf(c ledger.Case, now clocks.Millis) (Counting, clocks.Millis) {
 	return Counts, since
 }
 
-// struck reports whether side's revocation keeps a game from the ratings. So that
+// voidedByRevocation reports whether side's revocation keeps a game from the ratings. So that
 // to sign out is no way to shed losses, it spares the games that counted before,
 // and the loss of one that the arbiter already held.
-func struck(c ledger.Case, side protocol.Side, since clocks.Millis) bool {
+func voidedByRevocation(c ledger.Case, side protocol.Side, since clocks.Millis) bool {
 	revoked := c.Devices[side].Revoked
 	if revoked == 0 || revoked > since {
 		return false

@@ -38,7 +38,7 @@ var listPage = template.Must(template.New("").Parse(`<!doctype html>
 // Downloads serves each guest's games at its view.DownloadPath.
 func (h *Host) Downloads() http.Handler {
 	mux := http.NewServeMux()
-	mux.Handle("GET "+DownloadsPath+"{seat}/{$}", h.download("text/html; charset=utf-8", "", func(games *store.Store, _ string, out *bytes.Buffer) error {
+	mux.Handle("GET "+DownloadsPath+"{seat}/{$}", h.download("text/html; charset=utf-8", "", func(games *store.Store, _ protocol.GameID, out *bytes.Buffer) error {
 		listed, err := games.Page(0, maxListed)
 		return errors.Join(err, listPage.Execute(out, listed))
 	}))
@@ -47,34 +47,31 @@ func (h *Host) Downloads() http.Handler {
 	return mux
 }
 
-func (h *Host) writePGN(games *store.Store, id string, out *bytes.Buffer) error {
-	listed, err := games.Find(id)
+func (h *Host) writePGN(games *store.Store, id protocol.GameID, out *bytes.Buffer) error {
+	listed, err := games.Find(id.String())
 	if err != nil {
 		return err
 	}
-	g, err := games.Replay(listed.Game, h.Arbiter.Issuers())
+	g, err := games.Replay(id, h.Arbiter.Issuers())
 	if err != nil {
 		return err
 	}
 	return pgn.Write(out, g, listed.Added)
 }
 
-func writeReport(games *store.Store, id string, out *bytes.Buffer) error {
-	listed, err := games.Find(id)
-	if err != nil {
-		return err
-	}
-	held, err := games.Holding(listed.Game)
+func writeReport(games *store.Store, id protocol.GameID, out *bytes.Buffer) error {
+	held, err := games.Holding(id)
 	out.Write(append(held.Report.JSON(), '\n'))
 	return err
 }
 
-func (h *Host) download(contentType, suffix string, write func(*store.Store, string, *bytes.Buffer) error) http.HandlerFunc {
+func (h *Host) download(contentType, suffix string, write func(*store.Store, protocol.GameID, *bytes.Buffer) error) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		id, game := seatID(r.PathValue("seat")), r.PathValue("game")
+		id := seatID(r.PathValue("seat"))
+		var game protocol.GameID
 		var body bytes.Buffer
 		err := store.ErrNoGame
-		if h.folders.has(id) && (suffix == "" || new(protocol.GameID).UnmarshalText([]byte(game)) == nil) {
+		if h.folders.has(id) && (suffix == "" || game.UnmarshalText([]byte(r.PathValue("game"))) == nil) {
 			err = h.read(func() error {
 				if err := r.Context().Err(); err != nil { // it left while it waited
 					return ErrTooFast
@@ -94,7 +91,7 @@ func (h *Host) download(contentType, suffix string, write func(*store.Store, str
 			http.Error(w, h.forGuest(err).Error(), http.StatusInternalServerError)
 		default:
 			if w.Header().Set("Content-Type", contentType); suffix != "" {
-				w.Header().Set("Content-Disposition", `attachment; filename="`+game+suffix+`"`)
+				w.Header().Set("Content-Disposition", `attachment; filename="`+game.String()+suffix+`"`)
 			}
 			_, _ = body.WriteTo(w) // a browser that left needs no answer
 		}
