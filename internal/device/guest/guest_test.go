@@ -17,6 +17,7 @@ import (
 	"pawnterm/internal/store"
 	"pawnterm/internal/testkit/guesthall"
 	"pawnterm/internal/view"
+	"pawnterm/protocol"
 )
 
 func limited(t *testing.T, adjust func(*guest.Limits)) *guesthall.Hall {
@@ -229,6 +230,30 @@ func TestDownloadsAreTheGuestsOwn(t *testing.T) {
 		if code := get(h, path).Code; code != http.StatusNotFound {
 			t.Errorf("%s answers %d", path, code)
 		}
+	}
+}
+
+func TestAnOnlineGameStopsWaitingForUpload(t *testing.T) {
+	h := usual(t)
+	ann, bo, terms := h.Seat("ann"), h.Seat("bo"), guesthall.Terms(false)
+	terms.Mode, terms.Profile = protocol.Online, protocol.WhitePawn(terms.Time, false, protocol.Online)
+	ann.Await("bo", func(s *view.Snapshot) bool { return len(s.Peers) == 1 })
+	ann.Do(view.ChallengePeer{Peer: "guest~bo", Terms: terms})
+	bo.Await("the challenge", func(s *view.Snapshot) bool { return len(s.Incoming) > 0 })
+	bo.Do(view.Line{Text: "/accept"})
+	game := guesthall.Game{Players: [2]*guesthall.Guest{ann, bo}}
+	game.Play("f3", "e5", "g4", "Qh4")
+	for _, player := range game.Players {
+		player.Await("the end", func(s *view.Snapshot) bool { return s.Table.Done })
+		h.Eventually("the last upload", func() bool {
+			time.Sleep(200 * time.Millisecond) // for the last receipts, and to stay within the rate of readings
+			var last store.Listed
+			h.Must(h.ReadGames(player.Visit, func(games *store.Store) (err error) {
+				last, err = games.Find("last")
+				return err
+			}))
+			return !last.AwaitsUpload
+		})
 	}
 }
 
