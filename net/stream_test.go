@@ -1,6 +1,7 @@
 package net
 
 import (
+	"errors"
 	"io"
 	"strings"
 	"testing"
@@ -32,5 +33,7 @@ func TestAPanicOnALinksGoroutineEndsOnlyTheLink(t *testing.T) {
 			t.Errorf("the link ended with %v", cause)
 		}
 	}
-	<-sender
+	if cause := <-sender; !errors.Is(cause, errHungUp) {
+		t.Errorf("the other end learns %v", cause)
+	}
 }
