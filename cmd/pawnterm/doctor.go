@@ -22,6 +22,7 @@ func doctorCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			collectLazily() // it verifies every stored game
 			var outcome error
 			doctor.Run(cmd.Context(), options, func(f doctor.Finding) {
 				if err := printResult(a, findingText(f), f); err != nil {
