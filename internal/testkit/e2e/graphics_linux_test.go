@@ -223,20 +223,23 @@ func TestRealTerminalsAreLeftWithNoPicture(t *testing.T) {
 		g.do(g.window.Hide())
 		g.seePosition("uncovered")
 		small := g.board
-		for _, size := range []image.Point{{1300, 800}, before.Bounds().Size()} {
-			was := g.board
-			g.do(g.window.Resize(size))
-			g.see("resizing", func(shot image.Image) error {
-				if desktop.FindBoard(shot) == was {
-					return errors.New("the board has not changed")
-				}
-				return nil
-			})
-			g.seePosition(fmt.Sprint("resized-", size.X))
-		}
-		if g.board != small {
-			g.Fatalf("the board was at %v, and is now at %v", small, g.board)
-		}
+		// A terminal may move the old picture before it reports its new size, so not every change counts.
+		g.do(g.window.Resize(image.Pt(1300, 800)))
+		g.see("growing", func(shot image.Image) error {
+			if now := desktop.FindBoard(shot); min(now.Dx(), now.Dy()) < 2*small.Dx() {
+				return fmt.Errorf("the board was at %v, and is now at %v", small, now)
+			}
+			return nil
+		})
+		g.seePosition("grown")
+		g.do(g.window.Resize(before.Bounds().Size()))
+		g.see("shrinking", func(shot image.Image) error {
+			if now := desktop.FindBoard(shot); now != small {
+				return fmt.Errorf("the board was at %v, and is now at %v", small, now)
+			}
+			return nil
+		})
+		g.seePosition("shrunk")
 
 		g.do("key ctrl+g")
 		g.seeNoPicture("text")

@@ -52,8 +52,9 @@ func TestPlatformWindows(t *testing.T) {
 		ada, bo := home(t, "ada"), playHomeOn(t, "bo", hosts[2])
 		ada.must(hosts[0].Wire(hosts[2]))
 		ada.network = nil
-		ada.play().addr()
-		wantPeers(bo, "ada 10.77.0.1:7296 10.88.0.1:7296")
+		// Wine's server may still hold the usual port for the last test's process.
+		port := strings.TrimPrefix(ada.play().addr(), "0.0.0.0")
+		wantPeers(bo, "ada 10.77.0.1"+port+" 10.88.0.1"+port)
 		wantWords(t, string(ada.output(nil, "doctor")), "sends and receives mDNS on lan0, wire0")
 	})
 	t.Run("quotes in a pipe command", func(t *testing.T) {
