@@ -139,7 +139,7 @@ func (t *tableScreen) buttons() []widget.Button {
 		shownIf(running && underway, widget.On("ctrl+o", "draw", t.acting(view.OfferDraw))).If(t.playing()),
 		shownIf(running && underway, widget.On("ctrl+r", "resign", t.askToResign)).If(t.playing()),
 		shownIf(running && underway && terms.Profile.Takebacks && !terms.Rated, widget.On("ctrl+t", "takeback", t.acting(view.OfferTakeback))).If(t.playing()),
-		widget.On(`"`, "chat", func() { t.prompt.Set("/say ") }).If(!t.Spectating),
+		widget.On(`"`, "chat", func() { t.prompt.Set(chatPrefix) }).If(!t.Spectating),
 		widget.OnEach("left right up down", "move the cursor", t.steer).If(t.playing()).HelpOnly(),
 		widget.On("enter space", "pick up, put down", t.pressAtCursor).If(t.playing()).HelpOnly(),
 	}, t.viewer.buttons(&t.Game, !t.playing(), t.Spectating))

@@ -10,6 +10,9 @@ import (
 	"pawnterm/ui/widget"
 )
 
+// chatPrefix makes a line chat. Without it the same words could be read as a move.
+const chatPrefix = "/say "
+
 func (t *tableScreen) paste(text string) {
 	if !t.Spectating {
 		t.prompt.Insert(text)
@@ -32,7 +35,7 @@ func (t *tableScreen) pressWhileTyping(k widget.Key) bool {
 // edit reports whether k was for the prompt. With AutoEnter, the character that completes a move plays it.
 func (t *tableScreen) edit(k widget.Key) bool {
 	before := t.prompt.Text()
-	if !t.prompt.Edit(k) {
+	if !t.prompt.EditAfter(chatPrefix, k) {
 		return false
 	}
 	if text := t.prompt.Text(); t.model.AutoEnter && t.myTurn() && k.Msg.Text != "" && text == before+k.Msg.Text {

@@ -24,6 +24,29 @@ func TestCtrlAMovesTheCaretAndAbortingAsksFirst(t *testing.T) {
 	r.submitted(view.Act{Action: view.Abort})
 }
 
+func TestEditingAChatLineLeavesItChat(t *testing.T) {
+	for script, want := range map[string]string{
+		`"is best<^a>e4 `:                "e4 is best",
+		`"is best<home>e4 `:              "e4 is best",
+		`"<^a>e4`:                        "e4",
+		`"4<left><left><left>e`:          "e4",
+		`"e4<^a><backspace><backspace>`:  "e4",
+		`"try e4<left><left><^u>`:        "e4",
+		`"try e4<left><left><^w><^w>`:    "e4",
+		`"oops<^u>e4`:                    "e4",
+		"/SAY is best<^a>e4 <^e>, I say": "e4 is best, I say",
+	} {
+		t.Run(script, func(t *testing.T) {
+			r := newRig(t, 80, 24).sit(protocol.White, gametest.Config{})
+			r.keys(script + "<enter>")
+			r.submitted(view.Say{Text: want})
+		})
+	}
+	r := newRig(t, 80, 24).sit(protocol.White, gametest.Config{})
+	r.keys(`"<^u>"` + strings.Repeat("<backspace>", len("/say ")) + "e4<enter>") // with no message, the command can be deleted
+	r.submitted(view.Line{Text: "e4"})
+}
+
 func TestShortcutsWorkWithCapsLockAndOnARussianLayout(t *testing.T) {
 	for _, letters := range []string{"sqyn", "SQYN", "ыйнт", "ЫЙНТ"} {
 		r, key := newRig(t, 80, 24), strings.Split(letters, "")

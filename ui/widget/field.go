@@ -95,6 +95,24 @@ func (f *Field) Edit(k Key) bool {
 	return true
 }
 
+// EditAfter is Edit that, on a line which begins with prefix in any letter case, keeps the
+// caret out of that prefix. The prefix can be deleted only once nothing follows it.
+func (f *Field) EditAfter(prefix string, k Key) bool {
+	hasPrefix := func() bool { return len(f.text) >= len(prefix) && strings.EqualFold(f.text[:len(prefix)], prefix) }
+	protected, start := hasPrefix() && len(f.text) > len(prefix), utf8.RuneCountInString(prefix)
+	_, after := f.split()
+	if !f.Edit(k) {
+		return false
+	}
+	if protected && !hasPrefix() {
+		f.Set(prefix + after)
+		f.input.SetCursor(start)
+	} else if hasPrefix() {
+		f.input.SetCursor(max(start, f.input.Position()))
+	}
+	return true
+}
+
 // Draw writes a prompt and the text around the caret, and returns the rest of
 // the row. The terminal's cursor is the caret of the field that has the keys.
 func (f *Field) Draw(a canvas.Area, focused bool) canvas.Area {
