@@ -45,16 +45,13 @@ func (m *model) incomingDialog(c *view.Challenge) *dialog {
 	if c.Crossed {
 		headline = c.Peer.Name + " challenged you at the same time, on these terms."
 	}
-	if c.NeedsReading() || c.Crossed { // the Enter that sent ours may come twice
-		keys = yesKeys
-	}
-	e := m.snapshot.Event
-	if e.CanPause() { // it pairs us, and accepting may cost a game
+	warning := m.snapshot.Event.ChallengeWarning()
+	if c.NeedsReading() || warning != "" || c.Crossed { // the Enter that sent ours may come twice
 		keys = yesKeys
 	}
 	d := challengeDetails(c, "Challenge", headline, false, widget.On(keys, "accept", accept), widget.On(noKeys, "decline", decline))
-	if e.CanPause() {
-		d.Lines = slices.Insert(d.Lines, 1, widget.Line{Text: "You are in " + e.Name + ". If it pairs you during this game, you may forfeit there.", Style: widget.Warn})
+	if warning != "" {
+		d.Lines = slices.Insert(d.Lines, 1, widget.Line{Text: warning, Style: widget.Warn})
 	}
 	return d
 }

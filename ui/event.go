@@ -199,9 +199,9 @@ func (t *tableScreen) standingsButton() widget.Button {
 // pairedElsewhereCard says what another game costs while the event waits for us, or is nil.
 func (t *tableScreen) pairedElsewhereCard() *widget.Card {
 	e := t.model.snapshot.Event
-	if e.Next() == nil || t.InEvent || t.Spectating || t.Solo {
+	text := e.PairedWarning(t.Table)
+	if text == "" {
 		return nil
 	}
-	text := "You are paired with " + e.Pairing.Opponent + ". End this game soon, or you forfeit that one."
 	return &widget.Card{Title: e.Name, Tone: theme.Warn, Lines: []widget.Line{{Text: text}}}
 }

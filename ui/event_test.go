@@ -93,3 +93,10 @@ func TestAnotherGameDuringAnEventSaysWhatItMayCost(t *testing.T) {
 	})
 	r.shows("You forfeited the game against cy.")
 }
+
+func TestAChallengeDuringASoloGameWarnsOfTheEventToo(t *testing.T) {
+	r := newRig(t, 80, 24)
+	r.changeEvent(enteredAsNumber31)
+	screens["solo-challenged"](r)
+	r.shows("cy challenges you", "Accepting leaves this game.", "forfeit")
+}

@@ -70,6 +70,9 @@ func (t *tableScreen) challengeCard(c *view.Challenge) *widget.Card {
 	}
 	card := offerCard("Challenge", c.Peer.Name+" challenges you: "+view.DescribeTerms(c.Terms)+".", accept, m.submitting(view.DeclineChallenge{ID: c.ID}))
 	card.Lines = append(card.Lines, widget.Line{Text: "Accepting leaves this game.", Style: widget.Muted})
+	if warning := m.snapshot.Event.ChallengeWarning(); warning != "" {
+		card.Lines = append(card.Lines, widget.Line{Text: warning, Style: widget.Warn})
+	}
 	return card
 }
 

@@ -194,6 +194,27 @@ func (e *Event) Prospect(now clocks.Millis) string {
 	return "Waiting for the next round."
 }
 
+// FirstMoveWarning is for a player whose first move in an event's game is due.
+func (e *Event) FirstMoveWarning() string {
+	return fmt.Sprintf("You have %d s for your first move, or you forfeit.", e.Grace/clocks.Second)
+}
+
+// ChallengeWarning says what accepting a challenge may cost while the event pairs us, and is "" otherwise. e may be nil.
+func (e *Event) ChallengeWarning() string {
+	if !e.CanPause() {
+		return ""
+	}
+	return "You are in " + e.Name + ". If it pairs you during this game, you may forfeit there."
+}
+
+// PairedWarning says what the game at t costs while the event's game waits for us, and is "" otherwise. Both may be nil.
+func (e *Event) PairedWarning(t *Table) string {
+	if e.Next() == nil || t == nil || t.Done || t.InEvent || t.Spectating || t.Solo {
+		return ""
+	}
+	return "You are paired with " + e.Pairing.Opponent + ". End this game soon, or you forfeit that one."
+}
+
 func (e *Event) winners() string {
 	var names []string
 	for _, s := range e.Leaders {

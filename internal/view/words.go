@@ -126,7 +126,3 @@ func (v *Game) ClocksAtEnd(before *Game, now clocks.Millis) *[2]clocks.Millis {
 	return &[2]clocks.Millis{before.Clock(protocol.White, now), before.Clock(protocol.Black, now)}
 }
 
-// FirstMoveWarning is for a player whose first move in an event's game is due.
-func (e *Event) FirstMoveWarning() string {
-	return fmt.Sprintf("You have %d s for your first move, or you forfeit.", e.Grace/clocks.Second)
-}

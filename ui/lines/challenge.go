@@ -17,6 +17,7 @@ func (n *narrator) challenges(changes *view.Changes) {
 			answer = "It crossed yours, on other terms. Type /accept to play on these, or /decline."
 		}
 		n.emit(describe("challenge", c, c.Peer.Name+" challenges you", answer))
+		n.notice(n.last.Event.ChallengeWarning())
 	}
 	switch c := changes.Outgoing; {
 	case c == nil:

@@ -40,15 +40,22 @@ func (n *narrator) tell(s *view.Snapshot) view.Changes {
 	}
 	for _, notice := range changes.Notices {
 		if notice.Kind != view.NoticeFailed { // a failure ends the run, and is told as its error
-			n.emit(message("notice", notice.Text))
+			n.notice(notice.Text)
 		}
 	}
 	if changes.Trouble && s.Trouble != "" {
 		n.emit(message("error", s.Trouble))
 	} else if changes.Trouble {
-		n.emit(message("notice", "The game is being saved again."))
+		n.notice("The game is being saved again.")
 	}
 	return changes
+}
+
+// notice tells text, unless it is "".
+func (n *narrator) notice(text string) {
+	if text != "" {
+		n.emit(message("notice", text))
+	}
 }
 
 func (n *narrator) table(last, t *view.Table, changes *view.Changes) {
@@ -65,7 +72,7 @@ func (n *narrator) table(last, t *view.Table, changes *view.Changes) {
 	if changes.Phase {
 		n.phase(t)
 	} else if !changes.NewGame && t.State.Phase == game.Suspended && !t.Spectating && t.State.Resumed[t.Side] && !last.State.Resumed[t.Side] {
-		n.emit(message("notice", "Waiting for "+t.Opponent()+" to go on too."))
+		n.notice("Waiting for " + t.Opponent() + " to go on too.")
 	}
 	for _, line := range changes.Chat {
 		from := t.Opponent()

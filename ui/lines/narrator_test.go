@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"pawnterm/clocks"
 	"pawnterm/internal/device/node"
 	"pawnterm/internal/testkit/gametest"
 	"pawnterm/internal/view"
@@ -107,6 +108,39 @@ func TestManualListsEveryFieldOfAnEvent(t *testing.T) {
 			if tag, _, _ := strings.Cut(field.Tag.Get("json"), ","); tag != "" && !strings.Contains(row, "`"+tag+"`") {
 				t.Errorf("the row of %s lacks %s", name, tag)
 			}
+		}
+	}
+}
+
+func TestAnotherGameDuringAnEventSaysWhatItMayCost(t *testing.T) {
+	const challenged, paired = "You are in Friday blitz. If it pairs you during this game, you may forfeit there.", "You are paired with cy. End this game soon, or you forfeit that one."
+	entered := view.Event{Name: "Friday blitz", Phase: view.EventRunning, Part: view.Entered}
+	paused, waiting := entered, entered
+	paused.Part, waiting.Pairing = view.Paused, &view.Pairing{Opponent: "cy", State: view.PairingWaiting}
+	incoming, table := []view.Challenge{{ID: 1, Stage: view.Waiting}}, snapshotOf(gametest.New(gametest.Config{})).Table
+	solo, over := *table, *table
+	solo.Solo, over.Done = true, true
+	for name, c := range map[string]struct {
+		snapshot view.Snapshot
+		want     []string
+	}{
+		"challenged":              {view.Snapshot{Event: &entered, Incoming: incoming}, []string{challenged}},
+		"challenged while paused": {view.Snapshot{Event: &paused, Incoming: incoming}, nil},
+		"challenged, no event":    {view.Snapshot{Incoming: incoming}, nil},
+		"paired in a game":        {view.Snapshot{Event: &waiting, Table: table}, []string{paired}},
+		"paired in a solo game":   {view.Snapshot{Event: &waiting, Table: &solo}, nil},
+		"paired after a game":     {view.Snapshot{Event: &waiting, Table: &over}, nil},
+		"paired in the lobby":     {view.Snapshot{Event: &waiting}, nil},
+	} {
+		var got []string
+		n := narrator{last: &view.Snapshot{}, now: func() clocks.Millis { return 0 }, emit: func(e Event) {
+			if notice, ok := e.(messageEvent); ok && notice.Event == "notice" && notice.Message == e.Spoken() {
+				got = append(got, notice.Message)
+			}
+		}}
+		n.tell(&c.snapshot)
+		if n.tell(&c.snapshot); !slices.Equal(got, c.want) {
+			t.Errorf("%s: got %q", name, got)
 		}
 	}
 }

@@ -45,6 +45,7 @@ func (n *narrator) tournament(e *view.Event) {
 			said = e.Prospect(now)
 		}
 		n.emit(pairingEvent{base{"pairing", said}, p.Round, p.Side.String(), p.Opponent, p.State, p.Result, max(0, p.StartsAt-now)})
+		n.notice(e.PairedWarning(n.last.Table))
 	}
 	told := fmt.Sprint(e.Number, e.Phase, e.Round, e.Part, e.You.Points, e.You.Games)
 	if told == n.eventTold {
