@@ -13,7 +13,7 @@ import (
 // challengeDialog shows our challenge, or else the oldest of theirs. It waits
 // while the player is typing, as the next letter could answer it unseen.
 func (m *model) challengeDialog() *dialog {
-	if m.table.playing() || m.table != nil && m.table.prompt.Text() != "" || m.table == nil && m.typing() {
+	if m.table.playing() || m.typing() {
 		return nil
 	}
 	incoming := m.snapshot.Incoming
@@ -32,8 +32,19 @@ func (m *model) challengeDialog() *dialog {
 	return nil
 }
 
+// typing reports whether the screen in front is in the middle of a line.
 func (m *model) typing() bool {
-	return m.lobby.question != nil || m.pause != nil || m.review == nil && m.games != nil && m.games.filtering
+	switch front := m.front().(type) {
+	case *lobbyScreen:
+		return front.question != nil || m.pause != nil
+	case *tableScreen:
+		return front.prompt.Text() != ""
+	case *reviewScreen:
+		return front.trial.prompt.Text() != ""
+	case *gamesScreen:
+		return front.filtering
+	}
+	return false
 }
 
 func (m *model) incomingDialog(c *view.Challenge) *dialog {

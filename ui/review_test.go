@@ -178,3 +178,21 @@ func TestAFileOfSeveralGames(t *testing.T) {
 		t.Errorf("ended with %v", r.failure)
 	}
 }
+
+func TestTypingAMoveToTryCannotAnswerAChallenge(t *testing.T) {
+	for name, openReview := range map[string]func(*rig){
+		"a stored game":  screens["review"],
+		"the table game": func(r *rig) { screens["result"](r); r.keys("<enter>") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t, 80, 24)
+			openReview(r)
+			r.keys("<home>te")
+			r.state.Incoming = []view.Challenge{{ID: 1, Peer: identity("cy"), Stage: view.Waiting}}
+			r.publish()
+			r.keys("4<enter>")
+			r.submitted()
+			r.shows("cy challenges you.")
+		})
+	}
+}
