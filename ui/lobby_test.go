@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -14,18 +15,20 @@ import (
 )
 
 func TestEachRowOfTheLobbyDoesItsJob(t *testing.T) {
-	r := newRig(t, 80, 24)
-	r.fillLobby()
-	r.keys("<enter><down><right>c<enter><down><enter>")
-	terms := termsOf(Choice{Time: protocol.TimeControl{Initial: 600 * clocks.Second}, Color: protocol.ColorWhite})
-	r.submitted(view.ResumeGame{Side: protocol.Black}, view.ChallengePeer{Peer: "1", Terms: terms}, view.Watch{Peer: "2"})
-	r.clickOn("NEW KEY")
-	r.keys("10.0.0.2:99<enter>wcy<enter>")
-	r.submitted(view.ChallengePeer{Peer: "3", Terms: terms}, view.ChallengePeer{Peer: "10.0.0.2:99", Terms: terms}, view.Watch{Peer: "cy"})
-	r.keys("s")
-	r.submitted(view.ChallengeBot{Terms: terms})
-	r.keys("q")
-	r.submitted(view.Quit{})
+	synctest.Test(t, func(t *testing.T) {
+		r := newRig(t, 80, 24)
+		r.fillLobby()
+		r.keys("<enter><down><right>c<enter><down><enter>")
+		terms := termsOf(Choice{Time: protocol.TimeControl{Initial: 600 * clocks.Second}, Color: protocol.ColorWhite})
+		r.submitted(view.ResumeGame{Side: protocol.Black}, view.ChallengePeer{Peer: "1", Terms: terms}, view.Watch{Peer: "2"})
+		r.clickOn("NEW KEY")
+		r.keys("10.0.0.2:99<enter>wcy<enter>")
+		r.submitted(view.ChallengePeer{Peer: "3", Terms: terms}, view.ChallengePeer{Peer: "10.0.0.2:99", Terms: terms}, view.Watch{Peer: "cy"})
+		r.keys("s")
+		r.submitted(view.ChallengeBot{Terms: terms})
+		r.keys("q")
+		r.submitted(view.Quit{})
+	})
 }
 
 func TestTheSelectionStaysOnItsPeer(t *testing.T) {
@@ -149,34 +152,36 @@ func TestTypingFindsAnOpponent(t *testing.T) {
 }
 
 func TestANameThatBeginsWithAKeyIsSearchedFor(t *testing.T) {
-	r := newRig(t, 80, 24)
-	names := []string{"sam", "Quinn", "paul", "ann", "will", "gus", "nia", "tom", "carl", "mia", "rita", "lloyd"}
-	for _, name := range names {
-		r.state.Peers = append(r.state.Peers, view.Peer{Identity: view.Identity{Name: name}, ID: name})
-	}
-	r.state.Joined = true
-	r.publish()
-	terms := termsOf(Choice{Time: blitz})
-	for _, name := range names {
-		r.keys(name + "<enter>")
-		r.submitted(view.ChallengePeer{Peer: name, Terms: terms})
-	}
-	for _, absent := range []string{"sue", "quentin", "pia"} {
-		r.keys(absent)
-		r.shows("Nobody has that")
-		r.keys("<esc>")
-		r.submitted()
-	}
-	r.keys("s")
-	r.submitted(view.ChallengeBot{Terms: terms})
+	synctest.Test(t, func(t *testing.T) {
+		r := newRig(t, 80, 24)
+		names := []string{"sam", "Quinn", "paul", "ann", "will", "gus", "nia", "tom", "carl", "mia", "rita", "lloyd"}
+		for _, name := range names {
+			r.state.Peers = append(r.state.Peers, view.Peer{Identity: view.Identity{Name: name}, ID: name})
+		}
+		r.state.Joined = true
+		r.publish()
+		terms := termsOf(Choice{Time: blitz})
+		for _, name := range names {
+			r.keys(name + "<enter>")
+			r.submitted(view.ChallengePeer{Peer: name, Terms: terms})
+		}
+		for _, absent := range []string{"sue", "quentin", "pia"} {
+			r.keys(absent)
+			r.shows("Nobody has that")
+			r.keys("<esc>")
+			r.submitted()
+		}
+		r.keys("s")
+		r.submitted(view.ChallengeBot{Terms: terms})
 
-	// A challenge that comes between two letters is answered by neither.
-	r.send(keys("n")...)
-	r.state.Incoming = []view.Challenge{{ID: 1, Peer: identity("bo"), Stage: view.Waiting}}
-	r.publish()
-	r.keys("ia")
-	r.shows("› nia")
-	r.submitted()
+		// A challenge that comes between two letters is answered by neither.
+		r.send(keys("n")...)
+		r.state.Incoming = []view.Challenge{{ID: 1, Peer: identity("bo"), Stage: view.Waiting}}
+		r.publish()
+		r.keys("ia")
+		r.shows("› nia")
+		r.submitted()
+	})
 }
 
 func TestOnlineIsProposedOnlyBetweenMembersOfAnArbiterThatAnswers(t *testing.T) {
