@@ -90,11 +90,11 @@ func (g *gamesScreen) back() {
 }
 
 func (g *gamesScreen) buttons() []widget.Button {
-	by := func(step int) func(int) { return func(which int) { g.choose(g.selected + (2*which-1)*step) } }
+	step := func(by int) { g.choose(g.selected + by) }
 	return []widget.Button{
-		widget.On("enter space", "review", g.open), widget.OnEach("up down", "choose", by(1)),
+		widget.On("enter space", "review", g.open), widget.OnSteps("up down", "choose", 1, step),
 		widget.On("/", "find", func() { g.filtering = true }).If(!g.filtering), widget.On("esc q", "back", g.back), g.model.helpButton().If(!g.filtering),
-		widget.OnEach("pgup pgdown", "a page", by(g.list.Rows)).HelpOnly(), widget.OnEach("home end", "the newest, the oldest", by(g.page.Total)).HelpOnly(),
+		widget.OnSteps("pgup pgdown", "a page", g.list.Rows, step).HelpOnly(), widget.OnSteps("home end", "the newest, the oldest", g.page.Total, step).HelpOnly(),
 	}
 }
 
@@ -133,9 +133,8 @@ func (g *gamesScreen) draw(a canvas.Area) {
 	a, row := g.model.drawFooter(a.Centre(gamesWidth, min(max(g.mostListed, leastRows), mostGameRows)+chrome), g.buttons(), g.filtering)
 	empty := "No games yet. Every game that you play is kept here."
 	if g.filtering {
-		if row, empty = g.filter.Draw(row, true), "No game matches."; g.filter.Text() == "" {
-			row.Text(0, 0, "an opponent, an opening, or won, lost or draw", widget.Muted)
-		}
+		empty = "No game matches."
+		g.filter.DrawAsking(row, "an opponent, an opening, or won, lost or draw")
 	}
 	if g.page.Total == 0 {
 		if a = a.Box("Games", theme.Rule); g.loaded {

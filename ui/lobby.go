@@ -156,13 +156,13 @@ func (l *lobbyScreen) menu() []widget.Button {
 
 func (l *lobbyScreen) buttons() []widget.Button {
 	current := l.current()
-	choose := widget.OnEach("up down", "choose", func(which int) { l.step(2*which - 1) })
+	choose := widget.OnSteps("up down", "choose", 1, l.step)
 	cancel := widget.On("esc", "cancel", func() { l.question = nil })
 	enter := widget.On("enter space", current.verb, func() { l.open(current) }).If(current.do != nil)
 	buttons := []widget.Button{
-		l.model.eventButton().HelpOnly(), enter, choose, widget.On("/", "find a name", l.startFilter), widget.OnEach("left right", "time", func(which int) { l.stepTime(2*which - 1) }),
+		l.model.eventButton().HelpOnly(), enter, choose, widget.On("/", "find a name", l.startFilter), widget.OnSteps("left right", "time", 1, l.stepTime),
 		l.model.helpButton(), widget.On("q", "quit", l.model.quit),
-		widget.OnEach("pgup pgdown", "a page", func(which int) { l.step((2*which - 1) * l.list.Rows) }).HelpOnly(),
+		widget.OnSteps("pgup pgdown", "a page", l.list.Rows, l.step).HelpOnly(),
 	}
 	switch {
 	case l.filtering():

@@ -28,7 +28,6 @@ func (l *lobbyScreen) draw(a canvas.Area) {
 		l.drawWithWebSocket(a, url)
 		return
 	}
-	rows, selected := l.opponents()
 	// What is spare goes first to the wordmark, then to more opponents, then to the pieces.
 	fixed := identityRows + boxRows + footerRows
 	if l.model.snapshot.Event != nil {
@@ -60,7 +59,7 @@ func (l *lobbyScreen) draw(a canvas.Area) {
 	} else if a.Height() >= boxRows {
 		a = l.drawTerms(a)
 	}
-	l.drawOpponents(a, rows, selected)
+	l.drawOpponents(a)
 }
 
 // drawWithWebSocket gives the place of the artwork to the address that a phone scans.
@@ -79,8 +78,7 @@ func (l *lobbyScreen) drawWithWebSocket(a canvas.Area, url string) {
 	if a.Height() >= boxRows {
 		a = l.drawTerms(a)
 	}
-	rows, selected := l.opponents()
-	l.drawOpponents(a, rows, selected)
+	l.drawOpponents(a)
 }
 
 func (l *lobbyScreen) drawHeading(a canvas.Area, wordmark int, banner widget.Scale) (rest canvas.Area) {
@@ -149,7 +147,8 @@ func (l *lobbyScreen) drawMenu(a canvas.Area) {
 	}
 }
 
-func (l *lobbyScreen) drawOpponents(a canvas.Area, rows []opponent, selected int) {
+func (l *lobbyScreen) drawOpponents(a canvas.Area) {
+	rows, selected := l.opponents()
 	s, title := l.model.snapshot, "Opponents"
 	if len(rows) > a.Height()-3 {
 		title += fmt.Sprintf(", %d of %d", selected+1, len(rows))
@@ -224,8 +223,6 @@ func (l *lobbyScreen) drawFooter(a canvas.Area) canvas.Area {
 		return rest
 	}
 	_, row = row.CutLeft(row.Text(0, 0, q.label, widget.Strong) + 1)
-	if row = q.Draw(row, true); q.Text() == "" {
-		row.Text(0, 0, q.example, widget.Muted)
-	}
+	q.DrawAsking(row, q.example)
 	return rest
 }

@@ -77,10 +77,10 @@ func (f *fileScreen) choose(index int) { f.selected = max(0, min(index, len(f.Ga
 func (f *fileScreen) open() { f.model.reviewUnsigned(f.Games[f.selected]) }
 
 func (f *fileScreen) buttons() []widget.Button {
-	by := func(step int) func(int) { return func(which int) { f.choose(f.selected + (2*which-1)*step) } }
+	step := func(by int) { f.choose(f.selected + by) }
 	return []widget.Button{
-		widget.On("enter space", "review", f.open), widget.OnEach("up down", "choose", by(1)), widget.On("q esc", "quit", f.model.quit), f.model.helpButton(),
-		widget.OnEach("pgup pgdown", "a page", by(f.list.Rows)).HelpOnly(), widget.OnEach("home end", "the first, the last", by(len(f.Games))).HelpOnly(),
+		widget.On("enter space", "review", f.open), widget.OnSteps("up down", "choose", 1, step), widget.On("q esc", "quit", f.model.quit), f.model.helpButton(),
+		widget.OnSteps("pgup pgdown", "a page", f.list.Rows, step).HelpOnly(), widget.OnSteps("home end", "the first, the last", len(f.Games), step).HelpOnly(),
 	}
 }
 

@@ -126,19 +126,13 @@ func (t *tableScreen) buttons() []widget.Button {
 	running, terms := t.playing() && t.State.Phase == game.Running, &t.Genesis.Terms
 	underway := t.viewer.Plies() >= 2
 	// Before both sides have moved the row offers to abort, and after that to draw or resign.
-	shownIf := func(shown bool, b widget.Button) widget.Button {
-		if shown {
-			return b
-		}
-		return b.HelpOnly()
-	}
 	return slices.Concat([]widget.Button{
 		t.model.helpButton(),
-		shownIf(!t.playing(), t.escapeButton()),
-		shownIf(running && !underway, widget.On("ctrl+a", "abort", t.askToAbort)).If(t.playing() && !underway),
-		shownIf(running && underway, widget.On("ctrl+o", "draw", t.acting(view.OfferDraw))).If(t.playing()),
-		shownIf(running && underway, widget.On("ctrl+r", "resign", t.askToResign)).If(t.playing()),
-		shownIf(running && underway && terms.Profile.Takebacks && !terms.Rated, widget.On("ctrl+t", "takeback", t.acting(view.OfferTakeback))).If(t.playing()),
+		t.escapeButton().ShownIf(!t.playing()),
+		widget.On("ctrl+a", "abort", t.askToAbort).If(t.playing() && !underway).ShownIf(running),
+		widget.On("ctrl+o", "draw", t.acting(view.OfferDraw)).If(t.playing()).ShownIf(running && underway),
+		widget.On("ctrl+r", "resign", t.askToResign).If(t.playing()).ShownIf(running && underway),
+		widget.On("ctrl+t", "takeback", t.acting(view.OfferTakeback)).If(t.playing()).ShownIf(running && underway && terms.Profile.Takebacks && !terms.Rated),
 		widget.On(`"`, "chat", func() { t.prompt.Set(chatPrefix) }).If(!t.Spectating),
 		widget.OnEach("left right up down", "move the cursor", t.steer).If(t.playing()).HelpOnly(),
 		widget.On("enter space", "pick up, put down", t.pressAtCursor).If(t.playing()).HelpOnly(),

@@ -27,6 +27,8 @@ func (v *viewer) shownPly() int { return v.Plies() - v.back }
 
 func (v *viewer) show(ply int) { v.back = v.Plies() - min(max(ply, 0), v.Plies()) }
 
+func (v *viewer) step(plies int) { v.show(v.shownPly() + plies) }
+
 func (v *viewer) bottom(own protocol.Side) protocol.Side {
 	if v.flipped {
 		return own.Other()
@@ -39,19 +41,18 @@ func (v *viewer) flip() { v.flipped = !v.flipped }
 // buttons is the keys for looking around. The arrows are among them only where
 // no cursor needs them, and letters only where no prompt does.
 func (v *viewer) buttons(game *view.Game, arrows, letters bool) []widget.Button {
-	by := func(plies int) func(int) { return func(which int) { v.show(v.shownPly() + (which%2*2-1)*plies) } }
 	flipKeys := "ctrl+f"
 	if letters {
 		flipKeys = "f ctrl+f"
 	}
 	return []widget.Button{
-		widget.OnEach("left right", "step", by(1)).If(arrows),
+		widget.OnSteps("left right", "step", 1, v.step).If(arrows),
 		widget.On(flipKeys, "flip", v.flip),
 		widget.On("tab", "protocol", func() { v.panelOpen = !v.panelOpen }).If(game != nil),
 		v.panel.Button(game).If(v.panelOpen),
-		widget.OnEach("up down", "step a whole move", by(2)).If(arrows).HelpOnly(),
-		widget.OnEach("pgup pgdown [ ]", "step through the moves", by(1)).HelpOnly(),
-		widget.OnEach("home end", "first, last position", by(v.Plies())).HelpOnly(),
+		widget.OnSteps("up down", "step a whole move", 2, v.step).If(arrows).HelpOnly(),
+		widget.OnSteps("pgup pgdown [ ]", "step through the moves", 1, v.step).HelpOnly(),
+		widget.OnSteps("home end", "first, last position", v.Plies(), v.step).HelpOnly(),
 	}
 }
 

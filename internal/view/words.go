@@ -125,4 +125,3 @@ func (v *Game) ClocksAtEnd(before *Game, now clocks.Millis) *[2]clocks.Millis {
 	}
 	return &[2]clocks.Millis{before.Clock(protocol.White, now), before.Clock(protocol.Black, now)}
 }
-

@@ -32,8 +32,8 @@ func (m *model) playChosen() {
 	}
 }
 
-func (m *model) step(forward int) {
-	if m.paused = true; forward == 1 {
+func (m *model) step(by int) {
+	if m.paused = true; by > 0 {
 		m.show.step()
 	} else {
 		m.put(m.show.stepBack())
@@ -45,11 +45,10 @@ func (m *model) buttons(width int) []widget.Button {
 	const roomForAll, roomForMore, roomForMost = 112, 96, 76
 	quit := func() { m.quit = true }
 	if m.inMenu {
-		by := func(rows int) func(int) { return func(which int) { m.menu.step((2*which - 1) * rows) } }
 		return []widget.Button{
-			widget.OnEach("up down", "choose", by(1)), widget.On("enter", "play", m.playChosen),
+			widget.OnSteps("up down", "choose", 1, m.menu.step), widget.On("enter", "play", m.playChosen),
 			widget.On("esc", "back", func() { m.inMenu = false }), widget.On("ctrl+c", "quit", quit),
-			widget.OnEach("pgup pgdown", "a page", by(menuPage)).HelpOnly(), widget.OnEach("home end", "first, last", by(len(m.menu.all))).HelpOnly(),
+			widget.OnSteps("pgup pgdown", "a page", menuPage, m.menu.step).HelpOnly(), widget.OnSteps("home end", "first, last", len(m.menu.all), m.menu.step).HelpOnly(),
 		}
 	}
 	if m.suggestion != nil {
@@ -58,33 +57,25 @@ func (m *model) buttons(width int) []widget.Button {
 	suggest := widget.On("c", "your cheat", func() { m.suggestion = &suggestion{} })
 	nextTheme := widget.On("t", "theme", func() { m.themes, m.look = rotated(m.themes, 1), nil })
 	if m.talk != nil {
-		// A presenter's remote sends one of these pairs. From a suggested cheat, back is the slide that was left.
-		turn := func(forward int) { m.turn(m.talk.at + max(2*forward-1, map[bool]int{true: 0, false: -1}[m.aside])) }
 		return []widget.Button{
-			widget.OnEach("left right", "back, next", turn), widget.OnEach("pgup pgdown", "", turn).HelpOnly(),
-			widget.OnEach("up down", "", turn).HelpOnly(), widget.OnEach("backspace space", "", turn).HelpOnly(),
+			widget.OnSteps("left right", "back, next", 1, m.turnBy),
+			widget.OnSteps("pgup pgdown up down backspace space", "", 1, m.turnBy).HelpOnly(), // a presenter's remote sends one of these pairs
 			widget.OnEach("home end", "", func(last int) { m.turn(last * (len(m.talk.slides) - 1)) }).HelpOnly(),
 			suggest.If(!m.talk.loop), nextTheme, widget.On("q ctrl+c", "quit", quit),
 		}
-	}
-	from := func(least int, b widget.Button) widget.Button {
-		if width < least {
-			return b.HelpOnly()
-		}
-		return b
 	}
 	shown := m.show.honest().shown
 	return []widget.Button{
 		widget.On("a enter", "attacks", func() { m.inMenu = true; m.menu.open(m.show.Name) }),
 		widget.On("space", map[bool]string{false: "pause", true: "play "}[m.paused], func() { m.paused = !m.paused }),
-		widget.OnEach("left right", "step", m.step),
-		widget.OnEach("pgup pgdown", "step", m.step).HelpOnly(), // a presenter's remote sends either pair
+		widget.OnSteps("left right", "step", 1, m.step),
+		widget.OnSteps("pgup pgdown", "step", 1, m.step).HelpOnly(), // a presenter's remote sends either pair
 		widget.On("-", "slower", func() { m.speed = max(m.speed-1, 0) }),
 		widget.On("+ =", "faster", func() { m.speed = min(m.speed+1, len(speeds)-1) }),
-		from(roomForAll, widget.On("r", "again", func() { m.put(begin(m.show.Drill)) })),
-		from(roomForAll, widget.On("n", "next", func() { m.put(begin(m.menu.after(m.show.Name))) })),
+		widget.On("r", "again", func() { m.put(begin(m.show.Drill)) }).ShownIf(width >= roomForAll),
+		widget.On("n", "next", func() { m.put(begin(m.menu.after(m.show.Name))) }).ShownIf(width >= roomForAll),
 		widget.On("p", map[bool]string{false: "panel", true: "boards"}[m.panelAlone], func() { m.panelAlone = !m.panelAlone }),
-		from(roomForMore, suggest), from(roomForMost, nextTheme),
+		suggest.ShownIf(width >= roomForMore), nextTheme.ShownIf(width >= roomForMost),
 		widget.On("q ctrl+c", "quit", quit),
 		m.panel.Button(shown).If(shown != nil),
 	}

@@ -55,9 +55,7 @@ func (m *menu) draw(a canvas.Area, large bool, hits *widget.Hits) {
 	}
 	list = list.Box("Pick an attack", theme.Accent)
 	search, list := list.CutTop(1)
-	if rest := m.filter.Draw(search, true); m.filter.Text() == "" {
-		rest.Text(0, 0, "type to search", widget.Muted)
-	}
+	m.filter.DrawAsking(search, "type to search")
 	matches := m.matches()
 	if len(matches) == 0 {
 		list.Paragraph(0, "No attack matches. Backspace takes a letter off.", widget.Warn)

@@ -33,9 +33,7 @@ func (m *model) drawSuggestion(a canvas.Area, large bool) {
 
 	words, prompt := words.Inset(1, 0).CutBottom(3)
 	drawWords(words, fmt.Sprintf("The cheat will play the bishop to %s. Name a second move for it to send, or how early it should date this one.", first.To), large)
-	if rest := m.suggestion.field.Draw(prompt.Row(0), true); m.suggestion.field.Text() == "" {
-		rest.Text(0, 0, "a move such as Nxe5, or a time such as 20 ms or 3 s", widget.Muted)
-	}
+	m.suggestion.field.DrawAsking(prompt.Row(0), "a move such as Nxe5, or a time such as 20 ms or 3 s")
 	if err := m.suggestion.refusal; err != nil {
 		prompt.Paragraph(1, err.Error(), widget.Warn)
 	}

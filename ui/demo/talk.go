@@ -67,6 +67,13 @@ func (m *model) turn(to int) {
 	}
 }
 
+func (m *model) turnBy(slides int) {
+	if m.aside { // from a suggested cheat, back is the slide that was left
+		slides = max(slides, 0)
+	}
+	m.turn(m.talk.at + slides)
+}
+
 func (m *model) finishSlide() {
 	for !m.settled() {
 		m.show.playUntil(clocks.Second, m.settled)

@@ -113,6 +113,13 @@ func (f *Field) EditAfter(prefix string, k Key) bool {
 	return true
 }
 
+// DrawAsking is Draw for a field that has the keys. While it is empty it shows what to type.
+func (f *Field) DrawAsking(a canvas.Area, example string) {
+	if rest := f.Draw(a, true); f.text == "" {
+		rest.Text(0, 0, example, Muted)
+	}
+}
+
 // Draw writes a prompt and the text around the caret, and returns the rest of
 // the row. The terminal's cursor is the caret of the field that has the keys.
 func (f *Field) Draw(a canvas.Area, focused bool) canvas.Area {

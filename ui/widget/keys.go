@@ -62,17 +62,25 @@ func OnEach(keys, label string, do func(which int)) Button {
 	return Button{Binding: key.NewBinding(key.WithKeys(strings.Split(keys, " ")...), key.WithHelp(keys, label)), do: do}
 }
 
+// OnSteps binds pairs of keys that go back and forward, as "up down" do. step gets -size or size.
+func OnSteps(keys, label string, size int, step func(by int)) Button {
+	return OnEach(keys, label, func(which int) { step([...]int{-size, size}[which%2]) })
+}
+
 // If disables b unless the condition holds.
 func (b Button) If(condition bool) Button {
 	b.SetEnabled(b.Enabled() && condition)
 	return b
 }
 
-// HelpOnly keeps b out of rows of buttons.
-func (b Button) HelpOnly() Button {
-	b.helpOnly = true
+// ShownIf keeps b out of rows of buttons unless the condition holds. Its keys work either way.
+func (b Button) ShownIf(condition bool) Button {
+	b.helpOnly = !condition
 	return b
 }
+
+// HelpOnly keeps b out of rows of buttons.
+func (b Button) HelpOnly() Button { return b.ShownIf(false) }
 
 // Press does what the first button for k does, and reports whether there is one.
 func Press(k Key, buttons []Button) bool {
@@ -96,18 +104,13 @@ func (b Button) keyName(look *theme.Look) string {
 		return look.UpDown
 	case "left right":
 		return look.LeftRight
-	case "left right up down":
-		return "Arrows"
-	case "shift+up shift+down shift+left shift+right":
-		return "Shift+arrows"
-	}
-	if len(keys) == 1 {
-		return keys
 	}
 	return keyNames.Replace(keys)
 }
 
-var keyNames = strings.NewReplacer("enter", "Enter", "esc", "Esc", "space", "Space", "tab", "Tab", "home", "Home", "end", "End", "pgup", "PgUp", "pgdown", "PgDn", "f1", "F1")
+var keyNames = strings.NewReplacer(
+	"left right up down", "Arrows", "shift+up shift+down shift+left shift+right", "Shift+arrows",
+	"enter", "Enter", "esc", "Esc", "space", "Space", "tab", "Tab", "home", "Home", "end", "End", "pgup", "PgUp", "pgdown", "PgDn", "f1", "F1")
 
 const buttonGap = 2
 
