@@ -9,6 +9,7 @@ import (
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 	"pawnterm/ui/canvas"
+	"pawnterm/ui/term"
 	"pawnterm/ui/theme"
 	"pawnterm/ui/widget"
 )
@@ -117,11 +118,9 @@ func (g *gamesScreen) point(p pointer) { pointAtList(p, g.selected, g.choose, g.
 // pointAtList lets the wheel choose a row, and a click open one.
 func pointAtList(p pointer, selected int, choose func(int), open func()) {
 	switch {
-	case p.gesture == scrolledUp:
-		choose(selected - 1)
-	case p.gesture == scrolledDown:
-		choose(selected + 1)
-	case p.gesture == pressed && p.hit.Kind == widget.RowHit:
+	case p.Gesture == term.Scrolled:
+		choose(selected + p.Rows)
+	case p.clicked(widget.RowHit):
 		choose(p.hit.Index)
 		open()
 	}

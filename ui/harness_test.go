@@ -126,6 +126,9 @@ func (r *rig) Replay(id protocol.GameID) (*game.Game, protocol.Side, error) {
 // send delivers events in a burst, before the node answers any.
 func (r *rig) send(msgs ...tea.Msg) {
 	for _, msg := range msgs {
+		if mouse, ok := msg.(tea.MouseMsg); ok {
+			msg = term.MouseOf(mouse)
+		}
 		if cmd := r.Update(msg); cmd != nil {
 			r.work = append(r.work, cmd)
 		}

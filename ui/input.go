@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"image"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -10,24 +9,14 @@ import (
 	"pawnterm/ui/widget"
 )
 
-// gesture is what the mouse did.
-type gesture uint8
-
-const (
-	pressed gesture = iota
-	dragged
-	released
-	rightClicked
-	scrolledUp
-	scrolledDown
-)
-
-// pointer is a mouse event.
+// pointer is a mouse event, and what is under it.
 type pointer struct {
-	gesture gesture
-	cell    image.Point
-	pixel   image.Point // within the cell
-	hit     widget.Hit
+	term.MouseMsg
+	hit widget.Hit
+}
+
+func (p pointer) clicked(kind widget.Kind) bool {
+	return p.Gesture == term.Pressed && p.hit.Kind == kind
 }
 
 // maxHeld is far more input than arrives while the node stores one move.
@@ -62,34 +51,9 @@ func (m *model) handle(msg tea.Msg) {
 		if m.frontDialog() == nil {
 			m.front().paste(strings.Join(strings.Fields(msg.Content), " "))
 		}
-	case tea.MouseMsg:
-		located, ok := msg.(term.MouseMsg)
-		if !ok {
-			located.MouseMsg = msg
-		}
-		if g, ok := gestureOf(located.MouseMsg); ok {
-			m.point(pointer{gesture: g, cell: image.Pt(msg.Mouse().X, msg.Mouse().Y), pixel: located.Pixel})
-		}
+	case term.MouseMsg:
+		m.point(pointer{msg, m.hits.At(msg.Cell)})
 	}
-}
-
-func gestureOf(msg tea.MouseMsg) (gesture, bool) {
-	button := msg.Mouse().Button
-	switch msg.(type) {
-	case tea.MouseClickMsg:
-		if button == tea.MouseRight {
-			return rightClicked, true
-		}
-		return pressed, button == tea.MouseLeft
-	case tea.MouseMotionMsg:
-		return dragged, button == tea.MouseLeft
-	case tea.MouseReleaseMsg:
-		return released, true
-	}
-	if button == tea.MouseWheelUp {
-		return scrolledUp, true
-	}
-	return scrolledDown, button == tea.MouseWheelDown
 }
 
 func (m *model) press(k widget.Key) {
@@ -104,16 +68,15 @@ func (m *model) press(k widget.Key) {
 }
 
 func (m *model) point(p pointer) {
-	p.hit = m.hits.At(p.cell)
-	if p.gesture == pressed {
+	if p.Gesture == term.Pressed {
 		m.toast = toast{}
 	}
 	switch {
-	case p.gesture == pressed && p.hit.Kind == widget.KeyHit:
+	case p.clicked(widget.KeyHit):
 		m.press(widget.Key{Name: p.hit.Key})
 	case m.frontDialog() == nil:
 		m.front().point(p)
-	case p.gesture == pressed && m.dialog != nil && m.dialog.fleeting:
+	case p.Gesture == term.Pressed && m.dialog != nil && m.dialog.fleeting:
 		m.dialog = nil
 	}
 }

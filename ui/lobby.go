@@ -9,6 +9,7 @@ import (
 	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/ui/canvas"
+	"pawnterm/ui/term"
 	"pawnterm/ui/widget"
 )
 
@@ -223,17 +224,14 @@ func (l *lobbyScreen) press(k widget.Key) {
 
 func (l *lobbyScreen) point(p pointer) {
 	switch {
-	case p.gesture == scrolledUp:
-		l.step(-1)
-	case p.gesture == scrolledDown:
-		l.step(1)
-	case p.gesture != pressed:
-	case p.hit.Kind == widget.RowHit:
+	case p.Gesture == term.Scrolled:
+		l.step(p.Rows)
+	case p.clicked(widget.RowHit):
 		rows, _ := l.opponents()
 		if i := slices.IndexFunc(rows, func(row opponent) bool { return row.id == p.hit.Key }); i >= 0 {
 			l.open(rows[i])
 		}
-	case p.hit.Kind == widget.OptionHit:
+	case p.clicked(widget.OptionHit):
 		for _, s := range l.settings(l.current().peer) {
 			if s.button.Help().Key == p.hit.Key && p.hit.Index < len(s.options) {
 				s.choose(p.hit.Index)

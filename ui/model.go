@@ -10,6 +10,7 @@ import (
 	"pawnterm/clocks"
 	"pawnterm/internal/view"
 	"pawnterm/ui/canvas"
+	"pawnterm/ui/term"
 	"pawnterm/ui/theme"
 	"pawnterm/ui/widget"
 )
@@ -130,7 +131,7 @@ func (m *model) Update(msg tea.Msg) tea.Cmd {
 		m.terminal.Graphics, m.look = msg, nil
 	case tea.BackgroundColorMsg:
 		m.terminal.Background, m.look = msg.Color, nil
-	case tea.KeyPressMsg, tea.PasteMsg, tea.MouseMsg:
+	case tea.KeyPressMsg, tea.PasteMsg, term.MouseMsg:
 		m.hold(msg)
 	}
 	m.release()

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"pawnterm/protocol/board"
+	"pawnterm/ui/term"
 	"pawnterm/ui/theme"
 	"pawnterm/ui/widget"
 )
@@ -91,7 +92,7 @@ func (r *reviewScreen) held() (board.Square, bool) {
 
 // pointAtBoard moves by two clicks or by a drag. A pawn becomes a queen; any other piece is typed.
 func (r *reviewScreen) pointAtBoard(p pointer) {
-	position, at := r.shown(), widget.Pointer{Cell: p.cell, Pixel: p.pixel}
+	position, at := r.shown(), widget.Pointer{Cell: p.Cell, Pixel: p.Pixel}
 	square, onBoard := r.viewer.geometry.SquareAt(at)
 	from, holding := r.held()
 	m := position.AsCastling(board.Move{From: from, To: square})
@@ -99,13 +100,13 @@ func (r *reviewScreen) pointAtBoard(p pointer) {
 		m.Promotion = board.Queen
 	}
 	switch r.trial.drag = nil; {
-	case p.gesture == dragged:
+	case p.Gesture == term.Dragged:
 		r.trial.drag = &widget.Drag{From: from, To: at}
-	case holding && onBoard && p.gesture != rightClicked && slices.Contains(position.Legal(), m):
+	case holding && onBoard && p.Gesture != term.RightClicked && slices.Contains(position.Legal(), m):
 		r.try(r.viewer.shownPly(), m)
-	case p.gesture == pressed && onBoard && position.At(square).Is(position.Turn()):
+	case p.Gesture == term.Pressed && onBoard && position.At(square).Is(position.Turn()):
 		r.trial.in, r.trial.held = position, square
-	case p.gesture != released:
+	case p.Gesture != term.Released:
 		r.trial.in = nil
 	}
 }

@@ -3,6 +3,7 @@ package ui
 import (
 	"pawnterm/internal/view"
 	"pawnterm/protocol/board"
+	"pawnterm/ui/term"
 	"pawnterm/ui/widget"
 )
 
@@ -10,28 +11,28 @@ func (t *tableScreen) point(p pointer) {
 	if t.viewer.browseByMouse(p, &t.Game) || !t.playing() {
 		return
 	}
-	at := widget.Pointer{Cell: p.cell, Pixel: p.pixel}
+	at := widget.Pointer{Cell: p.Cell, Pixel: p.Pixel}
 	square, onBoard := t.viewer.geometry.SquareAt(at)
 	switch {
-	case p.gesture == rightClicked:
+	case p.Gesture == term.RightClicked:
 		t.hand.drop()
 		if t.HasPremove {
 			t.act(view.DropPremove)
 		}
-	case p.gesture == pressed && t.viewer.back > 0:
+	case p.Gesture == term.Pressed && t.viewer.back > 0:
 		t.viewer.back = 0
-	case !onBoard && (p.gesture == pressed || p.gesture == released && t.hand.dragging):
+	case !onBoard && (p.Gesture == term.Pressed || p.Gesture == term.Released && t.hand.dragging):
 		t.hand.drop()
-	case p.gesture == pressed && t.hand.promoting:
+	case p.Gesture == term.Pressed && t.hand.promoting:
 		t.pickByMouse(square)
-	case p.gesture == pressed:
+	case p.Gesture == term.Pressed:
 		t.grasp(square)
 	case !t.hand.dragging:
-	case p.gesture == dragged:
+	case p.Gesture == term.Dragged:
 		if t.hand.lifted = (&widget.Drag{From: t.hand.from, To: at}); onBoard {
 			t.hand.over = square
 		}
-	case p.gesture == released:
+	case p.Gesture == term.Released:
 		t.letGo(square)
 	}
 }

@@ -26,7 +26,7 @@ func TestEveryCellOfASmallBoardMeansItsSquare(t *testing.T) {
 				msgs = []tea.Msg{msgs[0], tea.MouseMotionMsg(mouseAt(to)), msgs[3]}
 			}
 			for _, msg := range msgs {
-				r.handle(msg)
+				r.handle(term.MouseOf(msg.(tea.MouseMsg)))
 			}
 			r.submitted(view.Play{Move: move})
 		}
@@ -40,7 +40,7 @@ func TestInARowThatTwoRanksShareThePixelDecides(t *testing.T) {
 		r := newRig(t, 80, 24, withPictures).sit(protocol.White, gametest.Config{})
 		r.send(theme.Graphics{Protocol: theme.Sixel, Cell: image.Pt(8, 17), Colors: 16, PixelMouse: true})
 		r.click("e2")
-		r.do(term.MouseMsg{MouseMsg: tea.MouseClickMsg(mouseAt(r.cellOf("e4").Add(image.Pt(0, 1)))), Pixel: image.Pt(0, pixel)})
+		r.do(term.MouseMsg{Gesture: term.Pressed, Cell: r.cellOf("e4").Add(image.Pt(0, 1)), Pixel: image.Pt(0, pixel)})
 		if r.lastMove() != want {
 			t.Errorf("pixel row %d played %s, want %s", pixel, r.lastMove(), want)
 		}

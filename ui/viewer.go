@@ -7,6 +7,7 @@ import (
 	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/ui/canvas"
+	"pawnterm/ui/term"
 	"pawnterm/ui/widget"
 )
 
@@ -58,18 +59,14 @@ func (v *viewer) buttons(game *view.Game, arrows, letters bool) []widget.Button 
 
 // browseByMouse reports whether p was a turn of the wheel, or a click on a move or a record.
 func (v *viewer) browseByMouse(p pointer, game *view.Game) bool {
-	step := 1
-	if p.gesture == scrolledUp {
-		step = -1
-	}
-	switch wheel := p.gesture == scrolledUp || p.gesture == scrolledDown; {
-	case wheel && p.cell.In(v.panelRect):
-		v.panel.Step(step, game)
-	case wheel:
-		v.show(v.shownPly() + step)
-	case p.gesture == pressed && p.hit.Kind == widget.PlyHit:
+	switch {
+	case p.Gesture == term.Scrolled && p.Cell.In(v.panelRect):
+		v.panel.Step(p.Rows, game)
+	case p.Gesture == term.Scrolled:
+		v.step(p.Rows)
+	case p.clicked(widget.PlyHit):
 		v.show(p.hit.Index)
-	case p.gesture == pressed && p.hit.Kind == widget.RecordHit:
+	case p.clicked(widget.RecordHit):
 		v.panel.Choose(p.hit)
 	default:
 		return false

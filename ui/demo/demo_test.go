@@ -136,7 +136,7 @@ func TestMenu(t *testing.T) {
 	r.shows("Rigging the toss", "1 of 1")
 	for _, hit := range r.hits {
 		if hit.Kind == widget.RowHit {
-			r.Update(tea.MouseClickMsg{X: hit.Rect.Min.X, Y: hit.Rect.Min.Y, Button: tea.MouseLeft})
+			r.Update(term.MouseMsg{Gesture: term.Pressed, Cell: hit.Rect.Min})
 		}
 	}
 	if r.inMenu || r.show.Name != "chosen-color" {

@@ -1,17 +1,23 @@
 package demo
 
 import (
+	"pawnterm/ui/term"
 	"pawnterm/ui/widget"
 )
 
-func (m *model) click(hit widget.Hit) {
-	switch hit.Kind {
-	case widget.RowHit:
+func (m *model) point(mouse term.MouseMsg) {
+	switch hit := m.hits.At(mouse.Cell); {
+	case mouse.Rows < 0:
+		m.press(widget.Key{Name: "up"})
+	case mouse.Rows > 0:
+		m.press(widget.Key{Name: "down"})
+	case mouse.Gesture != term.Pressed:
+	case hit.Kind == widget.RowHit:
 		m.menu.chosen = hit.Index
 		m.playChosen()
-	case widget.RecordHit:
+	case hit.Kind == widget.RecordHit:
 		m.panel.Choose(hit)
-	case widget.KeyHit:
+	case hit.Kind == widget.KeyHit:
 		m.press(widget.Key{Name: hit.Key})
 	}
 }

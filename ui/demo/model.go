@@ -4,7 +4,6 @@ package demo
 
 import (
 	"context"
-	"image"
 	"slices"
 	"time"
 
@@ -132,9 +131,6 @@ func (m *model) nextTick() tea.Cmd {
 
 // Update handles one event.
 func (m *model) Update(msg tea.Msg) tea.Cmd {
-	if mouse, ok := msg.(term.MouseMsg); ok {
-		msg = mouse.MouseMsg
-	}
 	switch msg := msg.(type) {
 	case theme.Graphics:
 		m.terminal.Graphics, m.look = msg, nil
@@ -150,12 +146,8 @@ func (m *model) Update(msg tea.Msg) tea.Cmd {
 		for _, k := range widget.KeysOf(msg) {
 			m.press(k)
 		}
-	case tea.MouseClickMsg:
-		if msg.Button == tea.MouseLeft {
-			m.click(m.hits.At(image.Pt(msg.X, msg.Y)))
-		}
-	case tea.MouseWheelMsg:
-		m.press(widget.Key{Name: map[tea.MouseButton]string{tea.MouseWheelUp: "up", tea.MouseWheelDown: "down"}[msg.Button]})
+	case term.MouseMsg:
+		m.point(msg)
 	}
 	if m.quit {
 		return tea.Quit

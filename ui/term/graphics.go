@@ -132,9 +132,11 @@ func (s *survey) graphics(window Size) theme.Graphics {
 	return g
 }
 
-func (s *survey) locate(msg tea.MouseMsg) MouseMsg {
-	if s.pixelMouse && s.mouseCell != (image.Point{}) {
-		return inCells(msg, s.mouseCell)
+// locate turns a position in pixels into one in cells.
+func (s *survey) locate(msg MouseMsg) MouseMsg {
+	if cell := s.mouseCell; s.pixelMouse && cell != (image.Point{}) {
+		x, y := max(msg.Cell.X, 0), max(msg.Cell.Y, 0)
+		msg.Cell, msg.Pixel = image.Pt(x/cell.X, y/cell.Y), image.Pt(x%cell.X, y%cell.Y)
 	}
-	return MouseMsg{MouseMsg: msg}
+	return msg
 }

@@ -54,6 +54,25 @@ func TestOnlySomeTerminalsAreAskedForPixels(t *testing.T) {
 	}
 }
 
+func TestWhatMouseEventsMean(t *testing.T) {
+	s := survey{pixelMouse: true, mouseCell: image.Pt(8, 17)}
+	for event, want := range map[tea.MouseMsg]MouseMsg{
+		tea.MouseClickMsg{X: 19, Y: 56, Button: tea.MouseLeft}:  {Gesture: Pressed, Cell: image.Pt(2, 3), Pixel: image.Pt(3, 5)},
+		tea.MouseMotionMsg{X: -1, Y: -1, Button: tea.MouseLeft}: {Gesture: Dragged},
+		tea.MouseReleaseMsg{}:                         {Gesture: Released},
+		tea.MouseClickMsg{Button: tea.MouseRight}:     {Gesture: RightClicked},
+		tea.MouseWheelMsg{Button: tea.MouseWheelUp}:   {Gesture: Scrolled, Rows: -1},
+		tea.MouseWheelMsg{Button: tea.MouseWheelDown}: {Gesture: Scrolled, Rows: 1},
+		tea.MouseMotionMsg{Button: tea.MouseRight}:    {},
+		tea.MouseClickMsg{Button: tea.MouseMiddle}:    {},
+		tea.MouseWheelMsg{Button: tea.MouseWheelLeft}: {},
+	} {
+		if got := s.locate(MouseOf(event)); got != want {
+			t.Errorf("%#v gave %+v", event, got)
+		}
+	}
+}
+
 func TestAMouseOutsideTheWindowTypesNothing(t *testing.T) {
 	const sent, want = "O-O\x1b[<32;-16;-7M-1\x1b\x1b[<0;5;-120m\x1b[-3", "O-O\x1b[<32;000;00M-1\x1b\x1b[<0;5;0000m\x1b[-3"
 	for _, input := range []io.Reader{strings.NewReader(sent), iotest.OneByteReader(strings.NewReader(sent))} {

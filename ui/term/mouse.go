@@ -8,28 +8,46 @@ import (
 	tea "charm.land/bubbletea/v2"
 )
 
-// MouseMsg is a mouse event. Its X and Y are in cells.
+// Gesture is what the mouse did.
+type Gesture uint8
+
+// The gestures. The first three are the left button's.
+const (
+	Pressed Gesture = iota + 1
+	Dragged
+	Released
+	RightClicked
+	Scrolled
+)
+
+// MouseMsg is a mouse event.
 type MouseMsg struct {
-	tea.MouseMsg
-	Pixel image.Point // within the cell, if theme.Graphics has PixelMouse
+	Gesture Gesture
+	Rows    int // that were Scrolled: -1 is up, and 1 is down
+	Cell    image.Point
+	Pixel   image.Point // within the cell, if theme.Graphics has PixelMouse
 }
 
-// inCells converts an event whose position is in pixels.
-func inCells(msg tea.MouseMsg, cell image.Point) MouseMsg {
-	mouse := msg.Mouse()
-	x, y := max(mouse.X, 0), max(mouse.Y, 0)
-	mouse.X, mouse.Y = x/cell.X, y/cell.Y
-	switch msg.(type) {
-	case tea.MouseClickMsg:
-		msg = tea.MouseClickMsg(mouse)
-	case tea.MouseReleaseMsg:
-		msg = tea.MouseReleaseMsg(mouse)
-	case tea.MouseMotionMsg:
-		msg = tea.MouseMotionMsg(mouse)
-	default:
-		msg = tea.MouseWheelMsg(mouse)
+// MouseOf reads an event whose position is in cells. Its Gesture is 0 if it is none of those above.
+func MouseOf(event tea.MouseMsg) MouseMsg {
+	mouse := event.Mouse()
+	msg := MouseMsg{Cell: image.Pt(mouse.X, mouse.Y)}
+	_, clicked := event.(tea.MouseClickMsg)
+	switch _, released := event.(tea.MouseReleaseMsg); {
+	case released:
+		msg.Gesture = Released
+	case mouse.Button == tea.MouseLeft && clicked:
+		msg.Gesture = Pressed
+	case mouse.Button == tea.MouseLeft:
+		msg.Gesture = Dragged
+	case mouse.Button == tea.MouseRight && clicked:
+		msg.Gesture = RightClicked
+	case mouse.Button == tea.MouseWheelUp:
+		msg.Gesture, msg.Rows = Scrolled, -1
+	case mouse.Button == tea.MouseWheelDown:
+		msg.Gesture, msg.Rows = Scrolled, 1
 	}
-	return MouseMsg{msg, image.Pt(x%cell.X, y%cell.Y)}
+	return msg
 }
 
 // mouseClamp is an input whose mouse reports have zeros in place of a negative position.

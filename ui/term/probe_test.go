@@ -82,10 +82,10 @@ func (p *probe) Update(msg tea.Msg) tea.Cmd {
 	case tea.PasteMsg:
 		p.last = "pasted " + msg.Content
 	case term.MouseMsg:
-		switch msg := msg.MouseMsg.(type) {
-		case tea.MouseMotionMsg:
-			p.last = fmt.Sprint("dragged to ", msg.X, msg.Y)
-		case tea.MouseClickMsg:
+		switch msg.Gesture {
+		case term.Dragged:
+			p.last = fmt.Sprint("dragged to ", msg.Cell.X, msg.Cell.Y)
+		case term.Pressed:
 			p.staleClicks += p.clicks - p.drawnClicks
 			p.clicks++
 		}

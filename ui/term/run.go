@@ -206,10 +206,14 @@ func (l *loop) handle(msg tea.Msg) tea.Cmd {
 	case changedMsg:
 		return tea.Batch(l.resume(), l.awaitChange)
 	case tea.MouseMsg:
-		if _, dragged := msg.(tea.MouseMotionMsg); !dragged {
+		mouse := l.survey.locate(MouseOf(msg))
+		if mouse.Gesture == 0 {
+			return nil
+		}
+		if mouse.Gesture != Dragged {
 			l.draw()
 		}
-		return l.update(l.survey.locate(msg))
+		return l.update(mouse)
 	case tea.KeyPressMsg:
 		switch key := msg.Keystroke(); {
 		case key == "ctrl+z" && l.terminal.Suspend != nil:
