@@ -16,18 +16,15 @@ func (m *model) challengeDialog() *dialog {
 	if m.table.playing() || m.typing() {
 		return nil
 	}
-	incoming := m.snapshot.Incoming
-	// Where two challenges have crossed, each player would otherwise wait for the other.
-	if i := slices.IndexFunc(incoming, func(c view.Challenge) bool { return c.Crossed }); i >= 0 && !m.table.showsRematch(&incoming[i]) {
-		return m.incomingDialog(&incoming[i])
-	}
-	if c := m.snapshot.Outgoing; c != nil && !m.table.showsRematch(c) {
-		return m.outgoingDialog(c)
-	}
-	for i := range incoming {
-		if !m.table.showsRematch(&incoming[i]) {
-			return m.incomingDialog(&incoming[i])
-		}
+	ours := m.snapshot.Outgoing
+	theirs := slices.DeleteFunc(slices.Clone(m.snapshot.Incoming), func(c view.Challenge) bool { return m.table.showsRematch(&c) })
+	switch crossed := slices.IndexFunc(theirs, func(c view.Challenge) bool { return c.Crossed }); {
+	case crossed >= 0: // each player would otherwise wait for the other
+		return m.incomingDialog(&theirs[crossed])
+	case ours != nil && !m.table.showsRematch(ours):
+		return m.outgoingDialog(ours)
+	case len(theirs) > 0:
+		return m.incomingDialog(&theirs[0])
 	}
 	return nil
 }
@@ -76,17 +73,17 @@ func (m *model) outgoingDialog(c *view.Challenge) *dialog {
 const mostListed = 8
 
 func challengeDetails(c *view.Challenge, title, headline string, ours bool, buttons ...widget.Button) *dialog {
-	card := widget.Card{Title: title, Tone: theme.Accent, Lines: []widget.Line{{Text: headline, Style: widget.Strong}}, Buttons: buttons}
+	card := widget.NewCard(title, theme.Accent, "", buttons...).Add(headline, widget.Strong)
 	add := func(lines ...widget.Line) { card.Lines = append(card.Lines, lines...) }
 	if c.Trust == view.TrustChanged {
 		card.Tone = theme.Bad
 		card.Lines[0].Text = "NEW KEY: " + headline
-		add(widget.Line{Text: "You know this name with another key. This may be someone else: ask them to read out their fingerprint.", Style: widget.Bad})
+		card.Add("You know this name with another key. This may be someone else: ask them to read out their fingerprint.", widget.Bad)
 	}
 	add(widget.Line{}, widget.Line{Label: "Game", Text: view.DescribeTerms(c.Terms)}, widget.Line{Label: "You play", Text: c.Colour(ours)})
 	if c.Stage != view.Searching {
 		add(widget.Line{Label: "Fingerprint", Text: c.Peer.Key.Fingerprint()},
-			widget.Line{Label: "Key", Text: describeTrust(c.Trust)},
+			widget.Line{Label: "Key", Text: trustInWords[c.Trust]},
 			widget.Line{Label: "Round trip", Text: widget.RoundTrip(c.RoundTrip) + "  " + describePath(c)})
 	}
 	if len(c.Differences) == 0 {
@@ -112,10 +109,8 @@ func describePath(c *view.Challenge) string {
 	return c.Addr
 }
 
-func describeTrust(trust view.Trust) string {
-	return [...]string{
-		view.TrustNew:     "first game with this name",
-		view.TrustKnown:   "the same as last time",
-		view.TrustChanged: "changed since your last game",
-	}[trust]
+var trustInWords = [...]string{
+	view.TrustNew:     "first game with this name",
+	view.TrustKnown:   "the same as last time",
+	view.TrustChanged: "changed since your last game",
 }

@@ -10,7 +10,7 @@ import (
 
 // dialog is a card that takes all keys until one of its buttons is pressed.
 type dialog struct {
-	widget.Card
+	*widget.Card
 	width int
 	// stands, if not nil, makes it a question about the game, which lapses when this turns false.
 	stands   func() bool
@@ -38,10 +38,14 @@ func (m *model) frontDialog() *dialog {
 
 // confirm asks once before something that ends a game.
 func (m *model) confirm(title, cost string, answers ...widget.Button) {
-	m.dialog = &dialog{width: questionWidth, stands: m.table.playing, Card: widget.Card{
-		Title: title, Tone: theme.Warn, Lines: []widget.Line{{Text: cost}},
-		Buttons: append(answers, widget.On(noKeys, "play on", func() {})),
-	}}
+	card := widget.NewCard(title, theme.Warn, cost, append(answers, widget.On(noKeys, "play on", func() {}))...)
+	m.dialog = &dialog{Card: card, width: questionWidth, stands: m.table.playing}
+}
+
+// inform shows a card that any key or click closes.
+func (m *model) inform(card *widget.Card) {
+	card.Buttons = []widget.Button{widget.On("esc", "close", func() {})}
+	m.dialog = &dialog{Card: card, width: helpWidth, fleeting: true}
 }
 
 // interrupt is Ctrl+C. A second one answers the question that the first raised.

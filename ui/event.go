@@ -52,15 +52,14 @@ func (m *model) eventButton() widget.Button {
 	}).If(e != nil)
 }
 
-// tickEvent asks for a frame when the countdown or the time left next changes.
+// tickEvent asks for a frame when the countdown or the time left next changes. It returns the time.
 func (m *model) tickEvent(e *view.Event) clocks.Millis {
-	now, until := m.now(), e.EndsAt
+	now := m.now()
 	if p := e.Next(); p != nil && p.StartsAt > now {
-		until = p.StartsAt
-	} else if e.Phase != view.EventRunning {
-		return now
+		m.countDown(p.StartsAt - now)
+	} else if e.Phase == view.EventRunning {
+		m.countDown(e.EndsAt - now)
 	}
-	m.wakeAfter((until-now-1)%clocks.Second + 1)
 	return now
 }
 
@@ -82,11 +81,9 @@ func (m *model) drawEventNotice(a canvas.Area) canvas.Area {
 
 const eventNoticeRows = 3
 
-// eventLines say where we stand in the event, and what comes next.
-func (m *model) eventLines(e *view.Event) []widget.Line {
-	return slices.DeleteFunc([]widget.Line{
-		{Text: e.Pairing.Remark(), Style: widget.Warn}, {Text: e.Rank()}, {Text: e.Prospect(m.tickEvent(e)), Style: widget.Accent},
-	}, func(line widget.Line) bool { return line.Text == "" })
+// addProspect adds where we stand in the event, and what comes next.
+func (m *model) addProspect(card *widget.Card, e *view.Event) {
+	card.Add(e.Pairing.Remark(), widget.Warn).Add(e.Rank(), widget.Plain).Add(e.Prospect(m.tickEvent(e)), widget.Accent)
 }
 
 func (s *eventScreen) title() string {
@@ -119,8 +116,8 @@ func (s *eventScreen) draw(a canvas.Area) {
 	} else if e.Part == view.Entered && e.Phase != view.EventOver {
 		note.Text(0, 0, fmt.Sprintf("Games start by themselves. Make your first move within %d s.", e.Grace/clocks.Second), widget.Muted)
 	}
-	heading := widget.Line{Text: e.Kind() + ", " + e.Progress(m.now()), Style: widget.Strong}
-	card := widget.Card{Title: e.Name, Tone: theme.Accent, Lines: append([]widget.Line{heading}, m.eventLines(e)...)}
+	card := widget.NewCard(e.Name, theme.Accent, "").Add(e.Kind()+", "+e.Progress(m.now()), widget.Strong)
+	m.addProspect(card, e)
 	top, a := a.CutTop(card.Height(a))
 	card.Draw(top, &m.hits)
 	if a.Height() > 3 {
@@ -165,23 +162,23 @@ func (t *tableScreen) event() *view.Event {
 	return nil
 }
 
-// eventCard is what an event has to say during its game, or nil.
+// eventCard is what an event has to say during its game or another, or nil.
 func (t *tableScreen) eventCard() *widget.Card {
-	e := t.event()
-	switch {
-	case e == nil:
-		return t.pairedElsewhereCard()
+	switch e := t.model.snapshot.Event; {
+	case e.PairedWarning(t.Table) != "":
+		return widget.NewCard(e.Name, theme.Warn, e.PairedWarning(t.Table))
+	case t.event() == nil:
 	case e.Pairing.Remark() != "":
-		return &widget.Card{Title: e.Name, Tone: theme.Warn, Lines: []widget.Line{{Text: e.Pairing.Remark()}}}
+		return widget.NewCard(e.Name, theme.Warn, e.Pairing.Remark())
 	case t.myTurn() && t.State.Position.Ply() < 2:
-		return &widget.Card{Title: e.Name, Tone: theme.Accent, Lines: []widget.Line{{Text: e.FirstMoveWarning()}}}
+		return widget.NewCard(e.Name, theme.Accent, e.FirstMoveWarning())
 	}
 	return nil
 }
 
 // offerStandings takes the place of a rematch.
 func (t *tableScreen) offerStandings(card *widget.Card, e *view.Event) {
-	card.Lines = append(card.Lines, t.model.eventLines(e)...)
+	t.model.addProspect(card, e)
 	card.Buttons = []widget.Button{
 		t.standingsButton(),
 		widget.On("ctrl+n", "pause", t.model.submitting(view.PauseEvent{})).If(e.CanPause()),
@@ -194,14 +191,4 @@ func (t *tableScreen) standingsButton() widget.Button {
 		t.model.event = &eventScreen{model: t.model}
 		t.escape()
 	})
-}
-
-// pairedElsewhereCard says what another game costs while the event waits for us, or is nil.
-func (t *tableScreen) pairedElsewhereCard() *widget.Card {
-	e := t.model.snapshot.Event
-	text := e.PairedWarning(t.Table)
-	if text == "" {
-		return nil
-	}
-	return &widget.Card{Title: e.Name, Tone: theme.Warn, Lines: []widget.Line{{Text: text}}}
 }

@@ -18,16 +18,13 @@ func (m *model) everywhere() []widget.Button {
 
 func (m *model) helpButton() widget.Button { return widget.On("? f1", "keys", m.showHelp) }
 
-// showHelp lists the keys that work now. Any key closes it.
+// showHelp lists the keys that work now.
 func (m *model) showHelp() {
 	lines := []widget.Line{{}}
 	if m.review == nil && m.table != nil && !m.table.Spectating {
 		lines = slices.Concat(lines, waysToPlay(), lines)
 	}
-	m.dialog = &dialog{width: helpWidth, fleeting: true, Card: widget.Card{
-		Title: "Keys", Tone: theme.Accent, Keys: append(m.front().buttons(), m.everywhere()...), Lines: lines,
-		Buttons: []widget.Button{widget.On("esc", "close", func() {})},
-	}}
+	m.inform(&widget.Card{Title: "Keys", Tone: theme.Accent, Keys: append(m.front().buttons(), m.everywhere()...), Lines: lines})
 }
 
 func (m *model) nextTheme() {

@@ -13,6 +13,9 @@ func (m *model) wakeAfter(wait clocks.Millis) {
 	}
 }
 
+// countDown asks for a frame when the seconds that are left change.
+func (m *model) countDown(left clocks.Millis) { m.wakeAfter((left-1)%clocks.Second + 1) }
+
 // Draw draws the whole screen.
 func (m *model) Draw(frame *term.Frame) {
 	if m.Node != nil && m.snapshot.Me.Name == "" { // no snapshot has come yet

@@ -173,9 +173,7 @@ func (r *reviewScreen) comment() string {
 }
 
 func (r *reviewScreen) showComment() {
-	r.model.dialog = &dialog{width: helpWidth, fleeting: true, Card: widget.Card{
-		Title: "Comment", Tone: theme.Accent, Lines: []widget.Line{{Text: r.comment()}}, Buttons: []widget.Button{widget.On("esc", "close", func() {})},
-	}}
+	r.model.inform(widget.NewCard("Comment", theme.Accent, r.comment()))
 }
 
 func (r *reviewScreen) buttons() []widget.Button {

@@ -155,19 +155,6 @@ func (t *tableScreen) act(action view.Action) { t.model.submit(view.Act{Action: 
 
 func (t *tableScreen) acting(action view.Action) func() { return func() { t.act(action) } }
 
-func (t *tableScreen) rematchOffers() (theirs, ours *view.Challenge) {
-	snapshot := t.model.snapshot
-	for i := range snapshot.Incoming {
-		if t.showsRematch(&snapshot.Incoming[i]) {
-			theirs = &snapshot.Incoming[i]
-		}
-	}
-	if snapshot.Outgoing != nil && t.showsRematch(snapshot.Outgoing) {
-		ours = snapshot.Outgoing
-	}
-	return theirs, ours
-}
-
 func (t *tableScreen) askToResign() {
 	t.model.confirm("Resign?", t.Opponent()+" wins the game.", widget.On(yesKeys, "resign", t.acting(view.Resign)))
 }
@@ -182,14 +169,9 @@ func (t *tableScreen) askToLeaveUnsigned() {
 		t.model.tell("The game is not saved yet. The lobby opens as soon as it is.", widget.Warn)
 		return
 	}
-	t.model.dialog = &dialog{
-		width: questionWidth, stands: t.unsigned,
-		Card: widget.Card{
-			Title: "Leave now?", Tone: theme.Warn,
-			Lines:   []widget.Line{{Text: t.Ending(), Style: widget.Strong}, {Text: t.Opponent() + " has not signed that yet. The game is kept either way."}},
-			Buttons: []widget.Button{widget.On(safeYesKeys, "leave", t.acting(view.Leave)), widget.On(noKeys, "wait", func() { t.closing = false })},
-		},
-	}
+	card := widget.NewCard("Leave now?", theme.Warn, "", widget.On(safeYesKeys, "leave", t.acting(view.Leave)), widget.On(noKeys, "wait", func() { t.closing = false }))
+	card.Add(t.Ending(), widget.Strong).Add(t.Opponent()+" has not signed that yet. The game is kept either way.", widget.Plain)
+	t.model.dialog = &dialog{Card: card, width: questionWidth, stands: t.unsigned}
 }
 
 // escape undoes the latest thing begun, and with nothing begun leaves a finished game.

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"fmt"
+	"slices"
 
 	"pawnterm/clocks"
 	"pawnterm/internal/view"
@@ -29,11 +30,9 @@ func (t *tableScreen) card(now clocks.Millis) *widget.Card {
 	case t.Link.Arbitration > view.WitnessLost:
 		return t.arbiterCard(now)
 	case t.link.down:
-		return &widget.Card{Title: "Reconnecting", Tone: theme.Warn, Lines: append(t.giveUpLines(now),
-			widget.Line{Text: "The link is down. You can still move."})}
+		return widget.NewCard("Reconnecting", theme.Warn, "").Add(t.giveUpText(now), widget.Warn).Add("The link is down. You can still move.", widget.Plain)
 	case t.Link.GiveUpAt != 0 && t.link.downAt == 0:
-		return &widget.Card{Title: "Waiting", Tone: theme.Warn, Lines: append(t.giveUpLines(now),
-			widget.Line{Text: "The other device is not confirming what we sent."})}
+		return widget.NewCard("Waiting", theme.Warn, "").Add(t.giveUpText(now), widget.Warn).Add("The other device is not confirming what we sent.", widget.Plain)
 	case state.DrawOffer.Stands:
 		return t.pendingCard(state.DrawOffer, "offered a draw.")
 	case state.TakebackOffer.Stands:
@@ -48,14 +47,9 @@ func (t *tableScreen) asks(offer game.Offer) bool {
 
 // arbiterCard stays for as long as an online game's arbiter is lost, or waits.
 func (t *tableScreen) arbiterCard(now clocks.Millis) *widget.Card {
-	text := t.Link.Arbitration.Describe(t.Opponent(), t.tickDown(t.Link.VerdictAt-now))
-	return &widget.Card{Title: "Arbiter", Tone: theme.Warn, Lines: append([]widget.Line{{Text: text}}, t.giveUpLines(now)...)}
-}
-
-// tickDown asks for a frame when the seconds that are left change.
-func (t *tableScreen) tickDown(left clocks.Millis) clocks.Millis {
-	t.model.wakeAfter((left-1)%clocks.Second + 1)
-	return max(0, left)
+	left := max(0, t.Link.VerdictAt-now)
+	t.model.countDown(left)
+	return widget.NewCard("Arbiter", theme.Warn, t.Link.Arbitration.Describe(t.Opponent(), left)).Add(t.giveUpText(now), widget.Warn)
 }
 
 // challengeCard asks with keys that no move has in it. A challenge that needs reading opens its dialog first.
@@ -69,18 +63,11 @@ func (t *tableScreen) challengeCard(c *view.Challenge) *widget.Card {
 		}
 	}
 	card := offerCard("Challenge", c.Peer.Name+" challenges you: "+view.DescribeTerms(c.Terms)+".", accept, m.submitting(view.DeclineChallenge{ID: c.ID}))
-	card.Lines = append(card.Lines, widget.Line{Text: "Accepting leaves this game.", Style: widget.Muted})
-	if warning := m.snapshot.Event.ChallengeWarning(); warning != "" {
-		card.Lines = append(card.Lines, widget.Line{Text: warning, Style: widget.Warn})
-	}
-	return card
+	return card.Add("Accepting leaves this game.", widget.Muted).Add(m.snapshot.Event.ChallengeWarning(), widget.Warn)
 }
 
 func offerCard(title, text string, accept, decline func()) *widget.Card {
-	return &widget.Card{
-		Title: title, Tone: theme.Accent, Lines: []widget.Line{{Text: text}},
-		Buttons: []widget.Button{widget.On("ctrl+y", "accept", accept), widget.On("ctrl+n", "decline", decline)},
-	}
+	return widget.NewCard(title, theme.Accent, text, widget.On("ctrl+y", "accept", accept), widget.On("ctrl+n", "decline", decline))
 }
 
 func (t *tableScreen) pendingCard(offer game.Offer, what string) *widget.Card {
@@ -88,21 +75,18 @@ func (t *tableScreen) pendingCard(offer game.Offer, what string) *widget.Card {
 	if t.Spectating {
 		who = t.Name(offer.By)
 	}
-	return &widget.Card{Tone: theme.Muted, Lines: []widget.Line{{Text: who + " " + what}}}
+	return widget.NewCard("", theme.Muted, who+" "+what)
 }
 
-// giveUpLines says when this device will stop waiting, if it will.
-func (t *tableScreen) giveUpLines(now clocks.Millis) []widget.Line {
+// giveUpText says when this device will stop waiting, and is "" if it never will.
+func (t *tableScreen) giveUpText(now clocks.Millis) string {
 	text, left := t.Patience(now)
-	if text == "" {
-		return nil
-	}
-	t.tickDown(left)
-	return []widget.Line{{Text: text, Style: widget.Warn}}
+	t.model.countDown(left)
+	return text
 }
 
 func (t *tableScreen) suspensionCard(now clocks.Millis) *widget.Card {
-	card := &widget.Card{Title: "Suspended", Tone: theme.Warn, Lines: []widget.Line{{Text: t.Ending()}}}
+	card := widget.NewCard("Suspended", theme.Warn, t.Ending())
 	switch {
 	case t.Spectating:
 	case t.AsksToResume():
@@ -110,17 +94,11 @@ func (t *tableScreen) suspensionCard(now clocks.Millis) *widget.Card {
 	case t.State.Resumed[t.Side]:
 		card.Lines = []widget.Line{{Text: "Waiting for " + t.Opponent() + " to resume."}}
 	}
-	card.Lines = append(card.Lines, t.giveUpLines(now)...)
-	return card
+	return card.Add(t.giveUpText(now), widget.Warn)
 }
 
 func (t *tableScreen) resultCard() *widget.Card {
-	card := &widget.Card{Title: t.Headline(), Tone: theme.Accent}
-	for _, line := range []widget.Line{{Text: t.Ending(), Style: widget.Strong}, {Text: t.Explanation}} {
-		if line.Text != "" {
-			card.Lines = append(card.Lines, line)
-		}
-	}
+	card := widget.NewCard(t.Headline(), theme.Accent, "").Add(t.Ending(), widget.Strong).Add(t.Explanation, widget.Plain)
 	if t.State.Status() == game.Disputed {
 		card.Tone = theme.Bad
 	} else if t.Won() {
@@ -128,9 +106,9 @@ func (t *tableScreen) resultCard() *widget.Card {
 	}
 	switch {
 	case t.State.Closed:
-		card.Lines = append(card.Lines, widget.Line{Text: "Signed by both players.", Style: widget.Muted})
+		card.Add("Signed by both players.", widget.Muted)
 	case t.unsigned():
-		card.Lines = append(card.Lines, widget.Line{Text: "Waiting for " + t.Opponent() + " to sign.", Style: widget.Muted})
+		card.Add("Waiting for "+t.Opponent()+" to sign.", widget.Muted)
 	}
 	if e := t.event(); e != nil {
 		t.offerStandings(card, e)
@@ -144,22 +122,22 @@ func (t *tableScreen) resultCard() *widget.Card {
 }
 
 func (t *tableScreen) offerRematch(card *widget.Card) {
-	if tally := t.Tally(); tally != "" {
-		card.Lines = append(card.Lines, widget.Line{Text: tally})
-	}
+	card.Add(t.Tally(), widget.Plain)
 	if r := t.Ratings; r != nil {
-		card.Lines = append(card.Lines, widget.Line{Text: fmt.Sprintf("Your rating: %s (%+d)", describeRating(r.After), r.After.Value-r.Before.Value)})
+		card.Add(fmt.Sprintf("Your rating: %s (%+d)", describeRating(r.After), r.After.Value-r.Before.Value), widget.Plain)
 	}
 	m := t.model
-	switch theirs, ours := t.rematchOffers(); {
-	case theirs != nil:
-		card.Lines = append(card.Lines, widget.Line{Text: t.Opponent() + " offers a rematch.", Style: widget.Accent})
+	theirs := slices.IndexFunc(m.snapshot.Incoming, func(c view.Challenge) bool { return t.showsRematch(&c) })
+	switch ours := m.snapshot.Outgoing; {
+	case theirs >= 0:
+		id := m.snapshot.Incoming[theirs].ID
+		card.Add(t.Opponent()+" offers a rematch.", widget.Accent)
 		card.Buttons = []widget.Button{
-			widget.On("ctrl+y ctrl+r", "rematch", m.submitting(view.AcceptChallenge{ID: theirs.ID})),
-			widget.On("ctrl+n", "decline", m.submitting(view.DeclineChallenge{ID: theirs.ID})),
+			widget.On("ctrl+y ctrl+r", "rematch", m.submitting(view.AcceptChallenge{ID: id})),
+			widget.On("ctrl+n", "decline", m.submitting(view.DeclineChallenge{ID: id})),
 		}
-	case ours != nil:
-		card.Lines = append(card.Lines, widget.Line{Text: "Rematch offered...", Style: widget.Accent})
+	case ours != nil && t.showsRematch(ours):
+		card.Add("Rematch offered...", widget.Accent)
 		card.Buttons = []widget.Button{widget.On("ctrl+n", "withdraw", m.submitting(view.DeclineChallenge{ID: ours.ID}))}
 	default:
 		card.Buttons = []widget.Button{widget.On("ctrl+r", "rematch", m.submitting(view.Rematch{})), t.escapeButton()}

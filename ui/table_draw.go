@@ -34,11 +34,11 @@ func (t *tableScreen) draw(a canvas.Area) {
 		return true
 	}
 	card, question := t.card(now), t.model.dialog
-	if t.holdsDialog = question != nil && question.stands != nil && place(&question.Card); t.holdsDialog || card != nil && place(card) {
+	if t.holdsDialog = question != nil && question.stands != nil && place(question.Card); t.holdsDialog || card != nil && place(card) {
 		card = nil
 	}
 	trouble := t.model.snapshot.Trouble
-	t.troubleFits = trouble == "" || place(&widget.Card{Title: "Not saved", Tone: theme.Bad, Lines: []widget.Line{{Text: trouble}}})
+	t.troubleFits = trouble == "" || place(widget.NewCard("Not saved", theme.Bad, trouble))
 	side = t.drawChat(t.drawHeadline(side))
 	t.viewer.DrawMoves(side, view.DescribeTerms(t.Genesis.Terms), scene.Ply, nil, hits)
 	// While no clock runs, a long card may cover them.

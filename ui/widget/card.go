@@ -9,7 +9,7 @@ import (
 	"pawnterm/ui/theme"
 )
 
-// Line is a paragraph of a card. One with a Label is a row of a table.
+// Line is a paragraph of a card, a cell of a list or a fact of the panel. In a card, one with a Label is a row of a table.
 type Line struct {
 	Label, Text string
 	Style       canvas.Style
@@ -22,6 +22,19 @@ type Card struct {
 	Keys    []Button // listed above the lines
 	Lines   []Line
 	Buttons []Button
+}
+
+// NewCard has text, unless that is "", as its first line.
+func NewCard(title string, tone theme.Role, text string, buttons ...Button) *Card {
+	return (&Card{Title: title, Tone: tone, Buttons: buttons}).Add(text, Plain)
+}
+
+// Add appends a line, unless text is "", and returns c.
+func (c *Card) Add(text string, style canvas.Style) *Card {
+	if text != "" {
+		c.Lines = append(c.Lines, Line{Text: text, Style: style})
+	}
+	return c
 }
 
 // body lays out all but the border and the buttons.

@@ -34,7 +34,7 @@ func (p *Panel) Draw(a canvas.Area, v *view.Game, hits *Hits) {
 		signers = append(signers, protocol.Arbiter)
 	}
 	chainRows := 1 + 2*len(signers) + p.MoreRecords
-	takeFacts := func(facts []fact) {
+	takeFacts := func(facts []Line) {
 		spare, _ := a.CutBottom(chainRows)
 		_, a = a.CutTop(min(drawFacts(spare, facts), spare.Height()))
 	}
@@ -62,48 +62,42 @@ func (p *Panel) Draw(a canvas.Area, v *view.Game, hits *Hits) {
 	}
 }
 
-// fact is a label and its value.
-type fact struct {
-	label, value string
-	style        canvas.Style
-}
-
-func timing(v *view.Game) []fact {
+func timing(v *view.Game) []Line {
 	s, terms := &v.State, &v.Genesis.Terms
-	var facts []fact
+	var facts []Line
 	if v.Link.Measured {
-		facts = append(facts, fact{"round trip", RoundTrip(v.Link.RoundTrip), Strong}, fact{"offset", fmt.Sprintf("%+d ms", v.Link.Offset), Strong})
+		facts = append(facts, Line{"round trip", RoundTrip(v.Link.RoundTrip), Strong}, Line{"offset", fmt.Sprintf("%+d ms", v.Link.Offset), Strong})
 	}
 	if terms.Mode == protocol.Online {
-		return append(facts, fact{"clock", "the arbiter's", Strong}, fact{"lag quota", fmt.Sprintf("%d and %d ms", s.Quota[protocol.White], s.Quota[protocol.Black]), Strong})
+		return append(facts, Line{"clock", "the arbiter's", Strong}, Line{"lag quota", fmt.Sprintf("%d and %d ms", s.Quota[protocol.White], s.Quota[protocol.Black]), Strong})
 	}
-	budget := fact{"budget", fmt.Sprintf("%d of %d ms", s.PauseLeft, terms.Profile.PauseBudget), Strong}
+	budget := Line{"budget", fmt.Sprintf("%d of %d ms", s.PauseLeft, terms.Profile.PauseBudget), Strong}
 	if s.PauseLeft < terms.Profile.PauseBudget {
-		budget.style = Warn
+		budget.Style = Warn
 	}
-	facts = append(facts, fact{"J", fmt.Sprintf("%d ms", s.J), Strong}, budget,
-		fact{"floors", fmt.Sprintf("%+d %+d ms", s.Floors[protocol.White], s.Floors[protocol.Black]), Strong})
+	facts = append(facts, Line{"J", fmt.Sprintf("%d ms", s.J), Strong}, budget,
+		Line{"floors", fmt.Sprintf("%+d %+d ms", s.Floors[protocol.White], s.Floors[protocol.Black]), Strong})
 	if v.Link.Measured {
-		facts = append(facts, fact{"lag account", fmt.Sprintf("%d ms", v.Link.LagLeft), Strong})
+		facts = append(facts, Line{"lag account", fmt.Sprintf("%d ms", v.Link.LagLeft), Strong})
 	}
 	if s.Settling {
-		facts = append(facts, fact{"link", "settling", Warn})
+		facts = append(facts, Line{"link", "settling", Warn})
 	}
 	if s.Forked {
-		facts = append(facts, fact{"chains", "FORKED", Bad})
+		facts = append(facts, Line{"chains", "FORKED", Bad})
 	}
 	return facts
 }
 
-func checks(look *theme.Look, v *view.Game) []fact {
-	var facts []fact
+func checks(look *theme.Look, v *view.Game) []Line {
+	var facts []Line
 	for i, tally := range v.Link.Checks {
-		f := fact{clocks.Check(i + 1).String(), look.Tick, Good}
+		f := Line{clocks.Check(i + 1).String(), look.Tick, Good}
 		switch {
 		case tally.Failed:
-			f.value, f.style = look.Cross+" FAILED", Bad
+			f.Text, f.Style = look.Cross+" FAILED", Bad
 		case tally.Passed == 0:
-			f.value, f.style = "-", Muted
+			f.Text, f.Style = "-", Muted
 		}
 		facts = append(facts, f)
 	}
@@ -111,13 +105,13 @@ func checks(look *theme.Look, v *view.Game) []fact {
 }
 
 // drawFacts flows facts over the rows of a, and returns how many it took.
-func drawFacts(a canvas.Area, facts []fact) int {
+func drawFacts(a canvas.Area, facts []Line) int {
 	x, y := 0, 0
 	for _, f := range facts {
-		if x > 0 && x+len(f.label)+1+canvas.Width(f.value) > a.Width() {
+		if x > 0 && x+len(f.Label)+1+canvas.Width(f.Text) > a.Width() {
 			x, y = 0, y+1
 		}
-		x = a.Text(a.Text(x, y, f.label, Muted)+1, y, f.value, f.style) + 2
+		x = a.Text(a.Text(x, y, f.Label, Muted)+1, y, f.Text, f.Style) + 2
 	}
 	return y + 1
 }
@@ -141,15 +135,15 @@ func drawBytes(a canvas.Area, e *game.Entry) {
 	if e.Signer == protocol.Arbiter {
 		labels = []string{"seq", "seen", "seen", "at"}
 	}
-	var facts []fact
+	var facts []Line
 	rest := e.Wire
 	for _, label := range labels {
 		_, size := binary.Uvarint(rest)
-		facts, rest = append(facts, fact{label, hex.EncodeToString(rest[:size]), Strong}), rest[size:]
+		facts, rest = append(facts, Line{label, hex.EncodeToString(rest[:size]), Strong}), rest[size:]
 	}
-	facts = append(facts, fact{"op", hex.EncodeToString(rest[:1]), Accent})
+	facts = append(facts, Line{"op", hex.EncodeToString(rest[:1]), Accent})
 	if len(e.Args) > 0 {
-		facts = append(facts, fact{"args", hex.EncodeToString(e.Args), Strong})
+		facts = append(facts, Line{"args", hex.EncodeToString(e.Args), Strong})
 	}
 	_, a = a.CutTop(1)
 	y, x := drawFacts(a, facts), 0
