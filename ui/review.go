@@ -36,19 +36,21 @@ type reviewScreen struct {
 	trial       trial
 	showTimes   bool    // where only one graph fits
 	whitesShare float64 // as the bar last showed it
-	stop        context.CancelFunc
+
+	ctx  context.Context // ends when the review is closed
+	stop context.CancelFunc
 }
 
-func (m *model) newReview() (*reviewScreen, context.Context) {
+func (m *model) newReview() *reviewScreen {
 	m.closeReview()
 	ctx, stop := context.WithCancel(m.ctx)
-	m.review = &reviewScreen{model: m, stop: stop, whitesShare: 0.5}
-	return m.review, ctx
+	m.review = &reviewScreen{model: m, ctx: ctx, stop: stop, whitesShare: 0.5}
+	return m.review
 }
 
 // openReview reviews a stored game, once its signatures have been checked again.
 func (m *model) openReview(id protocol.GameID) {
-	r, ctx := m.newReview()
+	r := m.newReview()
 	m.offLoop(func() func() {
 		replayed, side, err := m.Collection.Replay(id)
 		if err != nil {
@@ -56,22 +58,19 @@ func (m *model) openReview(id protocol.GameID) {
 		}
 		verdict := replayed.Verdict()
 		g := reviewedOf(view.GameOf(replayed, side), len(verdict.Rejected), len(verdict.Void))
-		return func() { r.begin(ctx, g) }
+		return func() { r.begin(g) }
 	})
 }
 
 // reviewTable reviews the game that has just ended.
-func (m *model) reviewTable() {
-	r, ctx := m.newReview()
-	r.begin(ctx, reviewedOf(m.table.Game, 0, 0))
-}
+func (m *model) reviewTable() { m.newReview().begin(reviewedOf(m.table.Game, 0, 0)) }
 
-func (r *reviewScreen) begin(ctx context.Context, g reviewed) {
+func (r *reviewScreen) begin(g reviewed) {
 	r.reviewed = g
 	r.viewer.Follow(r.end())
 	r.opinion.Review = review.Of(r.end().Line())
-	if g.finished && r.model.Analyst != nil && ctx.Err() == nil {
-		r.consult(ctx)
+	if g.finished && r.model.Analyst != nil && r.ctx.Err() == nil {
+		r.startEngine()
 	}
 }
 

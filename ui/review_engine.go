@@ -21,20 +21,19 @@ type Analyst interface {
 type opinion struct {
 	review.Review
 	analyst Analyst // nil if there is no help
-	ctx     context.Context
 
 	tried    *board.Position // the one off the game's line that is being evaluated
 	analysis *engine.Analysis
 	stop     context.CancelFunc
 }
 
-// A position that is tried gets a first look at once, and then ever longer ones.
-const firstLook, longestLook clocks.Millis = 60, 4000
+// A position that is tried gets a short search at once, and then ever longer ones.
+const firstSearch, longestSearch clocks.Millis = 60, 4000
 
-// consult starts the engine on a goroutine of its own, which Run waits for so that no engine outlives the program.
-func (r *reviewScreen) consult(ctx context.Context) {
-	o := &r.opinion
-	o.analyst, o.ctx, o.stop = r.model.Analyst(), ctx, func() {}
+// startEngine runs the engine on a goroutine of its own, which Run waits for so that no engine outlives the program.
+func (r *reviewScreen) startEngine() {
+	o, ctx := &r.opinion, r.ctx
+	o.analyst, o.stop = r.model.Analyst(), func() {}
 	analyst, positions, news := o.analyst, o.Positions, make(chan func(), len(o.Positions)+1)
 	r.model.engines.Go(func() {
 		whole, err := analyst.Review(ctx, positions, func(part review.Review) { news <- func() { o.Review = part } })
@@ -48,16 +47,16 @@ func (r *reviewScreen) consult(ctx context.Context) {
 		<-ctx.Done()
 		_ = analyst.Close() // the process is gone whatever it says
 	})
-	r.collect(news)
+	r.applyNews(news)
 }
 
-func (r *reviewScreen) collect(news <-chan func()) {
+func (r *reviewScreen) applyNews(news <-chan func()) {
 	r.model.offLoop(func() func() {
 		apply, more := <-news
 		return func() {
 			if more {
 				apply()
-				r.collect(news)
+				r.applyNews(news)
 			}
 		}
 	})
@@ -81,13 +80,13 @@ func (r *reviewScreen) evaluateShown() {
 	o.tried, o.analysis = nil, nil
 	if _, ok := r.played(); !ok {
 		var ctx context.Context
-		ctx, o.stop = context.WithCancel(o.ctx)
+		ctx, o.stop = context.WithCancel(r.ctx)
 		o.tried = r.shown()
-		r.look(ctx, o.analyst, o.tried, firstLook)
+		r.search(ctx, o.analyst, o.tried, firstSearch)
 	}
 }
 
-func (r *reviewScreen) look(ctx context.Context, analyst Analyst, p *board.Position, limit clocks.Millis) {
+func (r *reviewScreen) search(ctx context.Context, analyst Analyst, p *board.Position, limit clocks.Millis) {
 	r.model.offLoop(func() func() {
 		analysis, err := analyst.Analyse(ctx, p, limit)
 		return func() {
@@ -96,8 +95,8 @@ func (r *reviewScreen) look(ctx context.Context, analyst Analyst, p *board.Posit
 			case err != nil:
 				r.model.report(fmt.Errorf("no evaluation: %w", err))
 			default:
-				if r.opinion.analysis = &analysis; 4*limit <= longestLook {
-					r.look(ctx, analyst, p, 4*limit)
+				if r.opinion.analysis = &analysis; 4*limit <= longestSearch {
+					r.search(ctx, analyst, p, 4*limit)
 				}
 			}
 		}

@@ -42,7 +42,7 @@ func (m *model) openFile(file *File) {
 func tagOf(g *pgn.Game, name string) string { return protocol.Printable(g.Tag(name), tagCells) }
 
 func (m *model) reviewUnsigned(g *pgn.Game) {
-	r, ctx := m.newReview()
+	r := m.newReview()
 	steps := g.Steps()
 	if len(steps) == 0 {
 		r.fail(g.Err)
@@ -60,7 +60,7 @@ func (m *model) reviewUnsigned(g *pgn.Game) {
 	for _, side := range [...]protocol.Side{protocol.White, protocol.Black} {
 		shown.names[side] = protocol.Printable(g.Player(side), view.NameCells)
 	}
-	r.begin(ctx, shown)
+	r.begin(shown)
 	r.viewer.show(0)
 }
 

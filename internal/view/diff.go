@@ -47,29 +47,29 @@ type OfferChange struct {
 
 // Diff compares two snapshots of one device.
 func Diff(before, after *Snapshot) Changes {
-	c := Changes{Trouble: (before.Trouble == "") != (after.Trouble == "")}
-	for _, in := range after.Incoming {
-		if !slices.ContainsFunc(before.Incoming, func(old Challenge) bool { return old.ID == in.ID }) {
-			c.Challenges = append(c.Challenges, in)
-		}
+	c := Changes{
+		Challenges: added(before.Incoming, after.Incoming, func(c Challenge) ChallengeID { return c.ID }),
+		Notices:    added(before.Notices, after.Notices, func(n Notice) Notice { return n }),
+		Faults:     added(before.Faults, after.Faults, func(f Fault) int { return f.Number }),
+		Trouble:    (before.Trouble == "") != (after.Trouble == ""),
 	}
 	if was, is := before.Outgoing, after.Outgoing; is != nil && (was == nil || was.ID != is.ID || was.Stage != is.Stage) {
 		c.Outgoing = is
-	}
-	for _, notice := range after.Notices {
-		if !slices.Contains(before.Notices, notice) {
-			c.Notices = append(c.Notices, notice)
-		}
-	}
-	for _, fault := range after.Faults {
-		if len(before.Faults) == 0 || fault.Number > before.Faults[len(before.Faults)-1].Number {
-			c.Faults = append(c.Faults, fault)
-		}
 	}
 	if after.Table != nil {
 		c.compareTables(before.Table, after.Table)
 	}
 	return c
+}
+
+// added is the items of after whose id is not in before.
+func added[T any, ID comparable](before, after []T, id func(T) ID) (items []T) {
+	for _, item := range after {
+		if !slices.ContainsFunc(before, func(old T) bool { return id(old) == id(item) }) {
+			items = append(items, item)
+		}
+	}
+	return items
 }
 
 func (c *Changes) compareTables(was, is *Table) {

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
 
 	"pawnterm/protocol"
@@ -10,20 +11,15 @@ import (
 // Ending says in one sentence how the game ended, and is "" while it runs.
 func (v *Game) Ending() string {
 	s := &v.State
-	if s.Phase == game.Running {
+	switch won := s.Outcome.Result == protocol.WhiteWins || s.Outcome.Result == protocol.BlackWins; {
+	case s.Phase == game.Running:
 		return ""
-	}
-	words := OutcomeInWords(s.Outcome, v.Name(protocol.White), v.Name(protocol.Black))
-	if s.Outcome.Result == protocol.WhiteWins || s.Outcome.Result == protocol.BlackWins {
-		return words
-	}
-	if s.Forked {
+	case !won && s.Forked:
 		return "Disputed, with no result: both players signed two versions of the game."
-	}
-	if s.Phase == game.Suspended && !s.EndStands[protocol.White] && !s.EndStands[protocol.Black] {
+	case !won && s.Phase == game.Suspended && s.EndStands == [2]bool{}:
 		return v.suspension()
 	}
-	return words
+	return OutcomeInWords(s.Outcome, v.Name(protocol.White), v.Name(protocol.Black))
 }
 
 // OutcomeInWords says in one sentence who won, if anybody did, and how.
@@ -34,7 +30,7 @@ func OutcomeInWords(o protocol.Outcome, white, black string) string {
 	case protocol.BlackWins:
 		return winInWords(o.Termination, black, white)
 	default:
-		return noWinnerInWords(o.Termination)
+		return cmp.Or(noWinnerInWords[o.Termination], fmt.Sprintf("The game is over (%s).", o.Termination))
 	}
 }
 
@@ -42,7 +38,7 @@ func (v *Game) suspension() string {
 	why := "The game is suspended after a delay."
 	if v.Asked {
 		why = fmt.Sprintf("The game is suspended: %s of waiting for %s ran on neither clock. A bad link does that, and so would a cheat.",
-			inSeconds(v.Link.Unpaid), v.Name(v.Side.Other()))
+			inSeconds(v.Link.Unpaid), v.Opponent())
 	}
 	if v.State.EndedBy.Seq != 0 {
 		why += " If you go on, its ending stands."
@@ -67,37 +63,20 @@ func winInWords(how protocol.Termination, winner, loser string) string {
 	}
 }
 
-func noWinnerInWords(how protocol.Termination) string {
-	switch how {
-	case protocol.Agreement:
-		return "Draw by agreement."
-	case protocol.Stalemate:
-		return "Draw by stalemate."
-	case protocol.InsufficientMaterial:
-		return "Draw: neither side can mate."
-	case protocol.Threefold:
-		return "Draw by threefold repetition."
-	case protocol.FiftyMoves:
-		return "Draw by the fifty-move rule."
-	case protocol.BothResigned:
-		return "Draw: both players resigned at once."
-	case protocol.Timeout:
-		return "Draw: time ran out, but the other side cannot mate."
-	case protocol.Abandoned:
-		return "Draw: a player left the game."
-	case protocol.Aborted:
-		return "The game was aborted, with no result."
-	case protocol.Left:
-		return "Canceled, with no result: a player left."
-	case protocol.OpponentGone:
-		return "Canceled, with no result: the players lost each other."
-	case protocol.Outage:
-		return "Canceled, with no result: play was not resumed after an outage."
-	case protocol.Disputed:
-		return "Disputed, with no result."
-	default:
-		return fmt.Sprintf("The game is over (%s).", how)
-	}
+var noWinnerInWords = map[protocol.Termination]string{
+	protocol.Agreement:            "Draw by agreement.",
+	protocol.Stalemate:            "Draw by stalemate.",
+	protocol.InsufficientMaterial: "Draw: neither side can mate.",
+	protocol.Threefold:            "Draw by threefold repetition.",
+	protocol.FiftyMoves:           "Draw by the fifty-move rule.",
+	protocol.BothResigned:         "Draw: both players resigned at once.",
+	protocol.Timeout:              "Draw: time ran out, but the other side cannot mate.",
+	protocol.Abandoned:            "Draw: a player left the game.",
+	protocol.Aborted:              "The game was aborted, with no result.",
+	protocol.Left:                 "Canceled, with no result: a player left.",
+	protocol.OpponentGone:         "Canceled, with no result: the players lost each other.",
+	protocol.Outage:               "Canceled, with no result: play was not resumed after an outage.",
+	protocol.Disputed:             "Disputed, with no result.",
 }
 
 // LeavingCosts says what quitting now would do to the game.

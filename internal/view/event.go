@@ -148,7 +148,7 @@ func (e *Event) Progress(now clocks.Millis) string {
 	case e.Phase == EventOpen:
 		return Counted(int(e.TimeLeft/(60*clocks.Second)), "minute")
 	}
-	left := secondsUntil(e.EndsAt, now)
+	left := wholeSeconds(e.EndsAt - now)
 	return fmt.Sprintf("%d:%02d left", left/60, left%60)
 }
 
@@ -167,7 +167,7 @@ func (e *Event) Prospect(now clocks.Millis) string {
 	case e.Phase == EventOver:
 		return e.winners()
 	case e.Next() != nil && now < p.StartsAt:
-		return fmt.Sprintf("You play %s against %s in %d s.", p.Side, p.Opponent, secondsUntil(p.StartsAt, now))
+		return fmt.Sprintf("You play %s against %s in %d s.", p.Side, p.Opponent, wholeSeconds(p.StartsAt-now))
 	case e.Next() != nil:
 		return "Waiting for " + p.Opponent + " to appear."
 	case p != nil && (p.State == PairingPlaying || p.State == PairingStalled || p.State == PairingWaiting):
@@ -250,8 +250,4 @@ func (p *Pairing) Remark() string {
 		return "Your game against " + p.Opponent + " stands still. The organiser has been told."
 	}
 	return ""
-}
-
-func secondsUntil(at, now clocks.Millis) clocks.Millis {
-	return (max(0, at-now) + clocks.Second - 1) / clocks.Second
 }

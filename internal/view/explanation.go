@@ -108,7 +108,7 @@ func (a Arbitration) Describe(opponent string, verdictIn clocks.Millis) string {
 	case a == WitnessLost:
 		return "The arbiter can't be reached. The game goes on without it."
 	case a == ArbiterLost && verdictIn > 0:
-		return fmt.Sprintf("The arbiter can't be reached. If it still hears %s, it rules in %d s that you have left.", opponent, (verdictIn+clocks.Second-1)/clocks.Second)
+		return fmt.Sprintf("The arbiter can't be reached. If it still hears %s, it rules in %d s that you have left.", opponent, wholeSeconds(verdictIn))
 	case a == ArbiterLost:
 		return "The arbiter can't be reached. Trying again; you can still move."
 	case a == ArbiterLostButCarried:

@@ -64,6 +64,11 @@ func Counted[N ~int | ~int64 | float64](n N, noun string) string {
 	return fmt.Sprint(n, " ", noun)
 }
 
+// wholeSeconds rounds up, as a countdown does, and is never negative.
+func wholeSeconds(left clocks.Millis) clocks.Millis {
+	return (max(0, left) + clocks.Second - 1) / clocks.Second
+}
+
 // Points is such as "2½".
 func Points(wins, draws int) string {
 	text := strconv.Itoa(wins + draws/2)
@@ -114,7 +119,7 @@ func (t *Table) Patience(now clocks.Millis) (text string, left clocks.Millis) {
 			what = "Your flag falls"
 		}
 	}
-	return fmt.Sprintf("%s in %d s.", what, secondsUntil(left, 0)), left
+	return fmt.Sprintf("%s in %d s.", what, wholeSeconds(left)), left
 }
 
 // ClocksAtEnd is both clocks at the instant now, if the game has just ended between two moves, and else nil.

@@ -2,6 +2,7 @@ package canvas
 
 import (
 	"cmp"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -128,17 +129,11 @@ func Wrap(text string, columns int) []string {
 	for text != "" && columns >= 2 {
 		line, _ := prefix(text, columns)
 		if len(line) < len(text) {
-			for end := len(line); end > 0; end-- {
-				if text[end] == ' ' {
-					line = text[:end]
-					break
-				}
+			if space := strings.LastIndexByte(text[:len(line)+1], ' '); space > 0 {
+				line = text[:space]
 			}
 		}
-		lines, text = append(lines, line), text[len(line):]
-		for text != "" && text[0] == ' ' {
-			text = text[1:]
-		}
+		lines, text = append(lines, line), strings.TrimLeft(text[len(line):], " ")
 	}
 	return lines
 }

@@ -2,13 +2,12 @@ package demo
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"pawnterm/clocks"
 	"pawnterm/internal/view"
-	"pawnterm/protocol"
 	"pawnterm/protocol/game"
+	"pawnterm/ui/widget"
 )
 
 // device is one player's copy of the game, nil if it has none, and its device time.
@@ -78,15 +77,9 @@ func (l *latest) sentence(devices ...device) string {
 
 func (l *latest) follow(devices ...device) {
 	for i, d := range devices {
-		for _, e := range slices.Backward(d.signed()) {
-			if e.Op == protocol.OpAck {
-				continue
-			}
-			if e != l.known[i] {
-				l.known[i], l.by, l.isNews = e, i, true
-				l.words = d.shown.Name(d.shown.Side) + ": " + d.inWords(e)
-			}
-			break
+		if e := widget.NewestAction(d.signed()); e != nil && e != l.known[i] {
+			l.known[i], l.by, l.isNews = e, i, true
+			l.words = d.shown.Name(d.shown.Side) + ": " + d.inWords(e)
 		}
 	}
 }

@@ -40,24 +40,19 @@ func (m *model) drawBranch(a canvas.Area, which int, e *game.Entry) {
 
 // drawForgery shows a record that no device has admitted.
 func (m *model) drawForgery(a canvas.Area, record *protocol.Record) {
-	const rows = 11
+	const rows, labelWidth = 11, 8
 	v := m.show.honest().shown
 	a = a.Centre(a.Width(), rows).Box("Sent by the cheat", theme.Bad)
-	y := drawFields(a, [][2]string{
+	fields := [][2]string{
 		{"name", v.Name(record.Signer)}, {"number", fmt.Sprint(record.Seq)}, {"record", record.Op.String()}, {"sig", fmt.Sprintf("%x", record.Sig[:6])},
-	})
-	if int(record.Seq) > len(v.Chains[record.Signer]) || v.Chains[record.Signer][record.Seq-1].Sig != record.Sig {
-		a.Paragraph(y+1, fmt.Sprintf("%s The signature does not fit %s's key and this game.", a.Look().Cross, v.Name(record.Signer)), alarmed)
 	}
-}
-
-func drawFields(a canvas.Area, fields [][2]string) int {
-	const labelWidth = 8
 	for y, field := range fields {
 		a.Text(0, y, field[0], widget.Muted)
 		a.Text(labelWidth, y, field[1], widget.Strong)
 	}
-	return len(fields)
+	if int(record.Seq) > len(v.Chains[record.Signer]) || v.Chains[record.Signer][record.Seq-1].Sig != record.Sig {
+		a.Paragraph(len(fields)+1, fmt.Sprintf("%s The signature does not fit %s's key and this game.", a.Look().Cross, v.Name(record.Signer)), alarmed)
+	}
 }
 
 // drawLie puts a false date on a timeline of the cheat's own clock, with the pings that contradict it.

@@ -30,7 +30,7 @@ func (m *model) drawStage(a canvas.Area, withPanel bool) {
 		m.drawPanel(a.Centre(lonePanel, a.Height()))
 		return
 	case a.Width() < 2*(widget.SmallestTable.X+gap):
-		m.drawHonest(a.Centre(widget.SmallestTable.X, a.Height()))
+		m.drawDevice(a.Centre(widget.SmallestTable.X, a.Height()), &m.tables[0], m.show.honest(), false)
 		return
 	case exhibit.Lie != nil && a.Height() >= timelineRows:
 		drawLie(a, exhibit.Lie, m.show.honest().shown.State.J)
@@ -54,11 +54,11 @@ func (m *model) drawStage(a canvas.Area, withPanel bool) {
 		m.drawBranch(left, 0, exhibit.Fork[0])
 		m.drawBranch(right, 1, exhibit.Fork[1])
 	case exhibit.Forgery != nil:
-		m.drawHonest(left)
+		m.drawDevice(left, &m.tables[0], m.show.honest(), false)
 		m.drawForgery(right, exhibit.Forgery)
 	default:
-		m.drawHonest(left)
-		m.drawRogue(right)
+		m.drawDevice(left, &m.tables[0], m.show.honest(), false)
+		m.drawDevice(right, &m.tables[1], m.show.rogue(), !m.show.isFair() && !m.show.ThirdParty)
 	}
 	if withPanel {
 		m.drawPanel(panel.Inset(gap, 0))
@@ -73,20 +73,12 @@ func (m *model) drawPanel(a canvas.Area) {
 	a.Box("Protocol", theme.Rule).Paragraph(0, "No game has started.", widget.Muted)
 }
 
-func (m *model) drawHonest(a canvas.Area) {
-	m.drawDevice(a, &m.tables[0], m.show.honest(), "honest", theme.Good)
-}
-
-func (m *model) drawRogue(a canvas.Area) {
-	if m.show.isFair() || m.show.ThirdParty {
-		m.drawDevice(a, &m.tables[1], m.show.rogue(), "honest", theme.Good)
-		return
-	}
-	m.drawDevice(a, &m.tables[1], m.show.rogue(), "cheat", theme.Bad)
-}
-
 // drawDevice shows the game as one device has it, from that player's side.
-func (m *model) drawDevice(a canvas.Area, table *widget.Table, d device, role string, tone theme.Role) {
+func (m *model) drawDevice(a canvas.Area, table *widget.Table, d device, cheats bool) {
+	role, tone := "honest", theme.Good
+	if cheats {
+		role, tone = "cheat", theme.Bad
+	}
 	_, column := a.CutLeft(rankLabels)
 	heading, style := column.Row(0), canvas.Style{Fg: tone, Bold: true}
 	rows := widget.FitScale(a.Width(), a.Height()-deviceRows).Size().Y + deviceRows

@@ -20,8 +20,8 @@ func (s *Session) canMove() bool {
 // move plays a move now, keeps it for a later turn, or has the node say why neither will do.
 func (s *Session) move(line string) {
 	t := s.table()
-	hopeless := t != nil && (t.Spectating || t.Done || t.State.Phase == game.Ended)
-	if !s.canMove() && !hopeless {
+	noTurnWillCome := t != nil && (t.Spectating || t.Done || t.State.Phase == game.Ended)
+	if !s.canMove() && !noTurnWillCome {
 		s.typeAhead(line)
 	} else if err := s.submit(view.Line{Text: line, Exact: s.exact}); errors.Is(err, view.ErrSuspended) {
 		s.typeAhead(line)

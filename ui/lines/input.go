@@ -48,7 +48,11 @@ func (s *Session) handle(raw string) {
 		s.fail(fmt.Errorf("a line holds at most %d bytes", maxLineBytes))
 	case line == "":
 	case strings.HasPrefix(line, "/"):
-		s.command(line)
+		if answer, err := s.command(line); err != nil {
+			s.fail(err)
+		} else if answer != "" {
+			s.say("answer", answer)
+		}
 	default:
 		s.move(line)
 	}
@@ -65,20 +69,11 @@ func (s *Session) submit(command view.Command) error {
 	return err
 }
 
-func (s *Session) command(line string) {
+func (s *Session) command(line string) (answer string, err error) {
 	command, err := view.ParseSlash(line, view.Lines, s.narrator.last)
-	var answer string
-	if err == nil {
-		answer, err = s.carryOut(command)
-	}
 	if err != nil {
-		s.fail(err)
-	} else if answer != "" {
-		s.say("answer", answer)
+		return "", err
 	}
-}
-
-func (s *Session) carryOut(command view.Command) (answer string, err error) {
 	switch command.(type) {
 	case view.Local, view.TellBoard:
 		return s.answer(command)

@@ -134,10 +134,7 @@ func (l *Look) mixBoard(t Theme) {
 	}
 }
 
-func toRGBA(c color.Color) color.RGBA {
-	r, g, b, _ := c.RGBA()
-	return color.RGBA{R: uint8(r >> 8), G: uint8(g >> 8), B: uint8(b >> 8), A: 0xff}
-}
+func toRGBA(c color.Color) color.RGBA { return color.RGBAModel.Convert(c).(color.RGBA) }
 
 func mix(base, over color.RGBA, percent int) color.RGBA {
 	channel := func(a, b uint8) uint8 { return uint8((int(a)*(100-percent) + int(b)*percent) / 100) }

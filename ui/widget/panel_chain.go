@@ -18,14 +18,15 @@ func (p *Panel) shown(v *view.Game) *game.Entry {
 	if chain := v.Chains[p.chosen.Signer]; p.chosen.Seq > 0 && int(p.chosen.Seq) <= len(chain) {
 		return chain[p.chosen.Seq-1]
 	}
-	white, black := lastWord(v.Chains[protocol.White]), lastWord(v.Chains[protocol.Black])
+	white, black := NewestAction(v.Chains[protocol.White]), NewestAction(v.Chains[protocol.Black])
 	if white == nil || black != nil && black.Seen >= white.Seq {
 		return black
 	}
 	return white
 }
 
-func lastWord(chain []*game.Entry) *game.Entry {
+// NewestAction is the last record of a chain that is no mere ACK, or nil.
+func NewestAction(chain []*game.Entry) *game.Entry {
 	for _, e := range slices.Backward(chain) {
 		if e.Op != protocol.OpAck {
 			return e
