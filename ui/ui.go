@@ -3,11 +3,14 @@
 package ui
 
 import (
+	"context"
+	"errors"
 	"time"
 
 	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
+	"pawnterm/ui/term"
 	"pawnterm/ui/theme"
 )
 
@@ -73,4 +76,17 @@ type Options struct {
 	Muted     bool // chat starts muted
 	NoBell    bool
 	NoMouse   bool
+}
+
+// Run shows the screens until the user quits, the device is done, or ctx ends.
+// Only the first of these makes the device leave its game.
+func Run(ctx context.Context, terminal term.Terminal, options Options) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	m := newModel(ctx, options)
+	terminal.NoMouse = terminal.NoMouse || options.NoMouse
+	err := term.Run(ctx, terminal, m)
+	stop()
+	m.engines.Wait()
+	return errors.Join(err, m.failure)
 }
