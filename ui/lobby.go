@@ -116,7 +116,7 @@ func (l *lobbyScreen) asking(label, example string, answer func(string) error) f
 }
 
 func (l *lobbyScreen) askForAddress() {
-	l.asking("Challenge", "a name, or host[:port] such as 192.168.1.7:7296", func(target string) error {
+	l.question = &question{label: "Challenge", example: "a name, or host[:port] such as 192.168.1.7:7296", answer: func(target string) error {
 		var peer *view.Peer
 		peers := l.model.snapshot.Peers
 		if i := slices.IndexFunc(peers, func(p view.Peer) bool { return p.Name == target }); i >= 0 {
@@ -124,11 +124,11 @@ func (l *lobbyScreen) askForAddress() {
 		}
 		l.challenge(target, peer)
 		return nil
-	})()
+	}}
 }
 
 func (l *lobbyScreen) startFilter() {
-	l.asking("Find", "a part of a name", nil)()
+	l.question = &question{label: "Find", example: "a part of a name"}
 	l.selected = ""
 }
 

@@ -91,10 +91,9 @@ func reviewedOf(v view.Game, rejected, void int) reviewed {
 }
 
 func verification(v *view.Game, rejected, void int) widget.Line {
-	records := len(v.Chains[protocol.White]) + len(v.Chains[protocol.Black]) + len(v.Chains[protocol.Arbiter])
-	line := widget.Line{Text: fmt.Sprintf("Verified: %d signed records", records), Style: widget.Good}
+	line := widget.Line{Text: fmt.Sprintf("Verified: %d signed records", v.Records()), Style: widget.Good}
 	if rejected > 0 {
-		line = widget.Line{Text: fmt.Sprintf("NOT verified: %d rejected, %d signed records", rejected, records), Style: widget.Bad}
+		line = widget.Line{Text: fmt.Sprintf("NOT verified: %d rejected, %d signed records", rejected, v.Records()), Style: widget.Bad}
 	}
 	if void > 0 {
 		line.Text += fmt.Sprintf(", %d void", void)
@@ -149,12 +148,12 @@ func (r *reviewScreen) played() (index int, ok bool) {
 
 func (r *reviewScreen) shown() *board.Position { return r.viewer.At(r.viewer.shownPly()) }
 
-// jump goes to the next marked move or, for direction 1, the one before. It goes round at either end.
+// jump goes to the next marked move or, for direction -1, the one before. It goes round at either end.
 func (r *reviewScreen) jump(direction int) {
 	r.endTrial()
 	count := len(r.steps)
 	for distance := 1; distance <= count; distance++ {
-		if i := (r.viewer.shownPly() + count + distance*(1-2*direction)) % count; r.opinion.Mark(i) != review.Sound {
+		if i := (r.viewer.shownPly() + count + distance*direction) % count; r.opinion.Mark(i) != review.Sound {
 			r.viewer.show(i)
 			return
 		}
@@ -185,7 +184,7 @@ func (r *reviewScreen) buttons() []widget.Button {
 	}
 	return append([]widget.Button{
 		r.model.helpButton(), back,
-		widget.OnEach("n p", "mistakes", r.jump).If(r.opinion.analyst != nil),
+		widget.OnEach("n p", "mistakes", func(which int) { r.jump([...]int{1, -1}[which]) }).If(r.opinion.analyst != nil),
 		widget.On("b enter", "best line", r.tryBestLine).If(r.opinion.analyst != nil),
 		widget.On("t", "try a move", r.beginTrial),
 		widget.On("c", "comment", r.showComment).If(r.comment() != ""),

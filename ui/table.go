@@ -134,7 +134,7 @@ func (t *tableScreen) buttons() []widget.Button {
 		widget.On("ctrl+r", "resign", t.askToResign).If(t.playing()).ShownIf(running && underway),
 		widget.On("ctrl+t", "takeback", t.acting(view.OfferTakeback)).If(t.playing()).ShownIf(running && underway && terms.Profile.Takebacks && !terms.Rated),
 		widget.On(`"`, "chat", func() { t.prompt.Set(chatPrefix) }).If(!t.Spectating),
-		widget.OnEach("left right up down", "move the cursor", t.steer).If(t.playing()).HelpOnly(),
+		widget.OnEach("left right up down", "move the cursor", t.moveCursor).If(t.playing()).HelpOnly(),
 		widget.On("enter space", "pick up, put down", t.pressAtCursor).If(t.playing()).HelpOnly(),
 	}, t.viewer.buttons(&t.Game, !t.playing(), t.Spectating))
 }

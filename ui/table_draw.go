@@ -56,8 +56,10 @@ func (t *tableScreen) scene(now clocks.Millis) widget.Scene {
 		t.mark(&scene)
 	}
 	t.viewer.rewind(&scene)
-	for side := 0; t.stopped != nil && side < len(t.stopped); side++ {
-		scene.Seats[side].Clock.Left = t.stopped[side]
+	if t.stopped != nil {
+		for side, left := range t.stopped {
+			scene.Seats[side].Clock.Left = left
+		}
 	}
 	mover := &scene.Seats[t.State.Position.Turn()]
 	if t.Ticking {

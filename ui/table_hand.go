@@ -16,10 +16,10 @@ type hand struct {
 	holding bool
 	from    board.Square
 
-	dragging  bool
-	over      board.Square // where the dragged piece is
-	lifted    *widget.Drag // nil until the mouse moves
-	regrasped bool         // the press was on the piece already held, so letting go there puts it down
+	dragging bool
+	over     board.Square // where the dragged piece is
+	lifted   *widget.Drag // nil until the mouse moves
+	wasHeld  bool         // the press was on the piece already held, so letting go there puts it down
 
 	cursor      board.Square
 	cursorShown bool
@@ -116,8 +116,8 @@ func (t *tableScreen) pickerButtons() []widget.Button {
 	}
 }
 
-// steer moves the cursor left, right, up or down. The first arrow both shows and moves it.
-func (t *tableScreen) steer(arrow int) {
+// moveCursor moves the cursor left, right, up or down. The first arrow both shows and moves it.
+func (t *tableScreen) moveCursor(arrow int) {
 	bottom := t.viewer.bottom(t.Side)
 	column, row := widget.PlaceOf(bottom, t.hand.cursor)
 	column, row = column+[...]int{-1, 1, 0, 0}[arrow], row+[...]int{0, 0, -1, 1}[arrow]
@@ -194,7 +194,7 @@ func (t *tableScreen) point(p pointer) {
 	case p.Gesture == term.Pressed && t.hand.promoting:
 		t.pickByMouse(square)
 	case p.Gesture == term.Pressed:
-		t.grasp(square)
+		t.pickUp(square)
 	case !t.hand.dragging:
 	case p.Gesture == term.Dragged:
 		if t.hand.lifted = (&widget.Drag{From: t.hand.from, To: at}); onBoard {
@@ -205,13 +205,13 @@ func (t *tableScreen) point(p pointer) {
 	}
 }
 
-func (t *tableScreen) grasp(square board.Square) {
-	regrasped := t.hand.holding && t.hand.from == square
+func (t *tableScreen) pickUp(square board.Square) {
+	wasHeld := t.hand.holding && t.hand.from == square
 	t.hand.dragging, t.hand.cursorShown = false, false
 	t.touch(square)
 	t.hand.cursor = square
 	if t.hand.holding {
-		t.hand.dragging, t.hand.over, t.hand.lifted, t.hand.regrasped = true, square, nil, regrasped
+		t.hand.dragging, t.hand.over, t.hand.lifted, t.hand.wasHeld = true, square, nil, wasHeld
 	}
 }
 
@@ -223,7 +223,7 @@ func (t *tableScreen) letGo(square board.Square) {
 		t.play(move)
 	case square != t.hand.from:
 		t.refuse(move)
-	case t.hand.regrasped:
+	case t.hand.wasHeld:
 		t.hand.drop()
 	}
 }

@@ -89,6 +89,11 @@ func (v *Game) Clock(side protocol.Side, now clocks.Millis) clocks.Millis {
 	return max(0, left)
 }
 
+// Records counts those of all three chains.
+func (v *Game) Records() int {
+	return len(v.Chains[protocol.White]) + len(v.Chains[protocol.Black]) + len(v.Chains[protocol.Arbiter])
+}
+
 // MyTurn reports whether a move would be played now, not kept as a premove.
 func (v *Game) MyTurn() bool {
 	return !v.Done && v.State.Phase == game.Running && v.State.Position.Turn() == v.Side

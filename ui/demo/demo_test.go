@@ -63,7 +63,7 @@ func TestAnUnexpectedOutcomeIsNotCheered(t *testing.T) {
 	r, d := newRig(t, stageSizes[1]), drill.All()[0]
 	observed := d.Expected
 	d.Expected = "something else"
-	r.put(begin(d))
+	r.switchTo(begin(d))
 	r.playUntil(r.over)
 	if headline, _ := r.show.headline(); headline != "Unexpected" {
 		t.Errorf("the headline is %q", headline)

@@ -2,7 +2,6 @@ package demo
 
 import (
 	"fmt"
-	"slices"
 
 	"pawnterm/ui/canvas"
 	"pawnterm/ui/term"
@@ -71,8 +70,8 @@ func (m *model) drawShow(a canvas.Area, large bool) {
 	}
 }
 
-// drawBar writes a title and a note, and returns the room between them.
-func drawBar(a canvas.Area, title, note string) canvas.Area {
+// drawTitleBar writes a title and a note, and returns the room between them.
+func drawTitleBar(a canvas.Area, title, note string) canvas.Area {
 	bar := canvas.Style{Fg: theme.OnAccent, Bg: theme.AccentFill, Bold: true}
 	a.Fill(canvas.NewCell(' ', bar))
 	a = a.Inset(1, 0)
@@ -89,9 +88,9 @@ func (m *model) drawHeader(a canvas.Area) {
 	case m.show.hurrying():
 		state = "skipping ahead"
 	}
-	a = drawBar(a, m.show.Title, fmt.Sprintf("%s  %6s", state, widget.Seconds(m.show.run.Now())))
+	a = drawTitleBar(a, m.show.Title, fmt.Sprintf("%s  %6s", state, widget.Seconds(m.show.run.Now())))
 	if v := m.show.honest().shown; v != nil {
-		if terms := fmt.Sprintf("%s, %s, %d records", v.Genesis.Terms.Mode, v.Genesis.Terms.Time, len(slices.Concat(v.Chains[:]...))); len(terms) <= a.Width() {
+		if terms := fmt.Sprintf("%s, %s, %d records", v.Genesis.Terms.Mode, v.Genesis.Terms.Time, v.Records()); len(terms) <= a.Width() {
 			a.Text(0, 0, terms, widget.Chosen)
 		}
 	}

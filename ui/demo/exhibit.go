@@ -18,7 +18,7 @@ import (
 
 const timelineRows = 15
 
-var alarmed = canvas.Style{Fg: theme.Bad, Bold: true}
+var cheatStyle = canvas.Style{Fg: theme.Bad, Bold: true}
 
 // drawBranch shows one of two moves that bear one number.
 func (m *model) drawBranch(a canvas.Area, which int, e *game.Entry) {
@@ -29,7 +29,7 @@ func (m *model) drawBranch(a canvas.Area, which int, e *game.Entry) {
 	spots := widget.SpotsOf(after)
 	heading, style := fmt.Sprintf("Record %d: %s", e.Seq, san), widget.Accent
 	if move, _ := after.LastMove(); which == 1 {
-		heading, style = fmt.Sprintf("Record %d again: %s", e.Seq, san), alarmed
+		heading, style = fmt.Sprintf("Record %d again: %s", e.Seq, san), cheatStyle
 		spots[move.From].Tint, spots[move.To].Tint = theme.Check, theme.Check
 	}
 	_, text := a.CutLeft(rankLabels)
@@ -51,7 +51,7 @@ func (m *model) drawForgery(a canvas.Area, record *protocol.Record) {
 		a.Text(labelWidth, y, field[1], widget.Strong)
 	}
 	if int(record.Seq) > len(v.Chains[record.Signer]) || v.Chains[record.Signer][record.Seq-1].Sig != record.Sig {
-		a.Paragraph(len(fields)+1, fmt.Sprintf("%s The signature does not fit %s's key and this game.", a.Look().Cross, v.Name(record.Signer)), alarmed)
+		a.Paragraph(len(fields)+1, fmt.Sprintf("%s The signature does not fit %s's key and this game.", a.Look().Cross, v.Name(record.Signer)), cheatStyle)
 	}
 }
 
@@ -66,13 +66,13 @@ func drawLie(a canvas.Area, lie *drill.Lie, allowance clocks.Millis) {
 	column := func(at clocks.Millis) int { return margin + int((at-first)*clocks.Millis(a.Width()-2*margin-1)/span) }
 	axis, stem := line+2, a.Look().Border.Left
 
-	p.write(a, column(lie.Dated)-1, 1, fmt.Sprintf("%s is dated %s", widget.Describe(lie.Record), instant(lie.Dated)), alarmed)
-	a.Text(column(lie.Dated), axis-1, stem, alarmed)
+	p.write(a, column(lie.Dated)-1, 1, fmt.Sprintf("%s is dated %s", widget.Describe(lie.Record), instant(lie.Dated)), cheatStyle)
+	a.Text(column(lie.Dated), axis-1, stem, cheatStyle)
 	a.Text(0, axis, strings.Repeat(a.Look().Border.Top, a.Width()), widget.Muted)
 	for _, at := range lie.Pings {
 		a.Text(column(at), axis, a.Look().Dot, widget.Accent)
 	}
-	a.Text(column(lie.Dated), axis, a.Look().Cross, alarmed)
+	a.Text(column(lie.Dated), axis, a.Look().Cross, cheatStyle)
 	a.Text(column(lie.Sent), axis, a.Look().Ring, widget.Strong)
 	a.Text(column(lie.Sent), axis+1, stem, widget.Strong)
 	p.write(a, column(lie.Sent)-1, axis+2, "it is really sent at "+instant(lie.Sent), widget.Strong)

@@ -34,7 +34,7 @@ func (m *model) press(k widget.Key) {
 
 func (m *model) playChosen() {
 	if matches := m.menu.matches(); m.menu.chosen < len(matches) {
-		m.put(begin(matches[m.menu.chosen]))
+		m.switchTo(begin(matches[m.menu.chosen]))
 	}
 }
 
@@ -42,7 +42,7 @@ func (m *model) step(by int) {
 	if m.paused = true; by > 0 {
 		m.show.step()
 	} else {
-		m.put(m.show.stepBack())
+		m.switchTo(m.show.stepBack())
 	}
 }
 
@@ -78,8 +78,8 @@ func (m *model) buttons(width int) []widget.Button {
 		widget.OnSteps("pgup pgdown", "step", 1, m.step).HelpOnly(), // a presenter's remote sends either pair
 		widget.On("-", "slower", func() { m.speed = max(m.speed-1, 0) }),
 		widget.On("+ =", "faster", func() { m.speed = min(m.speed+1, len(speeds)-1) }),
-		widget.On("r", "again", func() { m.put(begin(m.show.Drill)) }).ShownIf(width >= roomForAll),
-		widget.On("n", "next", func() { m.put(begin(m.menu.after(m.show.Name))) }).ShownIf(width >= roomForAll),
+		widget.On("r", "again", func() { m.switchTo(begin(m.show.Drill)) }).ShownIf(width >= roomForAll),
+		widget.On("n", "next", func() { m.switchTo(begin(m.menu.after(m.show.Name))) }).ShownIf(width >= roomForAll),
 		widget.On("p", map[bool]string{false: "panel", true: "boards"}[m.panelAlone], func() { m.panelAlone = !m.panelAlone }),
 		suggest.ShownIf(width >= roomForMore), nextTheme.ShownIf(width >= roomForMost),
 		widget.On("q ctrl+c", "quit", quit),

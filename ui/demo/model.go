@@ -94,7 +94,7 @@ func rotated(themes []theme.Theme, by int) []theme.Theme {
 	return slices.Concat(themes[by:], themes[:by])
 }
 
-func (m *model) put(next *show) {
+func (m *model) switchTo(next *show) {
 	m.show.run.Close()
 	m.show, m.inMenu, m.suggestion, m.panel = next, false, nil, widget.Panel{MoreRecords: panelMoreRecords}
 }

@@ -3,7 +3,6 @@ package demo
 import (
 	"pawnterm/clocks"
 	"pawnterm/internal/lab/drill"
-	"pawnterm/protocol"
 )
 
 const (
@@ -42,7 +41,7 @@ func readingTime(text string) clocks.Millis { return glance + perLetter*clocks.M
 // records counts what the honest device holds, and what the other has signed.
 func (s *show) records() (count int) {
 	if v := s.honest().shown; v != nil {
-		count = len(v.Chains[protocol.White]) + len(v.Chains[protocol.Black]) + len(v.Chains[protocol.Arbiter])
+		count = v.Records()
 	}
 	return count + len(s.rogue().signed())
 }

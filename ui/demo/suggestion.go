@@ -18,14 +18,14 @@ type suggestion struct {
 func (m *model) trySuggestion() {
 	d, err := drill.Suggested(m.suggestion.field.Text())
 	if m.suggestion.refusal = err; err == nil {
-		m.put(begin(d))
+		m.switchTo(begin(d))
 		m.paused, m.aside = false, m.talk != nil
 	}
 }
 
 func (m *model) drawSuggestion(a canvas.Area, large bool) {
 	header, a := a.CutTop(1)
-	drawBar(header, "Your cheat", "")
+	drawTitleBar(header, "Your cheat", "")
 	stage, words := splitStage(a, large)
 	position, first := drill.SuggestionBoard()
 	size := widget.FitScale(stage.Width(), stage.Height()-1).Size()

@@ -60,7 +60,7 @@ func (m *model) turn(to int) {
 		if err != nil {
 			d = FairGame()
 		}
-		m.put(begin(d))
+		m.switchTo(begin(d))
 	}
 	if !forward {
 		m.finishSlide()
@@ -94,7 +94,7 @@ func (m *model) playSlide(length clocks.Millis) {
 func (m *model) drawSlide(a canvas.Area, large bool) {
 	t, s := m.talk, m.talk.slide()
 	header, a := a.CutTop(1)
-	drawBar(header, s.title, fmt.Sprintf("%d of %d", t.at+1, len(t.slides)))
+	drawTitleBar(header, s.title, fmt.Sprintf("%d of %d", t.at+1, len(t.slides)))
 	stage, words := splitStage(a, large)
 	if s.picture != nil {
 		s.picture(m, stage)

@@ -32,14 +32,14 @@ func (t tile) render(look *theme.Look, scale Scale) []canvas.Cell {
 	if t.occupied() {
 		sprite = art.Piece(int(t.Piece.Kind-board.Pawn), int(scale))
 	}
-	picture := picture{tile: t, sprite: sprite, width: scale.Columns(), height: 2 * int(scale)}
+	d := drawing{tile: t, sprite: sprite, width: scale.Columns(), height: 2 * int(scale)}
 	cells := make([]canvas.Cell, 0, scale.Columns()*int(scale))
-	for y := 0; y < picture.height; y += 2 {
-		for x := range picture.width {
+	for y := 0; y < d.height; y += 2 {
+		for x := range d.width {
 			if look.Mono {
-				cells = append(cells, picture.monoCell(x, y, look.Light))
+				cells = append(cells, d.monoCell(x, y, look.Light))
 			} else {
-				cells = append(cells, picture.cell(x, y))
+				cells = append(cells, d.cell(x, y))
 			}
 		}
 	}
