@@ -105,6 +105,9 @@ func (b Button) keyName(look *theme.Look) string {
 	case "left right":
 		return look.LeftRight
 	}
+	if len(keys) == 1 { // the replacer would allocate in every frame
+		return keys
+	}
 	return keyNames.Replace(keys)
 }
 
