@@ -23,8 +23,14 @@ func doctorCommand(a *app) *cobra.Command {
 				return err
 			}
 			collectLazily() // it verifies every stored game
+			bar := a.startProgress("Verifying the stored games", 0)
+			options.Progress = func(games int) {
+				bar.total = games
+				bar.advance(1)
+			}
 			var outcome error
 			doctor.Run(cmd.Context(), options, func(f doctor.Finding) {
+				bar.clear()
 				if err := printResult(a, findingText(f), f); err != nil {
 					outcome = err
 				} else if f.Status == doctor.Problem {

@@ -16,7 +16,8 @@ import (
 )
 
 // Check reads the whole database in a folder, and verifies every game. It returns how many there are.
-func Check(dir string) (games int, err error) {
+// It calls progress, unless that is nil, with that number after each game.
+func Check(dir string, progress func(games int)) (games int, err error) {
 	if missing(filepath.Join(dir, FileName)) && missing(filepath.Join(dir, FileName+"-wal")) {
 		return 0, nil
 	}
@@ -33,7 +34,7 @@ func Check(dir string) (games int, err error) {
 		return 0, err
 	}
 	pinned := s.enrolment().Issuers
-	faults := slices.DeleteFunc(slices.Collect(gamefile.Map(slices.Values(ids), func(id protocol.GameID) error {
+	verify := func(id protocol.GameID) error {
 		held, err := s.Holding(id)
 		if err == nil {
 			_, err = held.Verify(pinned)
@@ -42,7 +43,16 @@ func Check(dir string) (games int, err error) {
 			return fmt.Errorf("game %s: %w", id, err)
 		}
 		return nil
-	})), func(fault error) bool { return fault == nil })
+	}
+	var faults []error
+	for fault := range gamefile.Map(slices.Values(ids), verify) {
+		if fault != nil {
+			faults = append(faults, fault)
+		}
+		if progress != nil {
+			progress(len(ids))
+		}
+	}
 	if len(faults) > 0 {
 		err = fmt.Errorf("%d of the %d games in %s can't be trusted, such as %w\nRestore the home from a backup. `pawnterm export --all --format compact` saves all that still verifies",
 			len(faults), len(ids), s.file.Path(), faults[0])

@@ -53,7 +53,7 @@ func TestGamesAreRescuedFromAReadOnlyOrFullDisk(t *testing.T) {
 			s, err := OpenToRead(dir)
 			must(t, err)
 			won, _, err := s.Search(Filter{Result: "won", Opening: "bishop"}, 0, 9)
-			if games, fault := Check(dir); len(won) != 1 || err != nil || games == 0 || fault != nil {
+			if games, fault := Check(dir, nil); len(won) != 1 || err != nil || games == 0 || fault != nil {
 				t.Errorf("%s, %s: found %v, %v; checked %d, %v", trouble, home, won, err, games, fault)
 			}
 			must(t, s.Close())

@@ -48,6 +48,9 @@ type Options struct {
 	Dir       string        // where the games are kept
 	JMin      clocks.Millis // the transit time that the device's games forgive
 	Peer      string        // a name on the LAN or host[:port]; "" checks only this machine
+
+	// Progress, unless it is nil, is called after each stored game with the number of them all.
+	Progress func(games int)
 }
 
 func (o Options) scope() net.DiscoveryConfig {
@@ -68,7 +71,7 @@ func Run(ctx context.Context, o Options, report func(Finding)) {
 		defer endpoint.Close()
 	}
 	report(checkDisk(o))
-	report(checkDatabase(o.Dir))
+	report(checkDatabase(o))
 	if err := ledger.Check(o.Dir); err != nil {
 		report(damage("ledger", err))
 	}
@@ -101,8 +104,8 @@ func Run(ctx context.Context, o Options, report func(Finding)) {
 	}
 }
 
-func checkDatabase(dir string) Finding {
-	games, err := store.Check(dir)
+func checkDatabase(o Options) Finding {
+	games, err := store.Check(o.Dir, o.Progress)
 	if err != nil {
 		return damage("database", err)
 	}

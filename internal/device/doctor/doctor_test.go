@@ -87,6 +87,20 @@ func TestMeasuresALossyPeer(t *testing.T) {
 	}
 }
 
+func TestReportsProgressForEachStoredGame(t *testing.T) {
+	t.Parallel()
+	o := onLoopback(t, "")
+	if err := os.CopyFS(o.Dir, os.DirFS("../../../cmd/pawnterm/testdata/home-1")); err != nil {
+		t.Fatal(err)
+	}
+	var told []int
+	o.Progress = func(games int) { told = append(told, games) }
+	run(t, o).expect(t, "database", OK, "verified: 5")
+	if !slices.Equal(told, []int{5, 5, 5, 5, 5}) {
+		t.Errorf("got %v", told)
+	}
+}
+
 func TestNamesEachProblem(t *testing.T) {
 	t.Parallel()
 	o := onLoopback(t, serve(t, &responder{refusal: "too \x1b[1mold"}))
