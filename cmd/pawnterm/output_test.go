@@ -39,7 +39,7 @@ func TestProgressShowsOnlyOnATerminalAfterASecond(t *testing.T) {
 		bar.advance(3)
 		bar.advance(1)
 		bar.clear()
-		if want := "\rWorking " + strings.Repeat("█", 15) + strings.Repeat("░", 15) + " 50%\x1b[K\r\x1b[K"; screen.String() != want {
+		if want := "\rWorking " + strings.Repeat("█", 15) + strings.Repeat("░", 15) + " 50%\r" + strings.Repeat(" ", 42) + "\r"; screen.String() != want {
 			t.Errorf("drew %q, want %q", screen.String(), want)
 		}
 	})

@@ -28,7 +28,7 @@ type progress struct {
 	done, total int
 	terminal    io.Writer // nil if there is none
 	nextDraw    time.Time
-	showing     bool
+	cellsShown  int // the line only grows, so it needs no escape code, which Windows' classic console would print
 }
 
 // startProgress begins a job of total steps; 0 means that their number is unknown.
@@ -45,8 +45,9 @@ func (p *progress) advance(steps int) {
 	if p.terminal == nil || time.Now().Before(p.nextDraw) {
 		return
 	}
-	p.nextDraw, p.showing = time.Now().Add(progressInterval), true
-	fmt.Fprint(p.terminal, "\r", p.line(), ansi.EraseLineRight)
+	line := p.line()
+	p.nextDraw, p.cellsShown = time.Now().Add(progressInterval), ansi.StringWidth(line)
+	fmt.Fprint(p.terminal, "\r", line)
 }
 
 // advanceBytes is for a total in bytes. A stream has none, so there it counts items.
@@ -69,9 +70,9 @@ func (p *progress) line() string {
 
 // clear takes the bar off the screen, until it next advances.
 func (p *progress) clear() {
-	if p.showing {
-		fmt.Fprint(p.terminal, "\r", ansi.EraseLineRight)
-		p.showing = false
+	if p.cellsShown > 0 {
+		fmt.Fprint(p.terminal, "\r", strings.Repeat(" ", p.cellsShown), "\r")
+		p.cellsShown = 0
 	}
 }
 
@@ -82,7 +83,7 @@ func (p *progress) warn(err error) {
 
 // Write prints whole lines on stdout.
 func (p *progress) Write(lines []byte) (int, error) {
-	if p.showing && isTerminal(p.app.stdout) {
+	if p.cellsShown > 0 && isTerminal(p.app.stdout) {
 		p.clear()
 	}
 	return p.app.stdout.Write(lines)
