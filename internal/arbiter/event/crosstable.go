@@ -4,9 +4,9 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
+	"regexp"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"pawnterm/protocol"
 )
@@ -54,13 +54,15 @@ func cell(p Pairing, side protocol.Side, opponent int) string {
 	}
 }
 
-// asText puts an apostrophe before a name that a spreadsheet would compute, or read as a number
-// or a date. Some split cells at semicolons too, so what follows one is guarded alike.
+// notText matches what a spreadsheet would compute, or read as a number, an error, a truth value or a date.
+var notText = regexp.MustCompile(`^[ "]*([=+@#-]|\PL*\p{Nd}|(true|false) *$|` +
+	`(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(r?uary|ch|il|e|y|ust|t|tember|ober|ember)?\PL*\d\PL*$)`)
+
+// asText puts an apostrophe before such a name. Some spreadsheets split cells at semicolons too, so what follows one is guarded alike.
 func asText(name string) string {
 	parts := strings.Split(name, ";")
 	for i, part := range parts {
-		plain := strings.TrimLeft(protocol.FoldName(part), ` "`)
-		if strings.IndexAny(plain, "=+-@") == 0 || strings.ContainsFunc(plain, unicode.IsDigit) && !strings.ContainsFunc(plain, unicode.IsLetter) {
+		if notText.MatchString(protocol.FoldName(part)) {
 			parts[i] = "'" + part
 		}
 	}

@@ -192,6 +192,17 @@ func TestCrosstableBreaksTiesAndKeepsNamesText(t *testing.T) {
 	}
 }
 
+func TestANameStaysTextInASpreadsheet(t *testing.T) {
+	for name, guarded := range map[string]bool{
+		"1e5": true, "3 PM": true, "$5": true, "Mar 3": true, "june2": true, "TRUE": true, "#N/A": true,
+		"June": false, "Marc2": false, "player1": false, "true blue": false,
+	} {
+		if got := asText(name); (got != name) != guarded {
+			t.Errorf("%q is written as %q", name, got)
+		}
+	}
+}
+
 func TestParseResult(t *testing.T) {
 	for text, want := range map[string]Result{"1 - 0": WhiteWins, "0:1": BlackWins, "½–½": Draw, "0.5-0.5": Draw, "Draw": Draw, "0-0": BothLose, "CLEAR": ""} {
 		if got, err := ParseResult(text); got != want || err != nil {
