@@ -103,7 +103,7 @@ func (s scene) card() *card {
 		return newCard("Takeback?", warn, t.Opponent()+" asks to take a move back.").
 			asking(s.act("Decline", "decline-takeback"), s.act("Accept", "accept-takeback"))
 	case t.Solo && len(s.Incoming) > 0:
-		c := incoming(&s.Incoming[0])
+		c := s.incoming(&s.Incoming[0])
 		c.Lines = append(c.Lines, "Accepting leaves this game.")
 		return c
 	case s.Trouble != "":
@@ -120,6 +120,8 @@ func (s scene) inEvent() bool { return s.Table.InEvent && s.Event.Inside() }
 
 func (s scene) eventCard() *card {
 	switch e := s.Event; {
+	case e.PairedWarning(s.Table) != "":
+		return newCard(e.Name, warn, e.PairedWarning(s.Table))
 	case !s.inEvent():
 	case e.Pairing.Remark() != "":
 		return newCard(e.Name, warn, e.Pairing.Remark())
@@ -144,6 +146,8 @@ func (s scene) result() *card {
 		return result("Waiting for " + t.Opponent() + " to sign.")
 	case s.inEvent():
 		return result(e.Pairing.Remark(), strings.TrimSpace(e.Rank()+" "+e.Prospect(s.now))).with(eventButtons(e)...)
+	case e.Next() != nil:
+		return result(e.Prospect(s.now))
 	case theirs >= 0:
 		return newCard(t.Headline(), look, t.Opponent()+" offers a rematch.", t.Ending()).
 			with(decline("Decline", &s.Incoming[theirs]), accept("Accept", &s.Incoming[theirs]).primary())
@@ -153,9 +157,9 @@ func (s scene) result() *card {
 	return result(t.Tally()).with(s.act("Rematch", "rematch").primary())
 }
 
-// onResult reports whether the result's card stands in for c's question.
+// onResult reports whether the result's card stands in for c's question. It has no room for a warning.
 func (s scene) onResult(c *view.Challenge) bool {
-	return s.Table != nil && s.Table.Done && !s.inEvent() && c.Rematch && c.Trust != view.TrustChanged
+	return s.Table != nil && s.Table.Done && !s.inEvent() && c.Rematch && c.Trust != view.TrustChanged && s.Event.ChallengeWarning() == ""
 }
 
 // question covers the screen until it is answered: whether to bear more lag, or a challenge. It may be nil.
@@ -169,28 +173,28 @@ func (s scene) question() *card {
 	}
 	for i := range s.Incoming {
 		if c := &s.Incoming[i]; !s.onResult(c) && (s.Outgoing == nil || c.Crossed || s.onResult(s.Outgoing)) {
-			return incoming(c)
+			return s.incoming(c)
 		}
 	}
 	c := s.Outgoing
 	if c == nil || s.onResult(c) {
 		return nil
 	}
-	ours := challengeCard(c.Progress(), c, true)
+	ours := s.challengeCard(c.Progress(), c, true)
 	if c.Stage == view.Confirming {
 		return ours.asking(decline("Withdraw", c), accept("Trust the new key", c))
 	}
 	return ours.with(decline("Withdraw", c))
 }
 
-func incoming(c *view.Challenge) *card {
+func (s scene) incoming(c *view.Challenge) *card {
 	if c.Stage == view.Starting {
-		return challengeCard(c.Progress(), c, false).with(decline("Cancel", c))
+		return s.challengeCard(c.Progress(), c, false).with(decline("Cancel", c))
 	}
-	return challengeCard(c.Peer.Name+" challenges you", c, false).asking(decline("Decline", c), accept("Accept", c))
+	return s.challengeCard(c.Peer.Name+" challenges you", c, false).asking(decline("Decline", c), accept("Accept", c))
 }
 
-func challengeCard(title string, c *view.Challenge, ours bool) *card {
+func (s scene) challengeCard(title string, c *view.Challenge, ours bool) *card {
 	var newKey, rules string
 	var look tone
 	if len(c.Differences) > 0 {
@@ -199,5 +203,5 @@ func challengeCard(title string, c *view.Challenge, ours bool) *card {
 	if c.Trust == view.TrustChanged {
 		newKey, look = "You know this name with another key, so this may be someone else. The new one is "+c.Peer.Key.Fingerprint()+".", bad
 	}
-	return newCard(title, look, view.DescribeTerms(c.Terms)+". You play "+c.Colour(ours)+".", newKey, rules)
+	return newCard(title, look, view.DescribeTerms(c.Terms)+". You play "+c.Colour(ours)+".", s.Event.ChallengeWarning(), newKey, rules)
 }
