@@ -27,16 +27,17 @@ export function drawEvent(event, now) {
   put(document, "#event-progress", progress(event, now));
 }
 
-function idleWords(event) {
+function idleWords(event, guests) {
   if (!event || event.state === "over") {
     return ["No public game right now", "To play here, both run this, and one challenges the other", "pawnterm play --mode online --public"];
   }
   if (event.state === "finishing") return ["The last results are coming in", "", ""];
-  return [event.state === "open" ? `${event.name} is about to begin` : "The next games are about to begin", "Enter with", "pawnterm play --event"];
+  const heading = event.state === "open" ? `${event.name} is about to begin` : "The next games are about to begin";
+  return [heading, guests ? "On a phone, tap Play and then Enter. In a terminal, run" : "Enter with", "pawnterm play --event"];
 }
 
-export function drawIdle(event) {
-  const words = idleWords(event);
+export function drawIdle(event, guests) {
+  const words = idleWords(event, guests);
   ["h2", "p", "code"].forEach((part, i) => put(byId("idle"), part, words[i]));
 }
 

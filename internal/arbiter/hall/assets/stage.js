@@ -108,7 +108,7 @@ export class Stage {
     put(document, "#nothing", sought ? `Nobody called “${sought}” is playing.` : (this.#fetched.failure ?? ""));
     const celebrates = drawPodium(this.#opened || sought ? null : event);
     byId("idle").hidden = !venue || !empty || celebrates || !byId("nothing").hidden;
-    drawIdle(event);
+    drawIdle(event, venue?.play);
   }
 
   // A link to a game works for good: one that is no longer live comes from the arbiter's disk.
