@@ -34,7 +34,9 @@ type EventSaid api.EventStatus
 func (e EventSaid) apply(n *Node) {
 	t, status := &n.entrant, api.EventStatus(e)
 	if status.Number != t.status.Number {
-		t.entry = api.Entry{}
+		if t.entry = (api.Entry{}); view.IsGuest(status.You.Name) {
+			t.entry.Event = status.Number // a guest who has entered has no other program, and this one ends with the arbiter
+		}
 	}
 	t.status, t.known, t.fresh, t.endsAt = status, true, true, n.now+status.TimeLeft
 	if t.board.ticket != status.Pairing.Ticket {

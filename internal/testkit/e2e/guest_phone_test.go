@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"pawnterm/internal/testkit/browser"
 	"pawnterm/internal/testkit/ptytest"
 )
 
@@ -287,4 +288,52 @@ func TestPhoneIsAskedAboutLag(t *testing.T) {
 	ada.say("Nc6")
 	ann.sees("Nc6")
 	ann.awaitTurn()
+}
+
+func TestPhoneIsWarnedThatAnotherGameMayForfeitTheEvents(t *testing.T) {
+	t.Parallel()
+	hall := startGuestHall(t)
+	hall.output("arbiter", "event", "create", "Friday", "--format", "swiss", "--rounds", "1")
+	ann, bo := hall.phone("ann"), hall.entrant("bo")
+	ann.press("#event", "Enter")
+	ann.Await(`text("#event").includes("You are in")`)
+	ann.challenge("guest~bo")
+	ann.Await(`text("#question").includes("you may forfeit")`)
+	ann.press("#question", "Withdraw")
+
+	ada := hall.enrol(hallLocal(t), "Ada").play("guest~ann", "--color", "white", "--games", "2")
+	ann.Await(`text("#question").includes("Ada challenges you") && text("#question").includes("you may forfeit")`)
+	ann.look("event-challenge")
+	ann.press("#question", "Accept")
+	ada.await("start")
+	ada.say("/resign")
+	ann.Await(`text("#card").includes("You won") && text("#question").includes("you may forfeit")`)
+	ann.press("#question", "Accept")
+	ann.awaitTurn()
+	hall.output("arbiter", "event", "start")
+	ann.Await(`text("#card").includes("You are paired with guest~bo")`)
+	ann.look("event-paired")
+	ann.press("#tools", "Abort")
+	ann.press("#menu", "Abort")
+	bo.game()
+}
+
+func TestPhonesStayInAnEventOverARestart(t *testing.T) {
+	t.Parallel()
+	hall := startGuestHall(t)
+	hall.output("arbiter", "event", "create", "Friday", "--format", "swiss", "--rounds", "1")
+	ann, bo, cy := hall.phone("ann"), hall.entrant("bo"), hall.entrant("cy")
+	ann.press("#event", "Enter")
+	ann.Await(`text("#event").includes("You are in")`)
+	cy.send(phoneMessage{"do": "pause"})
+	cy.until("You are paused")
+	browser.Open(t, hall.process.Page, browser.Phone).Await(`text("#idle").includes("tap Play")`)
+
+	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGKILL} {
+		hall.restart(signal)
+		hall.socket().greet(phoneMessage{"token": bo.heard.Token}).until("You are in")
+		hall.socket().greet(phoneMessage{"token": cy.heard.Token}).until("You are paused")
+	}
+	hall.output("arbiter", "event", "start")
+	ann.Await(`$("#table").checkVisibility() && $("#them .name").textContent === "guest~bo"`)
 }

@@ -85,6 +85,16 @@ func (s *phoneSocket) greet(m phoneMessage) *phoneSocket {
 	return s
 }
 
+// entrant is a new guest who has entered the event.
+func (h *guestHall) entrant(name string) *phoneSocket {
+	h.Helper()
+	s := h.socket().greet(phoneMessage{"name": name})
+	s.until(`"do":"enter"`)
+	s.send(phoneMessage{"do": "enter"})
+	s.until("You are in")
+	return s
+}
+
 // until waits for some part of the screen to hold text.
 func (s *phoneSocket) until(text string) {
 	s.hall.Helper()

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"pawnterm/internal/testkit/crowd"
@@ -36,6 +37,13 @@ func (h *guestHall) serve(flags ...string) {
 	h.must(err)
 	h.process = process
 	h.Cleanup(process.Kill)
+}
+
+// restart comes back at the same addresses.
+func (h *guestHall) restart(signal os.Signal) {
+	h.must(h.process.Process.Signal(signal))
+	_ = h.process.Wait() // a kill is an error
+	h.serve("--listen", h.process.Identity.Address, "--ssh", h.process.SSH, "--page", strings.Trim(strings.TrimPrefix(h.process.Page, "http:"), "/"))
 }
 
 // sshCommand is OpenSSH with none of this machine's settings or keys. keyFile may be "".
