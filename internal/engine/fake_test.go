@@ -186,6 +186,13 @@ func TestAnalysisKeepsTheLegalPartOfTheBestLine(t *testing.T) {
 	}
 }
 
+func TestAnalysisKeepsALineThatALaterReportCutsShort(t *testing.T) {
+	e, _ := openFake(t, `go*) echo info score cp 30 pv e2e4 e7e5 g1f3; echo info score cp 35 pv d2d4 d7d5; echo info score cp 40 pv e2e4; echo bestmove e2e4;;`, time.Minute)
+	if a, err := e.Analyse(t.Context(), board.Start(), 10); err != nil || fmt.Sprint(a) != "{+0.40 [e2e4 e7e5 g1f3] false}" {
+		t.Errorf("got %v, %v", a, err)
+	}
+}
+
 func TestAShallowAnalysisGetsMoreTime(t *testing.T) {
 	e, _ := openFake(t, `"go movetime 10") echo info depth 3 score cp 300; echo bestmove a2a3;;
 "go movetime 40") echo info depth 12 score cp 30; echo bestmove e2e4;;`, time.Minute)

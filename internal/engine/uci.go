@@ -128,6 +128,7 @@ func (e *uci) analyse(ctx context.Context, p *board.Position, limit clocks.Milli
 	var score Score
 	var found bool
 	var words []string
+	var earlier [][]string
 	var depth int // 0 if the engine does not say
 	// A busy machine may need longer than the limit for the first score, so stop comes late.
 	best, err := e.search(ctx, p, goFor(limit), limit+clocks.Second, func(fields []string) {
@@ -139,7 +140,7 @@ func (e *uci) analyse(ctx context.Context, p *board.Position, limit clocks.Milli
 		}
 		score, found, words = s, true, nil
 		if at := slices.Index(fields, "pv"); at >= 0 {
-			words = fields[at+1:]
+			words, earlier = fields[at+1:], append(earlier, fields[at+1:])
 		}
 		if at := slices.Index(fields, "depth") + 1; at > 0 && at < len(fields) {
 			depth, _ = strconv.Atoi(fields[at])
@@ -150,6 +151,11 @@ func (e *uci) analyse(ctx context.Context, p *board.Position, limit clocks.Milli
 	}
 	if err != nil {
 		return Analysis{}, err
+	}
+	for _, longer := range slices.Backward(earlier) { // the last line, too, may be only the start of one
+		if len(words) > 0 && len(longer) > len(words) && slices.Equal(longer[:len(words)], words) {
+			words = longer
+		}
 	}
 	line := ParseLine(words, p)
 	if len(line) == 0 {
