@@ -17,6 +17,9 @@ var startDiagram = sync.OnceValue(func() board.Diagram { return board.Start().Di
 // ordinaryChess is what the Variant tag says of a game under the usual rules.
 var ordinaryChess = []string{"", "standard", "normal", "regular", "chess", "classical", "orthodox", "from position", "fromposition", "odds chess"}
 
+// rookFiles reads castling rights as Shredder writes them.
+var rookFiles = strings.NewReplacer("H", "K", "A", "Q", "h", "k", "a", "q")
+
 // start is the game's first position. Set-ups are often written with their counters
 // missing or 0, or with castling and en passant that the pieces don't allow.
 func (g *Game) start() (*board.Position, error) {
@@ -28,9 +31,13 @@ func (g *Game) start() (*board.Position, error) {
 		return board.Start(), nil
 	}
 	fields := []string{"", "w", "-", "-", "0", "1"}
-	if copy(fields, given); fields[5] == "0" {
+	if copy(fields, given); strings.Trim(fields[4], "0123456789") != "" { // dashes, or an EPD's operations
+		fields[4], fields[5] = "0", "1"
+	}
+	if fields[5] == "0" || fields[5] == "-" {
 		fields[5] = "1"
 	}
+	fields[2] = rookFiles.Replace(fields[2])
 	with := func(rights, passed string) (*board.Position, error) {
 		return board.FromFEN(strings.Join([]string{fields[0], fields[1], rights, passed, fields[4], fields[5]}, " "))
 	}
@@ -65,8 +72,12 @@ var (
 )
 
 // play makes the move that a word names. A NAG or a sign such as +- is no move, and no error.
-func play(d *board.Diagram, text string) (m board.Move, moved bool, err error) {
-	bare := strings.TrimRight(text, "+#!?")
+func (p *parser) play(text string) (m board.Move, moved bool, err error) {
+	d, english, foreign := &p.game.End, text, strings.IndexByte("CFAR", text[0])
+	if p.romance && foreign >= 0 {
+		english = "NBBK"[foreign:foreign+1] + text[1:]
+	}
+	bare := strings.TrimRight(english, "+#!?")
 	if m = playPlain(d, bare); m != board.Null {
 		return m, true, nil
 	}
@@ -79,11 +90,15 @@ func play(d *board.Diagram, text string) (m board.Move, moved bool, err error) {
 	case text[0] == '$' || slices.Contains(remarks, bare) || !strings.ContainsFunc(text, func(c rune) bool { return unicode.IsLetter(c) || unicode.IsDigit(c) }):
 		return m, false, nil
 	default: // any other spelling, and the reason for a refusal
-		var p *board.Position
-		if p, err = board.FromFEN(d.FEN()); err == nil {
-			m, err = p.ParseExact(text)
+		var position *board.Position
+		if position, err = board.FromFEN(d.FEN()); err == nil {
+			m, err = position.ParseExact(english)
 		}
 		next.Try(m)
+		p.romance = p.romance || err == nil && foreign >= 0 && text[0] != 'R' && d.At(m.From).Kind != board.Pawn
+	}
+	if errors.Is(err, board.ErrNotAMove) {
+		err = board.ErrNotAMove // without the advice on what to type
 	}
 	if err != nil {
 		return m, false, fmt.Errorf("%s %.20q: %w", Number(d.Ply()), text, err)

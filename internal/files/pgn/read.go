@@ -96,6 +96,7 @@ type parser struct {
 	scanner
 	game     *Game
 	inMoves  bool // the tags are over
+	romance  bool // a move has shown the letters to be French, Spanish or Italian
 	nesting  int
 	openedAt token           // the outermost variation
 	steps    *[]recordedStep // if not nil, gets the moves and what is said about them
@@ -103,7 +104,7 @@ type parser struct {
 
 // readGame returns nil at the end of the text.
 func (p *parser) readGame() *Game {
-	p.game, p.inMoves, p.nesting = nil, false, 0
+	p.game, p.inMoves, p.romance, p.nesting = nil, false, false, 0
 	var start, last token
 	for {
 		before := p.scanner
@@ -204,14 +205,16 @@ func (p *parser) takeWord(t token) (over bool) {
 			p.game.Result = result
 			return true
 		}
+		// A game lost by default ends in 0-0 or --+, which would be castling and a null move.
+		if text[0] <= '0' && text == p.game.Tag("Result") && p.movesEnd() {
+			return true
+		}
 	}
 	if text = withoutNumber(text); text == "" || p.game.Err != nil {
 		return false
 	}
-	m, moved, err := play(&p.game.End, text)
+	m, moved, err := p.play(text)
 	switch {
-	case err != nil && text == "0-0" && p.game.Tag("Result") == text: // both players lost by default
-		return true
 	case err != nil:
 		p.fail(t, err)
 	case moved && p.game.Plies == MaxPlies:

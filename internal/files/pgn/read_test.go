@@ -74,6 +74,16 @@ func TestRead(t *testing.T) {
 		`[FEN "4k3/P7/8/8/8/8/8/4K2R b KQkq e3 0 0"] 0... Kd7 1. O-O Ke6 2. a8Q`:  "Kd7 O-O Ke6 a8=Q *",
 		`[FEN "4k3/8/8/8/8/2n5/1P1B4/4K3 w"] 1. bxc3`:                             "bxc3 *",
 
+		`[Result "--+"] --+ {by default}` + next:                             "* | d4 *",
+		`[Result "0-0"] [FEN "4k3/8/8/8/8/8/8/4K2R w K"] 0-0`:                "*",
+		`[Result "0-0"] [FEN "4k3/8/8/8/8/8/8/4K2R w K"] 1. 0-0 {!} Kd7 0-0`: "O-O Kd7 *",
+		`[FEN "r3k3/8/8/8/8/8/8/4K2R w Ha - - -"] 1. O-O O-O-O`:              "O-O O-O-O *",
+		`[FEN "4k3/8/8/8/8/8/8/4K2R w K - bm O-O; id 1;"] 1. O-O`:            "O-O *",
+		"1. e4 d5 2. c4 e6 3. Cc3 Cf6 4. Cxd5":                               "e4 d5 c4 e6 Nc3 Nf6 Nxd5 *",
+		"1. e4 e5 2. Cf3 a6 3. Fc4 a5 4. Rf1 Ta6 * 1. Nf3 a6 2. Rg1":         "e4 e5 Nf3 a6 Bc4 a5 Kf1 Ra6 * | Nf3 a6 Rg1 *",
+		"1. a4 b5 2. Axb5 a6 3. Ra2":                                         "a4 b5 axb5 a6 Ra2 *",
+
+		"1. e4 hello":                           `line 1: 1... "hello": not a move`,
 		"\n1. e4 {\n} e5\n2. Ke3 d5 1-0" + next: `line 4: 2. "Ke3": the king can't move to e3 | d4 *`,
 		"1. e4 d5 2. d5" + next:                 `line 1: 2. "d5": no pawn can move to d5 | d4 *`,
 		"1. Nf3 a6 2. d3 a5 3. Nd2":             `line 1: 3. "Nd2": which one: Nbd2 or Nfd2?`,

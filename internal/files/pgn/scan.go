@@ -53,6 +53,15 @@ func (s *scanner) next() token {
 	return token{at: s.at, line: s.line}
 }
 
+// movesEnd reports whether only comments come before the next tag or the end.
+func (s *scanner) movesEnd() bool {
+	for ahead := *s; ; {
+		if kind := ahead.next().kind; kind != comment {
+			return kind == tagPair || kind == endOfText
+		}
+	}
+}
+
 const latin1Space = 0xa0
 
 // blankSize takes for spaces also no-break ones, and the byte order marks that joined files have in their middle.
