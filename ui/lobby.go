@@ -65,8 +65,8 @@ func (l *lobbyScreen) opponents() (rows []opponent, selected int) {
 	}
 	rows = append(rows, opponent{id: "bot", name: "Computer", state: widget.Line{Text: fmt.Sprint("level ", l.level()), Style: widget.Good}, verb: "play", do: l.playBot})
 	if l.filtering() {
-		wanted := protocol.FoldName(strings.TrimSpace(l.question.Text()))
-		rows = slices.DeleteFunc(rows, func(row opponent) bool { return !strings.Contains(protocol.FoldName(row.name), wanted) })
+		wanted := searchable(l.question.Text())
+		rows = slices.DeleteFunc(rows, func(row opponent) bool { return !strings.Contains(searchable(row.name), wanted) })
 	}
 	return rows, max(0, slices.IndexFunc(rows, func(row opponent) bool { return row.id == l.selected }))
 }

@@ -137,7 +137,7 @@ func TestTheLobbyShowsTwelveOpponentsWithRatingAndScore(t *testing.T) {
 }
 
 func TestTypingFindsAnOpponent(t *testing.T) {
-	for script, want := range map[string]string{"/ELI": "Eli", "/zoe\u0308": "Zoë", "/o<down><down><down>": "ivo", "hana": "hana", "/s": "kasimir"} {
+	for script, want := range map[string]string{"/ELI": "Eli", "/zoe\u0308": "Zoë", "zoe": "Zoë", "/o<down><down><down>": "ivo", "hana": "hana", "/s": "kasimir"} {
 		r := newRig(t, 80, 24)
 		r.fillHall()
 		r.keys(script)
