@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -72,7 +71,13 @@ func (a *app) fileToShow(path string) (*ui.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	file := &ui.File{Name: filepath.Base(path), Games: slices.Collect(games)}
+	file := &ui.File{Name: filepath.Base(path)}
+	bar := a.startProgress("Reading games:", 0)
+	for g := range games {
+		file.Games = append(file.Games, g)
+		bar.advance(1)
+	}
+	bar.clear()
 	if only := file.Games[0]; len(file.Games) == 1 && only.Err != nil && only.Plies == 0 {
 		return nil, badInput(fmt.Errorf("%s, %w", path, only.Err))
 	}
