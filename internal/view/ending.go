@@ -74,7 +74,7 @@ var noWinnerInWords = map[protocol.Termination]string{
 	protocol.Abandoned:            "Draw: a player left the game.",
 	protocol.Aborted:              "The game was aborted, with no result.",
 	protocol.Left:                 "Canceled, with no result: a player left.",
-	protocol.OpponentGone:         "Canceled, with no result: the players lost each other.",
+	protocol.OpponentGone:         "Canceled, with no result: a player stopped answering.",
 	protocol.Outage:               "Canceled, with no result: play was not resumed after an outage.",
 	protocol.Disputed:             "Disputed, with no result.",
 }
