@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 
 	"pawnterm/internal/files/pgn"
 	"pawnterm/internal/review"
@@ -11,6 +12,7 @@ import (
 	"pawnterm/protocol"
 	"pawnterm/protocol/board"
 	"pawnterm/protocol/game"
+	"pawnterm/ui/canvas"
 	"pawnterm/ui/theme"
 	"pawnterm/ui/widget"
 )
@@ -170,8 +172,12 @@ func (r *reviewScreen) comment() string {
 	return ""
 }
 
-func (r *reviewScreen) showComment() {
-	r.model.inform(widget.NewCard("Comment", theme.Accent, r.comment()))
+// showComment turns a comment's lines over in pages that fit the default window.
+func (r *reviewScreen) showComment(lines []string) {
+	const pageRows = 20
+	card := widget.NewCard("Comment", theme.Accent, strings.Join(lines[:min(len(lines), pageRows)], " "))
+	r.model.inform(card)
+	card.Buttons = append(card.Buttons, widget.On("c space down pgdown", "more", func() { r.showComment(lines[pageRows:]) }).If(len(lines) > pageRows))
 }
 
 func (r *reviewScreen) buttons() []widget.Button {
@@ -187,7 +193,7 @@ func (r *reviewScreen) buttons() []widget.Button {
 		widget.OnEach("n p", "mistakes", func(which int) { r.jump([...]int{1, -1}[which]) }).If(r.opinion.analyst != nil),
 		widget.On("b enter", "best line", r.tryBestLine).If(r.opinion.analyst != nil),
 		widget.On("t", "try a move", r.beginTrial),
-		widget.On("c", "comment", r.showComment).If(r.comment() != ""),
+		widget.On("c", "comment", func() { r.showComment(canvas.Wrap(r.comment(), helpWidth-4)) }).If(r.comment() != ""),
 		widget.On("g", "graph", func() { r.showTimes = !r.showTimes }).If(r.opinion.analyst != nil && r.timed()),
 	}, r.viewer.buttons(r.signed, true, true)...)
 }

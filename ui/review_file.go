@@ -51,7 +51,7 @@ func (m *model) reviewUnsigned(g *pgn.Game) {
 	shown := reviewed{
 		steps: steps, heading: cmp.Or(tagOf(g, "Event"), "Moves"), finished: !g.MayGoOn(),
 		trust:  widget.Line{Text: "Unsigned: from a PGN file.", Style: widget.Warn},
-		ending: widget.Line{Text: strings.TrimSpace(g.Result.String() + "  " + dateOf(g)), Style: widget.Strong},
+		ending: widget.Line{Text: strings.TrimSpace(strings.Replace(g.Result.String(), "*", "No result", 1) + "  " + dateOf(g)), Style: widget.Strong},
 	}
 	if g.Err != nil {
 		shown.ending = widget.Line{Text: "Read only up to " + protocol.Printable(g.Err.Error(), toastCells), Style: widget.Bad}

@@ -179,6 +179,17 @@ func TestAFileOfSeveralGames(t *testing.T) {
 	}
 }
 
+func TestALongCommentIsReadPageByPage(t *testing.T) {
+	r := fileRig(t, "1. e4 {First. "+strings.Repeat("1... c5 2. O-O-O ", 120)+"Last.} *", &materialCounter{})
+	r.keys("<right>c")
+	r.shows("First.", "c more")
+	r.hides("enlarge")
+	r.keys("c")
+	r.shows("Last.")
+	r.keys("c<home>")
+	r.shows("No result")
+}
+
 func TestTypingAMoveToTryCannotAnswerAChallenge(t *testing.T) {
 	for name, openReview := range map[string]func(*rig){
 		"a stored game":  screens["review"],
