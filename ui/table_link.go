@@ -73,7 +73,7 @@ func (t *tableScreen) drawLink(a canvas.Area) canvas.Area {
 	switch {
 	case t.Spectating:
 		mark = a.Look().Tick
-	case t.Done:
+	case t.Done || t.Solo:
 		return a
 	case t.link.down:
 		mark, style = a.Look().Ring, widget.Warn

@@ -108,9 +108,13 @@ func (h *History) DrawMoves(a canvas.Area, title string, shown int, notes func(p
 		return
 	}
 	list := a.Box(title, theme.Rule)
-	if opening := h.Opening(shown); opening != "" && list.Height() >= 8 {
-		_, list = list.CutTop(list.Sub(0, 0, list.Width(), 2).Paragraph(0, opening, Muted))
-	} else if opening != "" && list.Height() >= 2 {
+	opening := h.Opening(shown)
+	if lines := canvas.Wrap(opening, list.Width()); len(lines) > 1 && list.Height() >= 8 {
+		list.Text(0, 0, lines[0], Muted)
+		_, list = list.CutTop(1)
+		opening = strings.TrimSpace(opening[len(lines[0]):])
+	}
+	if opening != "" && list.Height() >= 2 {
 		list.Text(0, 0, opening, Muted)
 		_, list = list.CutTop(1)
 	}
