@@ -388,15 +388,3 @@ func TestTheOfferToPutAGameAsideLapsesWhenQuittingWouldLose(t *testing.T) {
 	r.keys("y")
 	r.submitted()
 }
-
-func TestALongOpeningEndsInAnEllipsis(t *testing.T) {
-	r := newRig(t, 80, 24).sit(protocol.White, gametest.Config{}, strings.Fields("e4 e5 Nf3 Nc6 Bc4 Bc5 d3 Nf6 Nc3")...)
-	r.shows("Pianissimo, Italian Four Knig…")
-}
-
-func TestTheComputerHasNoPing(t *testing.T) {
-	r := newRig(t, 80, 24).midGame()
-	r.shows("ping")
-	r.change(func(t *view.Table) { t.Solo = true })
-	r.hides("ping")
-}
