@@ -10,6 +10,7 @@ import (
 	stdnet "net"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strings"
 	"time"
 
@@ -34,8 +35,11 @@ func IsWebSocket(peer string) bool {
 	return found && (strings.EqualFold(scheme, "ws") || strings.EqualFold(scheme, "wss"))
 }
 
+// zoneSign finds the % of an IPv6 zone, which a URL writes as %25 and a person does not.
+var zoneSign = regexp.MustCompile(`^(\w+://\[[^]%]*)%(25)?([^]])`)
+
 func parseWebSocket(address string) (*url.URL, error) {
-	parsed, err := url.Parse(strings.TrimSpace(address))
+	parsed, err := url.Parse(zoneSign.ReplaceAllString(strings.TrimSpace(address), "$1%25$3"))
 	if err != nil || parsed.Hostname() == "" {
 		return nil, fmt.Errorf("%q is not a WebSocket address; write it as ws://host:port", address)
 	}

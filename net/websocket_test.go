@@ -153,6 +153,19 @@ func TestEndpointsMeetOverAWebSocket(t *testing.T) {
 	}
 }
 
+func TestAWebSocketAddressTakesAZone(t *testing.T) {
+	for address, want := range map[string]string{
+		"ws://[fe80::2%lan0]:80/a%20b": "[fe80::2%lan0]:80",
+		"ws://[fe80::2%25lan0]:80":     "[fe80::2%lan0]:80",
+		"ws://[fe80::2%25]:80":         "[fe80::2%25]:80",
+		"ws://[fe80::2]:80/%25":        "[fe80::2]:80",
+	} {
+		if parsed, err := parseWebSocket(address); err != nil || parsed.Host != want {
+			t.Errorf("%s gave %v, %v", address, parsed, err)
+		}
+	}
+}
+
 func TestAListenerSignsOnlyForAProvedKey(t *testing.T) {
 	h := hostSockets(t)
 	a := connectApp(t, h)
