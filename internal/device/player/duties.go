@@ -73,6 +73,7 @@ func (p *Player) attend() {
 		return
 	}
 	p.settleLag()
+	p.keepEnding()
 	p.acknowledge()
 	p.dispute()
 	p.playPremove()

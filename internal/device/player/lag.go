@@ -11,8 +11,12 @@ import (
 
 // The lag account decides whether delay is bearable or a question for the user.
 
-// hiccup is how late a step may be before the device counts as having been stopped.
-const hiccup clocks.Millis = 250
+const (
+	// hiccup is how late a step may be before the device counts as having been stopped.
+	hiccup clocks.Millis = 250
+	// catchUp is how long the records that a break has held up get to arrive together.
+	catchUp clocks.Millis = 100
+)
 
 func (p *Player) lagRules() clocks.LagRules {
 	quotaGain := clocks.Millis(clocks.GainFor(p.terms.Time.Initial, p.terms.Time.Increment))
@@ -60,7 +64,8 @@ func (p *Player) moveUnacknowledged() bool {
 // reads the question, that keeps our clock from starting. After an END that
 // stops short of the last move, it keeps a late ACK from suspending the result.
 func (p *Player) withholds() bool {
-	return p.moveUnacknowledged() && (p.overdrawn() || p.state.EndStands[p.Side])
+	return p.moveUnacknowledged() && (p.overdrawn() || p.state.EndStands[p.Side]) ||
+		p.state.Phase == game.Running && !p.due(p.catchUpBy)
 }
 
 func (p *Player) asksAboutSuspension() bool {
@@ -80,6 +85,37 @@ func (p *Player) resumeUnasked() {
 	} else {
 		p.sign(protocol.OpResume)
 	}
+}
+
+// keepEnding keeps the late ACK that follows a break from taking back an ending
+// of the opponent's. Its suspension would void a resignation that is right
+// behind, and hold back a mate whose signer may not be there to resume. This
+// device would have gone on unasked, so it gives up nothing.
+func (p *Player) keepEnding() {
+	if p.seen == p.held(p.opponent) || !p.peerClocks() || p.withholds() || !p.afterBreak() {
+		return
+	}
+	switch s := &p.state; {
+	case s.Phase == game.Running && !p.withheld && p.ackSuspends():
+		p.catchUpBy = p.now + catchUp
+	case s.Phase == game.Ended && s.EndedBy.Signer == p.opponent && s.EndedBy.Seq > p.seen:
+		if p.withheld = true; p.ackSuspends() && p.monitor.Proof() == nil {
+			p.end()
+		}
+	}
+}
+
+// afterBreak reports whether the links or this device have just been down. A
+// new link counts as responsive, but brings its records before any ping.
+func (p *Player) afterBreak() bool {
+	return !p.Responsive() || p.now-p.lastPinged > 3*p.terms.Profile.PingInterval || p.now < p.awake+wakeGrace
+}
+
+func (p *Player) ackSuspends() bool {
+	ack := p.draft(protocol.OpAck, nil)
+	ack.Seen = p.held(p.opponent)
+	after, _ := p.game.Try(ack)
+	return after.Phase == game.Suspended
 }
 
 // awaitAnswer ends the game if the user leaves the question about a move unanswered.

@@ -46,8 +46,9 @@ type Player struct {
 	lastNonAck protocol.Seq // of ours
 	lastHeard  clocks.Millis
 	lastPinged clocks.Millis
-	settled    game.Ref // the turn at which the lag account was last settled
-	withheld   bool     // ACKs have waited, so that one must now cover them all
+	settled    game.Ref      // the turn at which the lag account was last settled
+	withheld   bool          // ACKs have waited, so that one must now cover them all
+	catchUpBy  clocks.Millis // a late ACK waits until then for the records behind
 
 	links     []*link
 	monitor   *clocks.Monitor

@@ -136,8 +136,8 @@ func claimAfterEnd(s *stage) string {
 func withheldAck(s *stage, side protocol.Side, overdraft clocks.Millis) string {
 	s.begin(setup{side: side, time: shortGame(10 * second), think: 100})
 	s.play(1 - int(side))
-	s.say("%s acknowledges each move 25 ms late, which is within J.", s.cheat())
-	s.lies.Stall = 25
+	s.say("%s acknowledges each move 80 ms late, which the pause budget covers.", s.cheat())
+	s.lies.Stall = 80
 	s.play(s.profile().SampleWindow - 1)
 	s.handOver()
 	s.lab.act(view.OfferDraw)

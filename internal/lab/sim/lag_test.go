@@ -230,3 +230,56 @@ func TestAnOutageDoesNotShortenTheTimeToAnswer(t *testing.T) {
 	}
 	s.wantClosed(protocol.OpponentGone)
 }
+
+// The ACK of a player who was away is late, and the suspension that it causes needs both to resume.
+func TestAnEndingStandsWhenItsVictimReturnsAfterItsSignerHasGone(t *testing.T) {
+	for name, c := range map[string]struct {
+		lines  []string
+		want   protocol.Termination
+		quitIn time.Duration
+	}{
+		"mate":                 {[]string{"Qh4"}, protocol.Checkmate, time.Minute},
+		"mate, and no END":     {[]string{"Qh4"}, protocol.Checkmate, 10 * time.Second},
+		"a move, then resigns": {[]string{"a6", "/resign"}, protocol.Resignation, time.Minute},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newScene(t, blitz, protocol.Hybrid)
+			s.plays("f3 e5 g4")
+			s.ada.Crash()
+			for _, line := range c.lines {
+				s.types(s.bo, line)
+			}
+			s.pass(c.quitIn)
+			s.bo.Crash()
+			s.resume(s.ada)
+			s.await("the end", 2*time.Minute, func() bool { return s.ada.Table().Done })
+			if here, there := s.ada.Table().State.Outcome, s.ruling().Outcome; here.Termination != c.want || there != here {
+				t.Fatalf("ada has %s and the arbiter %s, want %s", here.Termination, there.Termination, c.want)
+			}
+		})
+	}
+}
+
+// White's ACK sorts before a resignation of Black's that it has not seen.
+func TestAResignationBehindALateRecordStands(t *testing.T) {
+	for _, first := range []string{"a6", "/draw"} {
+		for _, absence := range []string{"crash", "stall", "outage"} {
+			s := newScene(t, blitz, protocol.Offline)
+			s.plays("f3 e5 g4")
+			switch absence {
+			case "crash":
+				s.ada.Crash()
+			case "stall":
+				s.ada.Stall(8 * time.Second)
+			default:
+				toggle(s.World, &s.ada.Net.Down, 8*time.Second)
+			}
+			s.types(s.bo, first)
+			s.types(s.bo, "/resign")
+			if s.pass(8 * time.Second); absence == "crash" {
+				s.resume(s.ada)
+			}
+			s.wantClosed(protocol.Resignation)
+		}
+	}
+}
