@@ -130,7 +130,7 @@ func (p *parser) readGame() *Game {
 	if p.nesting > 0 {
 		p.fail(p.openedAt, errors.New("this variation is never closed"))
 	}
-	if result, ok := results[p.game.Tag("Result")]; ok && result != protocol.NoResult {
+	if result, ok := results[strings.ReplaceAll(p.game.Tag("Result"), " ", "")]; ok && result != protocol.NoResult {
 		p.game.Result = result
 	}
 	p.game.text = p.text[start.at:p.at]

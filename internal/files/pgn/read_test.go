@@ -81,6 +81,9 @@ func TestRead(t *testing.T) {
 		`[FEN "4k3/8/8/8/8/8/8/4K2R w K - bm O-O; id 1;"] 1. O-O`:            "O-O *",
 		"1. e4 d5 2. c4 e6 3. Cc3 Cf6 4. Cxd5":                               "e4 d5 c4 e6 Nc3 Nf6 Nxd5 *",
 		"1. e4 e5 2. Cf3 a6 3. Fc4 a5 4. Rf1 Ta6 * 1. Nf3 a6 2. Rg1":         "e4 e5 Nf3 a6 Bc4 a5 Kf1 Ra6 * | Nf3 a6 Rg1 *",
+		"1. e4 1 - 0\n\n1. d4 0 - 1\n\n1. c4 1/2 - 1/2":                      "e4 1-0 | d4 0-1 | c4 1/2-1/2",
+		`[Result "0 - 1"] 1. e4`:                                             "e4 0-1",
+		"1. f3 e5 2. g4 Qh4#0-1\n\n1. e4 d5 2. Bb5+1-0":                      "f3 e5 g4 Qh4# 0-1 | e4 d5 Bb5+ 1-0",
 		"1. a4 b5 2. Axb5 a6 3. Ra2":                                         "a4 b5 axb5 a6 Ra2 *",
 
 		"1. e4 hello":                           `line 1: 1... "hello": not a move`,

@@ -97,6 +97,9 @@ func (t *token) scan(rest string) int {
 		t.kind = closing
 	case c == '*':
 		t.kind, t.text = word, "*"
+	case c <= '1' && (strings.HasPrefix(rest, "1 - 0") || strings.HasPrefix(rest, "0 - 1")):
+		t.kind, t.text = word, rest[:1]+"-"+rest[4:5]
+		return len("1 - 0")
 	case c != '}' && c != ']' && c != ',':
 		size := 1
 		for size < len(rest) && !endsWord(rest[size-1], rest[size:]) {
@@ -112,6 +115,8 @@ func endsWord(last byte, rest string) bool {
 	switch rest[0] {
 	case '{', '}', '(', ')', '[', ']', ';', '$', '*', ',':
 		return true
+	case '0', '1': // a result right behind the last move
+		return last == '#' || last == '+'
 	case latin1Space: // or a part of a character in UTF-8
 		return last < utf8.RuneSelf
 	}
