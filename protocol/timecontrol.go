@@ -87,8 +87,9 @@ func splitTimeControl(text string) (initial, increment string) {
 
 // spanWords rewrites a span for time.ParseDuration. Longer words come first.
 var spanWords = strings.NewReplacer(
-	"hours", "h", "hour", "h", "hrs", "h", "hr", "h", "minutes", "m", "minute", "m", "mins", "m", "min", "m", "'", "m",
-	"seconds", "s", "second", "s", "secs", "s", "sec", "s", `"`, "s", ",", ".", "½", ".5", "¼", ".25", "¾", ".75",
+	"hours", "h", "hour", "h", "hrs", "h", "hr", "h", "minutes", "m", "minute", "m", "mins", "m", "min.", "m", "min", "m",
+	"seconds", "s", "second", "s", "secs", "s", "sec.", "s", "sec", "s", "sek.", "s", "sek", "s",
+	"'", "m", "’", "m", "′", "m", `"`, "s", "”", "s", "″", "s", ",", ".", "½", ".5", "¼", ".25", "¾", ".75",
 )
 
 func parseSpan(text, unit string) (clocks.Millis, bool) {
@@ -98,11 +99,14 @@ func parseSpan(text, unit string) (clocks.Millis, bool) {
 	}
 	text = strings.Join(words, " ")
 	text = spanWords.Replace(cmp.Or(map[string]string{"1/2": "½", "1/4": "¼", "3/4": "¾"}[text], text))
+	lastUnit := strings.LastIndexAny(text, "hm")
 	switch parts := strings.Split(text, ":"); {
 	case len(parts) == 2 && isSexagesimal(parts[1]):
 		text = parts[0] + "m" + parts[1] + "s"
 	case len(parts) == 3 && isSexagesimal(parts[1]) && isSexagesimal(parts[2]):
 		text = parts[0] + "h" + parts[1] + "m" + parts[2] + "s"
+	case lastUnit > 0 && isSexagesimal(text[lastUnit+1:]): // "1h30"
+		text += map[byte]string{'h': "m", 'm': "s"}[text[lastUnit]]
 	case strings.Trim(text, "0123456789.") == "":
 		text += unit
 	}
