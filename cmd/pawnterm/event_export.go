@@ -78,7 +78,7 @@ func checkExportFolder(dir string, e *event.Event) error {
 			ours++
 		}
 	}
-	if len(old) > 0 && (ours == 0 || bytes.Count(old, []byte("[Event ")) > ours) {
+	if len(old) > 0 && (ours == 0 || bytes.Count(old, []byte(`[Event "`)) > ours) {
 		return withHint(fmt.Errorf("%s holds a games.pgn that is not this event's", dir), "Name another folder.")
 	}
 	return os.MkdirAll(dir, 0o750)

@@ -131,7 +131,7 @@ func TestEventInSentencesWithAPauseATakeoverAndARename(t *testing.T) {
 	t.Parallel()
 	h := newEventHall(t, "ada", "bo")
 	h.homes["ada"].play("--event").wantExit(1, "no event")
-	h.organise("create", "Lunch", "--format", "arena", "--minutes", "5", "--time", "3+2", "--rated")
+	h.organise("create", "[Event Lunch", "--format", "arena", "--minutes", "5", "--time", "3+2", "--rated")
 	h.enter(nil, "ada")
 	ada := h.homes["ada"].start("play", "--event", "--plain")
 	ada.hear("Waiting for the organiser to start")
@@ -160,6 +160,9 @@ func TestEventInSentencesWithAPauseATakeoverAndARename(t *testing.T) {
 	ada.hear("Bodil wins the event")
 	ada.wantExit(0)
 	bo.wantExit(0)
+	folder := t.TempDir()
+	h.organise("export", folder)
+	h.organise("export", folder) // the event's name is no second game
 	if best := h.listing("arbiter", "accounts")[0]; best.Name != "Bodil" || best.Wins != 1 || h.standingOf("Bodil").Points != 1 {
 		t.Errorf("%+v, %+v", best, h.standings())
 	}
