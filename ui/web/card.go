@@ -108,6 +108,8 @@ func (s scene) card() *card {
 		return c
 	case s.Trouble != "":
 		return newCard("The game waits", bad, s.Trouble)
+	case t.Link.Arbitration == view.ArbiterAwaitsOpponent:
+		return newCard("Arbiter", warn, t.Link.Arbitration.Describe(t.Opponent(), 0)).with(s.act("Quit", "lobby"))
 	case t.Link.Arbitration > view.WitnessLost:
 		return newCard("Arbiter", warn, t.Link.Arbitration.Describe(t.Opponent(), max(0, t.Link.VerdictAt-s.now)), patience)
 	case patience != "" && (state.Position.Ply() > 0 || t.Link.Measured): // a game begins before its first pong

@@ -104,6 +104,8 @@ func (r *request) command(s *view.Snapshot) (view.Command, error) {
 		return nil, errUnknown
 	case s.Table == nil || s.Table.Genesis.ID != r.Game:
 		return nil, errOtherGame
+	case r.Do == "lobby" && s.Table.CanPutAside: // the phone then connects again, to a session that begins in the lobby
+		return view.Quit{}, nil
 	case known:
 		return command, nil
 	}

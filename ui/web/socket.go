@@ -39,7 +39,6 @@ const (
 	errGarbled view.GuestRefusal = "The arbiter could not read this page's message. Please reload the page."
 	errTooLong view.GuestRefusal = "That message was too long, so the connection was closed. Do come back."
 	errFault   view.GuestRefusal = "Something went wrong at the arbiter. Your seat is kept."
-	errClosed  view.GuestRefusal = "Your session has ended."
 )
 
 // greeting is a phone's first message: its token, or what a new guest gives.
@@ -122,7 +121,7 @@ func (p *phone) attend(ctx context.Context, log *slog.Logger) {
 	select {
 	case why = <-ended:
 	case <-p.visit.Done():
-		why = cmp.Or[error](p.visit.Err(), errClosed)
+		why = cmp.Or(p.visit.Err(), errLost)
 	}
 	p.visit.Leave()
 	p.sayFarewell(ctx, why)
@@ -194,7 +193,7 @@ func (p *phone) listen(ctx context.Context) error {
 			return view.ErrGuestFlood
 		}
 		if !p.visit.Input(size) {
-			return cmp.Or[error](p.visit.Err(), errClosed)
+			return cmp.Or(p.visit.Err(), errLost)
 		}
 		select {
 		case p.answers <- p.carryOut(ctx, r):

@@ -3,6 +3,8 @@ package guest
 import (
 	"context"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -94,11 +96,17 @@ func (s *seat) open(ctx context.Context) {
 	if err == nil {
 		s.full.Store(s.host.folders.isFull(s.id))
 		s.session.Observe(s.publish)
-		// With nothing to resume, or a game that can't be, the guest starts in the lobby.
-		_ = s.session.Start(session.Goal{Resume: &session.Resume{}})
+		var goal session.Goal
+		if os.Remove(s.quitMark()) != nil {
+			goal.Resume = &session.Resume{}
+		}
+		_ = s.session.Start(goal) // with nothing to resume, or a game that can't be, the guest starts in the lobby
 	}
 	s.failure = err
 }
+
+// quitMark is a file that says that the guest has quit, and so is not to be put back into its game.
+func (s *seat) quitMark() string { return filepath.Join(s.host.folders.path(s.id), "quit") }
 
 func (s *seat) close() {
 	s.end(ErrBroken) // unless it has ended for a better reason
@@ -118,7 +126,7 @@ func (s *seat) attend(ctx context.Context) error {
 		case <-check:
 		case <-s.session.Done():
 			if s.hasQuit.Load() {
-				return nil
+				return s.host.forGuest(os.WriteFile(s.quitMark(), nil, 0o600))
 			}
 			return s.whyStopped()
 		case <-ctx.Done():

@@ -114,7 +114,7 @@ func (n *Node) attendEvent() {
 		n.attendEventBoard()
 	}
 	s := n.table
-	t.entry.Busy = t.entry.Event != 0 && n.playing() && !n.isSolo(s) && !s.view.State.EndStands[s.side] && !t.board.isFor(s)
+	t.entry.Busy = t.entry.Event != 0 && n.playing() && !n.isSolo(s) && !s.view.State.EndStands[s.side] && !t.board.isFor(s) && !s.awaitsOpponent()
 	if t.entry != t.sent {
 		n.cfg.ToEvent(t.entry)
 		t.entry.PutAside = protocol.GameID{}

@@ -61,6 +61,9 @@ func (n *Node) attendEventBoard() {
 	if s := b.seat; s != nil && (!b.isFor(s) || !t.pairingIsOpen()) {
 		n.dropSettledGame(s)
 	}
+	if s := n.table; n.playing() && t.pairingIsOpen() && s.ticket != b.ticket && s.awaitsOpponent() {
+		n.putAside(s)
+	}
 	if o := n.challenges.outgoing; o != nil && o.ticket != 0 && (o.ticket != b.ticket || !t.awaitsGame() || n.due(b.lastAttempt+attemptLasts)) {
 		n.challenges.withdraw()
 	}
@@ -135,11 +138,21 @@ func (n *Node) dropSettledGame(s *seat) {
 	if b.settledAt == 0 {
 		b.settledAt = n.now
 	}
-	if !n.due(b.settledAt+verdictWait) || s.outbox.trouble != nil || n.ask(s, player.Acted{Action: view.Abort}) == nil {
-		return
+	if n.due(b.settledAt+verdictWait) && s.outbox.trouble == nil && n.ask(s, player.Acted{Action: view.Abort}) != nil {
+		n.putAside(s)
 	}
+}
+
+// awaitsOpponent reports whether the game stands still since an outage, so that it can give way at no cost.
+func (s *seat) awaitsOpponent() bool {
+	return s.view.Link.Arbitration == view.ArbiterAwaitsOpponent && s.view.CanPutAside && s.outbox.trouble == nil
+}
+
+func (n *Node) putAside(s *seat) {
 	n.dropSeat(s, "the game is put aside")
-	b.seat, n.entrant.entry.PutAside = nil, s.id
+	if n.entrant.entry.PutAside = s.id; n.entrant.board.seat == s {
+		n.entrant.board.seat = nil
+	}
 	if n.table == s {
 		n.table = nil
 		n.listUnfinished()

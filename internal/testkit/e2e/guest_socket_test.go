@@ -138,14 +138,19 @@ func (s *phoneSocket) playAgainst(black *phoneSocket, name string) (game string)
 			s.send(phoneMessage{"do": "challenge", "peer": peer.Key, "time": "15+10", "color": "white"})
 		}
 	}
-	black.until("challenges you")
+	black.accept()
+	return s.game()
+}
+
+func (s *phoneSocket) accept() {
+	s.hall.Helper()
+	s.until("challenges you")
 	var question struct {
 		Buttons [2]struct{ Request phoneMessage }
 	}
-	s.hall.must(json.Unmarshal(black.parts["question"], &question))
-	black.send(question.Buttons[1].Request)
-	black.game()
-	return s.game()
+	s.hall.must(json.Unmarshal(s.parts["question"], &question))
+	s.send(question.Buttons[1].Request)
+	s.game()
 }
 
 func TestPhoneSocketChecksItsOrigin(t *testing.T) {
