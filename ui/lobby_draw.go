@@ -103,6 +103,9 @@ func (l *lobbyScreen) drawHeading(a canvas.Area, wordmark int, banner widget.Sca
 	}
 	if s.Rating.Value != 0 {
 		name += " " + describeRating(s.Rating)
+		if s.RatingMove != 0 {
+			name += fmt.Sprintf(" (%+d)", s.RatingMove)
+		}
 	}
 	part = a.Row(0).Centre(canvas.Width(name+where), 1)
 	part.Text(part.Text(0, 0, name, widget.Strong), 0, where, widget.Muted)

@@ -21,6 +21,7 @@ type Snapshot struct {
 	ArbiterUp  bool   // and that arbiter answers now
 	Public     bool   // others may watch our next games, if the opponent agrees
 	Rating     Rating // ours
+	RatingMove int    // by how much it last changed in this run, or 0
 	Peers      []Peer // sorted by name
 	Unfinished []Unfinished
 	Incoming   []Challenge // oldest first

@@ -134,6 +134,9 @@ func (n *Node) searches() (open []*search) {
 }
 
 func (e Ratings) apply(n *Node) {
+	if before, after := n.peers.ratings[n.cfg.Cert.Device].Value, e[n.cfg.Cert.Device].Value; before != 0 && after != before {
+		n.peers.ownChange = after - before
+	}
 	n.peers.ratings, n.peers.stale = e, true
 }
 

@@ -16,6 +16,7 @@ type peerList struct {
 	store     Store
 	sightings [2][]net.Sighting // by Source
 	ratings   Ratings
+	ownChange int // the last change of our own rating
 	scores    store.Scores
 	known     map[string]keys.Public // nil until it is needed, and again after a game
 	knownErr  error

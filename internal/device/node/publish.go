@@ -22,7 +22,8 @@ func (n *Node) snapshot() *view.Snapshot {
 		Me:   view.Identity{Name: printableName(n.cfg.Cert.User), Key: n.cfg.Cert.Device},
 		Addr: n.cfg.Addr, Reachable: n.cfg.Reachable, WebSocket: n.cfg.WebSocket, LANHint: n.peers.hint,
 		Discovery: n.cfg.Discovery, Joined: n.cfg.Joined, ArbiterUp: n.arbiterUp, Public: n.cfg.Public,
-		Rating: view.Rating(n.peers.ratings[n.cfg.Cert.Device]), Peers: n.peers.listed, Unfinished: n.unfinished, Finished: n.finished, Notices: n.notices,
+		Rating: view.Rating(n.peers.ratings[n.cfg.Cert.Device]), RatingMove: n.peers.ownChange,
+		Peers: n.peers.listed, Unfinished: n.unfinished, Finished: n.finished, Notices: n.notices,
 		Faults: n.faults.shown,
 		Event:  n.entrant.shown,
 	}

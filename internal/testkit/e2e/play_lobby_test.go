@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"strings"
 	"testing"
 
 	"pawnterm/internal/config"
@@ -43,4 +44,22 @@ func TestPlayWithNoPeerKeepsItsMode(t *testing.T) {
 	challenger.WaitFor("1500")
 	challenger.Type("/bo\r")
 	challenged.WaitFor("ada challenges you", "hybrid")
+}
+
+func TestTheResultCardAndTheLobbyShowARatingsChange(t *testing.T) {
+	t.Parallel()
+	arbiter, ada, bo := hallServe(hallLocal(t)), hallLocal(t), hallLocal(t)
+	ada.output("join", arbiter.process.Identity.Address, "--name", "ada")
+	bo.output("join", arbiter.process.Identity.Address, "--name", "bo")
+	screens := []*ptytest.Session{ada.openScreen("play", "--rated", "--color", "white"), bo.openScreen("play", "--accept")}
+	white := screens[0]
+	white.WaitFor("ada 1500? at", "bo")
+	white.Type("/bo\r")
+	for ply, move := range []string{"f3", "e5", "g4", "Qh4"} {
+		screens[ply%2].Wait("its turn", func(s ptytest.Screen) bool { return strings.HasPrefix(s.Title(), "Your turn") })
+		screens[ply%2].Type(move + ptytest.Enter)
+	}
+	white.WaitFor("Your rating: 1338? (-162)")
+	white.Type(ptytest.Escape)
+	white.WaitFor("ada 1338? (-162) at")
 }
