@@ -48,32 +48,27 @@ func (m *model) incomingDialog(c *view.Challenge) *dialog {
 	accept, decline := m.submitting(view.AcceptChallenge{ID: c.ID}), m.submitting(view.DeclineChallenge{ID: c.ID})
 	headline, keys := c.Peer.Name+" challenges you.", safeYesKeys
 	if c.Stage == view.Starting {
-		return challengeDetails(c, "Challenge", c.Progress(), false, widget.On(escapeKeys, "cancel", decline))
+		return m.challengeDetails(c, "Challenge", c.Progress(), false, widget.On(escapeKeys, "cancel", decline))
 	}
 	if c.Crossed {
 		headline = c.Peer.Name + " challenged you at the same time, on these terms."
 	}
-	warning := m.snapshot.Event.ChallengeWarning()
-	if c.NeedsReading() || warning != "" || c.Crossed { // the Enter that sent ours may come twice
+	if c.NeedsReading() || m.snapshot.Event.ChallengeWarning() != "" || c.Crossed { // the Enter that sent ours may come twice
 		keys = yesKeys
 	}
-	d := challengeDetails(c, "Challenge", headline, false, widget.On(keys, "accept", accept), widget.On(noKeys, "decline", decline))
-	if warning != "" {
-		d.Lines = slices.Insert(d.Lines, 1, widget.Line{Text: warning, Style: widget.Warn})
-	}
-	return d
+	return m.challengeDetails(c, "Challenge", headline, false, widget.On(keys, "accept", accept), widget.On(noKeys, "decline", decline))
 }
 
 func (m *model) outgoingDialog(c *view.Challenge) *dialog {
 	trust := widget.On(yesKeys, "trust the new key", m.submitting(view.AcceptChallenge{ID: c.ID})).If(c.Stage == view.Confirming)
-	return challengeDetails(c, "Your challenge", c.Progress(), true, trust, widget.On(escapeKeys, "withdraw", m.submitting(view.DeclineChallenge{ID: c.ID})))
+	return m.challengeDetails(c, "Your challenge", c.Progress(), true, trust, widget.On(escapeKeys, "withdraw", m.submitting(view.DeclineChallenge{ID: c.ID})))
 }
 
 // mostListed is how many differences get a row each, and still fit 24 rows.
 const mostListed = 8
 
-func challengeDetails(c *view.Challenge, title, headline string, ours bool, buttons ...widget.Button) *dialog {
-	card := widget.NewCard(title, theme.Accent, "", buttons...).Add(headline, widget.Strong)
+func (m *model) challengeDetails(c *view.Challenge, title, headline string, ours bool, buttons ...widget.Button) *dialog {
+	card := widget.NewCard(title, theme.Accent, "", buttons...).Add(headline, widget.Strong).Add(m.snapshot.Event.ChallengeWarning(), widget.Warn)
 	add := func(lines ...widget.Line) { card.Lines = append(card.Lines, lines...) }
 	if c.Trust == view.TrustChanged {
 		card.Tone = theme.Bad

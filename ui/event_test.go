@@ -80,7 +80,11 @@ func TestAnotherGameDuringAnEventSaysWhatItMayCost(t *testing.T) {
 	r.keys("y")
 	r.submitted(view.AcceptChallenge{ID: 1})
 
-	r.state.Incoming = nil
+	r.state.Incoming, r.state.Outgoing = nil, &r.state.Incoming[0]
+	r.publish()
+	r.shows("Your challenge", "forfeit")
+
+	r.state.Outgoing = nil
 	r.sit(protocol.White, gametest.Config{})
 	r.hides("forfeit")
 	r.changeEvent(func(e *view.Event) {

@@ -28,6 +28,7 @@ func (n *narrator) challenges(changes *view.Changes) {
 		e := describe("challenge_sent", *c, "", "")
 		e.spoken = "You challenged " + c.Peer.Name + ". Waiting for the answer."
 		n.emit(e)
+		n.notice(n.last.Event.ChallengeWarning())
 	}
 }
 

@@ -125,6 +125,7 @@ func TestAnotherGameDuringAnEventSaysWhatItMayCost(t *testing.T) {
 		want     []string
 	}{
 		"challenged":              {view.Snapshot{Event: &entered, Incoming: incoming}, []string{challenged}},
+		"challenging":             {view.Snapshot{Event: &entered, Outgoing: &incoming[0]}, []string{challenged}},
 		"challenged while paused": {view.Snapshot{Event: &paused, Incoming: incoming}, nil},
 		"challenged, no event":    {view.Snapshot{Incoming: incoming}, nil},
 		"paired in a game":        {view.Snapshot{Event: &waiting, Table: table}, []string{paired}},
