@@ -157,3 +157,14 @@ func FoldName(name string) string {
 	}, name)
 	return strings.ToLower(norm.NFKC.String(strings.TrimSpace(name)))
 }
+
+// WithoutAccents is for a search, since the searcher's keyboard may lack them.
+func WithoutAccents(text string) string {
+	const firstAccent, lastAccent = '\u0300', '\u036f' // other marks are the vowels of other scripts
+	return strings.Map(func(r rune) rune {
+		if r >= firstAccent && r <= lastAccent {
+			return -1
+		}
+		return r
+	}, norm.NFD.String(text))
+}

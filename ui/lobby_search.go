@@ -8,7 +8,6 @@ import (
 
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
-	"golang.org/x/text/unicode/norm"
 
 	"pawnterm/internal/view"
 	"pawnterm/protocol"
@@ -57,16 +56,7 @@ func letterOf(msg tea.Msg) (widget.Key, bool) {
 	return widget.KeysOf(press)[0], strings.ContainsFunc(press.Text, unicode.IsLetter)
 }
 
-// searchable is a name without the accents that the searcher's keyboard may lack.
-func searchable(name string) string {
-	const firstAccent, lastAccent = '\u0300', '\u036f' // other marks are the vowels of other scripts
-	return strings.Map(func(r rune) rune {
-		if r >= firstAccent && r <= lastAccent {
-			return -1
-		}
-		return r
-	}, norm.NFD.String(protocol.FoldName(name)))
-}
+func searchable(name string) string { return protocol.WithoutAccents(protocol.FoldName(name)) }
 
 // beginsName reports whether a word in some player's name begins with text.
 func (l *lobbyScreen) beginsName(text string) bool {

@@ -82,10 +82,14 @@ func (g *searched) hasWord(word string) bool {
 	if has, isResult := g.hasResult(word); isResult {
 		return has || g.hasOpponent(word, equal)
 	}
-	return g.hasOpponent(word, strings.Contains) || strings.Contains(fold(g.opening), word)
+	return g.hasOpponent(word, contains) || contains(fold(g.opening), word)
 }
 
 func equal(a, b string) bool { return a == b }
+
+func contains(text, part string) bool {
+	return strings.Contains(protocol.WithoutAccents(text), protocol.WithoutAccents(part))
+}
 
 // Search lists up to limit of the games that f picks, newest first, after skipping
 // some. It also says how many f picks in all.
@@ -114,7 +118,7 @@ func (s *Store) Search(f Filter, skip, limit int) (page []Listed, total int, err
 }
 
 func (f Filter) pick(games []searched) (numbers []db.GameNumber) {
-	named, words := strings.Contains, strings.Fields(f.Text)
+	named, words := contains, strings.Fields(f.Text)
 	if f.Opponent != "" && slices.ContainsFunc(games, func(g searched) bool { return g.hasOpponent(f.Opponent, equal) }) {
 		named = equal
 	}
@@ -122,7 +126,7 @@ func (f Filter) pick(games []searched) (numbers []db.GameNumber) {
 		if has, isResult := g.hasResult(f.Result); isResult && !has {
 			continue
 		}
-		if g.hasOpponent(f.Opponent, named) && (f.Opening == "" || strings.Contains(fold(g.opening), f.Opening)) &&
+		if g.hasOpponent(f.Opponent, named) && (f.Opening == "" || contains(fold(g.opening), f.Opening)) &&
 			!slices.ContainsFunc(words, func(word string) bool { return !g.hasWord(word) }) {
 			numbers = append(numbers, g.number)
 		}

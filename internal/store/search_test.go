@@ -49,6 +49,8 @@ func TestSearch(t *testing.T) {
 		{Opponent: "b"}:                 "ada bo",
 		{Opponent: "ada"}:               "cy",
 		{Opponent: "zoe\u0308"}:         "ZOË 100%",
+		{Opponent: "zoe"}:               "ZOË 100%",
+		{Text: "zoe"}:                   "ZOË 100%",
 		{Opponent: "%"}:                 "ZOË 100%",
 		{Result: "Won"}:                 "bo",
 		{Result: "1-0"}:                 "cy ada bo",
