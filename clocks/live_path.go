@@ -77,6 +77,11 @@ func (m *Monitor) Pinged(p *Path, theirs, now Millis) {
 	m.sawStamp(theirs, now)
 }
 
+// Answered reports whether a pong could answer a ping on this link, however old. It holds until the ids wrap.
+func (p *Path) Answered(pong Pong) bool {
+	return 0 < pong.ID && pong.ID <= p.nextID && pong.Sent >= pong.Received
+}
+
 // Ponged checks the answer to a ping. One that matches no ping is ignored.
 func (m *Monitor) Ponged(p *Path, pong Pong, now Millis) {
 	ping := &p.probes[pong.ID%maxProbes]

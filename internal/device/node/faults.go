@@ -123,7 +123,7 @@ type pongWait struct {
 
 // owesPong is false wherever an honest peer may hold its pongs back, or our pings may not have left.
 func (l *link) owesPong() bool {
-	if !l.inGame() || l.seat.pongsSettled || l.seat.view.Done || l.seat.outbox.trouble != nil {
+	if !l.inGame() || l.seat.noPongTold || l.seat.player.EverPonged() || l.seat.view.Done || l.seat.outbox.trouble != nil {
 		return false
 	}
 	state := &l.seat.view.State
@@ -151,7 +151,7 @@ func (n *Node) awaitPong(l *link) {
 
 func (n *Node) missedPong(l *link) {
 	if w := l.pongWait; l.owesPong() && w.asked && w.since >= n.awake && n.now >= w.since+pongPatience {
-		l.seat.pongsSettled = true
+		l.seat.noPongTold = true
 		n.fault(l, view.NoPong())
 	}
 }

@@ -100,7 +100,6 @@ func (n *Node) request(l *link, frame protocol.Frame) {
 func (n *Node) gameFrame(l *link, frame protocol.Frame) {
 	switch {
 	case l.inGame():
-		l.seat.pongsSettled = l.seat.pongsSettled || frame.Type() == protocol.TypePong
 		if w := &l.pongWait; w.asked && w.heard == 0 {
 			w.heard = n.now
 		}

@@ -28,8 +28,8 @@ type seat struct {
 	outbox   outbox
 	released bool
 	counted  bool
-	// pongsSettled says that a PONG has come, or that their lack has been reported.
-	pongsSettled bool
+	// noPongTold says that the lack of any PONG has been reported.
+	noPongTold bool
 
 	ratings    *view.RatingChange
 	dials      dials

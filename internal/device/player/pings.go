@@ -68,9 +68,14 @@ func (p *Player) pinged(l *link, ping protocol.PingFrame) {
 }
 
 func (p *Player) ponged(l *link, pong protocol.PongFrame) {
-	p.monitor.Ponged(l.path, clocks.Pong{ID: clocks.PingID(pong.ID), Received: pong.Received, Sent: pong.Sent}, p.now)
+	answer := clocks.Pong{ID: clocks.PingID(pong.ID), Received: pong.Received, Sent: pong.Sent}
+	p.everPonged = p.everPonged || l.path.Answered(answer)
+	p.monitor.Ponged(l.path, answer, p.now)
 	p.lastHeard = max(p.lastHeard, l.path.LastPong())
 	if !p.stage.responsive {
 		p.out.Changed = p.stage.noteLink(p)
 	}
 }
+
+// EverPonged reports whether the opponent has answered any ping of this process.
+func (p *Player) EverPonged() bool { return p.everPonged }

@@ -50,12 +50,13 @@ type Player struct {
 	withheld   bool          // ACKs have waited, so that one must now cover them all
 	catchUpBy  clocks.Millis // a late ACK waits until then for the records behind
 
-	links     []*link
-	monitor   *clocks.Monitor
-	nextPing  clocks.Millis
-	slowWrite clocks.Millis
-	chatter   Bucket
-	diagnoses Bucket
+	links      []*link
+	monitor    *clocks.Monitor
+	nextPing   clocks.Millis
+	everPonged bool
+	slowWrite  clocks.Millis
+	chatter    Bucket
+	diagnoses  Bucket
 
 	stage     stage
 	premove   premove
@@ -89,11 +90,7 @@ func New(g *game.Game, cfg Config, memo Memo, now Instant) *Player {
 		// Our clock may have jumped, so what we knew of theirs proves nothing.
 		p.memo.Least = clocks.Bound{}
 	}
-	profile := &p.terms.Profile
-	p.monitor = clocks.NewMonitor(clocks.LiveRules{
-		JMin: profile.JMin, JRTTMult: profile.JRTTMult, SampleWindow: profile.SampleWindow,
-		PingInterval: profile.PingInterval, Tolerance: profile.RateTolerance,
-	}, p.memo.Least)
+	p.monitor = clocks.NewMonitor(p.terms.Profile.LiveRules(), p.memo.Least)
 	p.chatter = NewBucket(chatterBurst, chatterEvery, p.now)
 	p.diagnoses = NewBucket(diagnosisBurst, diagnosisEvery, p.now)
 	p.stage = p.currentStage()

@@ -144,6 +144,10 @@ var gameMistakes = []mistakeCase{
 		a.ignoresPings.Store(true)
 		a.playing()
 	}, "pong noted", "no PING has been answered with a PONG", ""},
+	{"a PONG for no PING", func(a *faultyApp) {
+		a.ignoresPings.Store(true)
+		a.playing().say(protocol.PongFrame{ID: 256})
+	}, "pong noted", "no PING has been answered with a PONG", ""},
 	{"no PONG, and a PING for an ECHO", func(a *faultyApp) {
 		a.ignoresPings.Store(true)
 		a.playing().ignoresEchoes.Store(true)
