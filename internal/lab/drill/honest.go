@@ -95,6 +95,9 @@ func (s *stage) cross(what string, op protocol.Op) {
 func control(s *stage) string {
 	s.beginFair(setup{})
 	s.expectAlive()
+	if s.live != nil {
+		s.wait(2 * s.profile().PingInterval) // a clock in the wrong unit needs time to show
+	}
 	s.move()
 	s.expectAck()
 	answered := func() bool { return s.state().Position.Ply() > 1 || s.state().Phase == game.Ended || s.hopeless() }

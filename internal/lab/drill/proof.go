@@ -72,7 +72,7 @@ func (s *stage) cause() string {
 	case !s.acknowledgedAll():
 		return "the peer answers pings, but drops or rejects the record"
 	}
-	return "the peer answers pings, and has not signed it"
+	return "the peer answers pings, and has not sent it"
 }
 
 // voidRecord describes the peer's last record other than an ACK, if that has no effect.

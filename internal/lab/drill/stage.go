@@ -8,6 +8,7 @@ import (
 
 	"pawnterm/clocks"
 	"pawnterm/internal/lab/sim"
+	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 )
@@ -188,7 +189,11 @@ func (s *stage) noGame(why string) {
 func (s *stage) begin(u setup) {
 	s.challenge(u)
 	if !s.until(prompt, s.r.Connected) {
-		s.noGame(cmp.Or(s.r.Conduct().Fault, s.r.Trouble(), errors.New("the peer sent no HAVE for the game after START")).Error())
+		var wrongGame error
+		if have := s.r.Conduct().OtherGame; have != nil {
+			wrongGame = errors.New(view.WrongGame(*have, s.r.Game().Genesis().ID).Cause)
+		}
+		s.noGame(cmp.Or(s.r.Conduct().Fault, wrongGame, s.r.Trouble(), errors.New("the peer sent no HAVE for the game after START")).Error())
 	}
 	if s.live != nil {
 		s.expect("a PONG", prompt+u.lies.Stall, func() bool { return s.r.Conduct().Pongs > 0 })

@@ -88,7 +88,8 @@ type Rogue struct {
 	released protocol.Seq
 	heard    []protocol.Record
 	nextPing clocks.Millis
-	pings    uint16
+	// monitor runs on the device's time, which no lie changes.
+	monitor *clocks.Monitor
 }
 
 // Conduct is what a Rogue has noticed of its peer, over all links.
@@ -98,8 +99,10 @@ type Conduct struct {
 	Frames int
 	// SaidGoodbye says that the peer closed a link on purpose.
 	SaidHello, SaidGoodbye bool
-	// Fault is the first frame that did not decode, or record or certificate that did not verify.
+	// Fault is the first frame that did not decode, record or certificate that did not verify, or stamp that a live check disproved.
 	Fault error
+	// OtherGame is the newest HAVE that named another game, which may be an earlier one.
+	OtherGame *protocol.HaveFrame
 }
 
 // Conduct is the peer's so far.

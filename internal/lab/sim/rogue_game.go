@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"pawnterm/clocks"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
 )
@@ -12,6 +13,11 @@ func (r *Rogue) handleInGame(frame protocol.Frame) {
 	r.conduct.Frames++
 	switch f := frame.(type) {
 	case protocol.PongFrame:
+		pong := clocks.Pong{ID: clocks.PingID(f.ID), Received: f.Received, Sent: f.Sent}
+		if !r.path.Answered(pong) {
+			r.noteFault("the peer's PONG answers no PING: it needs the PING's `id`, and a `t_tx` no earlier than its `t_rx`")
+		}
+		r.monitor.Ponged(r.path, pong, r.now())
 		r.conduct.Pongs++
 	case protocol.HeartbeatFrame:
 		// The first is enough to show a wrong layout, and checking all would slow the simulator.
@@ -23,7 +29,7 @@ func (r *Rogue) handleInGame(frame protocol.Frame) {
 		r.take(f.Signer, f.Wire)
 		r.answer()
 	case protocol.PingFrame:
-		if !r.Lies.Quiet {
+		if r.monitor.Pinged(r.path, f.T, r.now()); !r.Lies.Quiet {
 			r.Send(protocol.PongFrame{ID: f.ID, Echo: f.T, Received: r.Time(), Sent: r.Time()})
 		}
 	case protocol.NonceFrame:
@@ -59,6 +65,7 @@ func (r *Rogue) take(signer protocol.Side, wire []byte) {
 	// One that builds on a forgery is rejected here, and is news all the same.
 	if signer == r.side.Other() && admission != game.Duplicate {
 		r.heard = append(r.heard, record)
+		r.monitor.Arrived(r.path, clocks.Arrival{At: record.At, IsAck: record.Op == protocol.OpAck}, r.now())
 	}
 }
 
@@ -151,8 +158,7 @@ func (r *Rogue) ping() {
 	r.nextPing = r.now() + terms.Profile.PingInterval
 	r.due(r.nextPing)
 	if !r.Lies.Quiet {
-		r.pings++
-		r.Send(protocol.PingFrame{ID: r.pings, T: r.Time()})
+		r.Send(protocol.PingFrame{ID: uint16(r.monitor.Ping(r.path, 0, r.now())), T: r.Time()})
 	}
 	if !r.Lies.NoHeartbeats && terms.Mode != protocol.Online {
 		beat := protocol.NewHeartbeat(r.Key, r.game.Genesis().Hash, r.side, r.game.Held()[r.side], r.Time())

@@ -6,6 +6,7 @@ import (
 	"pawnterm/clocks"
 	"pawnterm/internal/device/node"
 	"pawnterm/internal/device/player"
+	"pawnterm/internal/view"
 	"pawnterm/net"
 	"pawnterm/protocol"
 )
@@ -24,6 +25,7 @@ type rogueLink struct {
 	trouble error
 
 	synced       bool
+	path         *clocks.Path
 	unread       []unreadFrame
 	stalledUntil clocks.Millis
 	probing      bool
@@ -157,6 +159,9 @@ func (r *Rogue) handle(frame protocol.Frame) {
 	default:
 		if r.synced {
 			r.handleInGame(frame)
+			if proof := r.monitor.Proof(); proof != nil {
+				r.noteFault("pawnterm would dispute this game: %s", view.FailedCheck("the peer", *proof))
+			}
 		}
 	}
 }
@@ -166,8 +171,14 @@ func (r *Rogue) sendHave() {
 }
 
 func (r *Rogue) sync(have protocol.HaveFrame) {
-	if r.game != nil && have.Game == r.game.Genesis().ID && !r.synced {
-		r.synced, r.released, r.offerAt = true, have.Held[r.side], player.Never
+	switch {
+	case r.game == nil || r.synced:
+	case have.Game != r.game.Genesis().ID:
+		r.conduct.OtherGame = &have
+	case have.Side == r.side:
+		r.noteFault("%s", view.WrongSide(have).Cause)
+	default:
+		r.synced, r.released, r.offerAt, r.path = true, have.Held[r.side], player.Never, r.monitor.NewPath(r.now())
 		r.answer()
 	}
 }

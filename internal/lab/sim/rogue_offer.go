@@ -74,6 +74,7 @@ func (r *Rogue) GenesisWith(nonce protocol.Nonce) *protocol.Genesis {
 func (r *Rogue) Start(nonce protocol.Nonce) {
 	genesis := r.GenesisWith(nonce)
 	r.game, r.side = game.New(genesis, game.Options{Issuers: r.Issuers}), genesis.Challenger
+	r.monitor = clocks.NewMonitor(genesis.Terms.Profile.LiveRules(), clocks.Bound{})
 	r.clock = rogueClock{since: r.now(), drift: r.clock.drift}
 	r.Send(protocol.StartFrame{Bytes: genesis.Start})
 	r.sendHave()

@@ -64,6 +64,30 @@ func (g grades) passed() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(g.results)), func(name string) bool { return !g.results[name].Pass })
 }
 
+// Each of these peers can close a game with a grader that looks only at records, and none with pawnterm.
+func TestTheControlGameFailsAPeerThatPawntermCannotPlay(t *testing.T) {
+	t.Parallel()
+	const game, checks, signing = "examples/peer/game.go", "examples/peer/checks.go", "r.sig = ed25519.Sign("
+	before := func(name, file, line, change string) weakening {
+		return weakening{name, file, line, "if OFF { " + change + " }\n" + line}
+	}
+	slips := map[string]weakening{
+		"has `side` 0":          before("side", game, "const private = 0", "g.side ^= 1"),
+		"HAVE names game":       before("game", game, "g.send(frameHave,", "g.genesisHash[0] ^= 1"),
+		"answers no PING":       before("pong-id", checks, "now := u32(g.clock())", "ping[0] ^= 1"),
+		"strayed":               before("pong-stamps", checks, "g.send(framePong,", "now = u32(0)"),
+		"before a ping or pong": before("seconds", game, signing, "r.at /= 1000; header = g.header(r)"),
+		"after it had arrived":  before("microseconds", game, signing, "r.at *= 1000; header = g.header(r)"),
+	}
+	binary, peer := ptytest.Binary(t), buildWeakened(t, examplePeer, slices.Collect(maps.Values(slips)))
+	for words, slip := range slips {
+		got := grading{binary: binary, without: slip.defence, args: []string{"--pipe", "exec '" + peer + "'"}}.run(t, "control")
+		if r := got.results["control"]; got.code != 1 || !strings.Contains(r.Observed, words) {
+			t.Errorf("%s: exit %d, %q; want %q", slip.defence, got.code, r.Observed, words)
+		}
+	}
+}
+
 func TestTheGraderFindsEachFaultOfTheExamplePeer(t *testing.T) {
 	t.Parallel()
 	var faults []weakening
