@@ -29,7 +29,7 @@ func LoadKey(path string) (*keys.Private, error) {
 	}
 	key, err := parseKey(content)
 	if err != nil {
-		return nil, fmt.Errorf("can't use the key %s: %w\nRestore it from a backup, or move it away to get a new key, which others will see as a new identity", path, err)
+		return nil, fmt.Errorf("can't use the key %s: %w\nRestore it from a backup. For a new identity, use a new folder with --home", path, err)
 	}
 	return key, nil
 }
