@@ -2,6 +2,7 @@ package store
 
 import (
 	"slices"
+	"time"
 
 	"pawnterm/internal/config"
 	"pawnterm/internal/store/db"
@@ -20,10 +21,24 @@ type Upload struct {
 	genesis []byte
 }
 
+func (u *Upload) columns() db.Into {
+	return db.Into{db.Fixed(u.Game[:]), &u.Side, &u.Revision, &u.genesis}
+}
+
+// A game that one player has not closed can still gain records. It is followed while it is among the newest played, and recent.
 const (
-	// awaitsUpload takes the arbiter's key_id as ?1. Other arbiters may have the same, so playedUnder decides.
-	awaitsUpload  = `done AND NOT retired AND NOT uploaded AND ?1 != 0 AND white_key_id = ?1 AND black_key_id = ?1`
-	selectUploads = `SELECT id, side, revision, genesis FROM ` + seatTables + ` WHERE ` + awaitsUpload + ` GROUP BY seats.game ORDER BY seats.game`
+	MaxUnclosed = 50
+	followedFor = 30 * 24 * time.Hour
+)
+
+const (
+	// doneUnder takes the arbiter's key_id as ?1. Other arbiters may have the same, so playedUnder decides.
+	doneUnder      = `done AND NOT retired AND ?1 != 0 AND white_key_id = ?1 AND black_key_id = ?1`
+	awaitsUpload   = `NOT uploaded AND ` + doneUnder
+	selectSeats    = `SELECT id, side, revision, genesis FROM ` + seatTables + ` WHERE `
+	selectUploads  = selectSeats + awaitsUpload + ` GROUP BY seats.game ORDER BY seats.game`
+	selectUnclosed = selectSeats + doneUnder + ` AND uploaded AND NOT closed AND changed > ?2
+		AND seats.game IN (SELECT game FROM seats ORDER BY game DESC LIMIT ?3) GROUP BY seats.game`
 )
 
 // playedUnder reports whether the enrolment's arbiter certified both players. No other game is its business.
@@ -38,8 +53,18 @@ func playedUnder(e *config.Enrolment, genesis []byte) bool {
 // AwaitingUpload lists, oldest first, the games that this store has played to their
 // end under the certificates of e's arbiter. A game waits again whenever Commit adds to it.
 func (s *Store) AwaitingUpload(e *config.Enrolment) ([]Upload, error) {
-	uploads, err := db.ReadList(s.file, func(u *Upload) db.Into { return db.Into{db.Fixed(u.Game[:]), &u.Side, &u.Revision, &u.genesis} }, selectUploads, e.Cert.KeyID)
-	return slices.DeleteFunc(uploads, func(u Upload) bool { return !playedUnder(e, u.genesis) }), err
+	uploads, err := db.ReadList(s.file, (*Upload).columns, selectUploads, e.Cert.KeyID)
+	return onlyUnder(e, uploads), err
+}
+
+// Unclosed lists the uploaded games whose result the opponent's upload can still change.
+func (s *Store) Unclosed(e *config.Enrolment) ([]Upload, error) {
+	uploads, err := db.ReadList(s.file, (*Upload).columns, selectUnclosed, e.Cert.KeyID, time.Now().Add(-followedFor).Unix(), MaxUnclosed)
+	return onlyUnder(e, uploads), err
+}
+
+func onlyUnder(e *config.Enrolment, uploads []Upload) []Upload {
+	return slices.DeleteFunc(uploads, func(u Upload) bool { return !playedUnder(e, u.genesis) })
 }
 
 // Grown tells the one uploader that Commit has added to a finished game, which so waits again.

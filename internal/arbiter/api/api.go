@@ -85,6 +85,8 @@ type Down struct {
 	Call  *Call                 `json:"call,omitempty"`
 	Rated *RatingChange         `json:"rated,omitempty"`
 	Event *EventStatus          `json:"event,omitempty"`
+	// Decided names a game of this device's that has its first result, or another than before.
+	Decided *protocol.GameID `json:"decided,omitempty"`
 }
 
 // Presence is what a device may say of itself. Its name and key are the arbiter's to say.

@@ -73,6 +73,7 @@ type Client struct {
 	// wasted meters the TLS handshakes that led nowhere, to spare a narrow link.
 	wasted     *rate.Limiter
 	uploadDue  chan struct{}
+	decided    chan protocol.GameID
 	closing    chan struct{}
 	uploadDone chan struct{}
 	stop       context.CancelFunc
@@ -91,7 +92,8 @@ func Connect(ctx context.Context, cfg Config) (*Client, error) {
 	}
 	c := &Client{
 		cfg: cfg, remote: remote, instance: rand.Text(), wasted: rate.NewLimiter(rate.Every(wastedEvery), wastedBurst),
-		uploadDue: make(chan struct{}, 1), closing: make(chan struct{}), uploadDone: make(chan struct{}),
+		uploadDue: make(chan struct{}, 1), decided: make(chan protocol.GameID, store.MaxUnclosed),
+		closing: make(chan struct{}), uploadDone: make(chan struct{}),
 	}
 	ctx, c.stop = context.WithCancel(ctx)
 	for _, work := range []func(context.Context){c.stayConnected, c.renew, c.uploadGames} {

@@ -78,6 +78,12 @@ func (c *Client) read(ctx context.Context, conn *websocket.Conn) error {
 		if message.Rated != nil && c.cfg.Rated != nil {
 			c.cfg.Rated(*message.Rated)
 		}
+		if message.Decided != nil {
+			select {
+			case c.decided <- *message.Decided:
+			default: // the next run asks again
+			}
+		}
 		if message.Event != nil && c.cfg.Event != nil {
 			c.cfg.Event(*message.Event)
 		}

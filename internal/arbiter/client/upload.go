@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"time"
 
 	"pawnterm/internal/arbiter/api"
@@ -32,10 +33,13 @@ func (c *Client) uploadGames(ctx context.Context) {
 		return
 	}
 	var retry <-chan time.Time
+	outdated := outdatedGames{all: true} // since the last run; from now on the arbiter says which
 	for wait := firstUploadRetry; ; {
 		select {
 		case <-retry:
 		case <-c.uploadDue:
+		case id := <-c.decided:
+			outdated.named = append(outdated.named, id)
 		case <-c.cfg.Games.Grown():
 			// The last receipts and records come one by one, and go up together.
 			if retry == nil {
@@ -48,7 +52,7 @@ func (c *Client) uploadGames(ctx context.Context) {
 			_ = c.uploadAll(ctx) // `games` shows what still waits
 			return
 		}
-		if c.uploadAll(ctx) == nil {
+		if errors.Join(c.uploadAll(ctx), c.update(ctx, &outdated)) == nil {
 			retry, wait = nil, firstUploadRetry
 		} else {
 			retry, wait = time.After(wait), min(2*wait, lastUploadRetry)
@@ -102,6 +106,37 @@ func (c *Client) uploadOne(ctx context.Context, upload store.Upload) error {
 		}
 	}
 	return c.cfg.Games.MarkUploaded(upload, receipts, more)
+}
+
+// outdatedGames are those whose result an opponent's upload may have changed.
+type outdatedGames struct {
+	all   bool
+	named []protocol.GameID
+}
+
+// update adds to them what the arbiter holds now, and forgets them if that works.
+func (c *Client) update(ctx context.Context, outdated *outdatedGames) error {
+	if !outdated.all && len(outdated.named) == 0 {
+		return nil
+	}
+	unclosed, err := c.cfg.Games.Unclosed(c.cfg.Enrolment)
+	if err != nil {
+		return err
+	}
+	for _, upload := range unclosed {
+		if c.isClosed() || !outdated.all && !slices.Contains(outdated.named, upload.Game) {
+			continue
+		}
+		more, err := c.fetch(ctx, upload.Game)
+		if more != nil {
+			err = c.cfg.Games.MarkUploaded(upload, nil, more)
+		}
+		if err != nil && !Lasting(err) {
+			return err
+		}
+	}
+	*outdated = outdatedGames{}
+	return nil
 }
 
 // fetch gets what the arbiter holds, so that a device that finished alone ends up with the same result.

@@ -153,6 +153,33 @@ func TestDeviceThatFinishedAloneGetsTheArbitersResult(t *testing.T) {
 	}
 }
 
+func TestDeviceLearnsWhatItsOpponentUploadsLater(t *testing.T) {
+	for when, running := range map[string]bool{"while it runs": true, "at its next start": false} {
+		t.Run(when, func(t *testing.T) {
+			v := newVenue(t)
+			ada, bo := v.player("ada"), v.player("bo")
+			b := v.game(ada, bo, protocol.Offline).Move("f3", "e5", "g4")
+			d, up := v.device(ada, b), make(chan bool, 8)
+			d.Up = func() { up <- true }
+			c := ok(client.Connect(t.Context(), d.Config))
+			next(t, up)
+			v.eventually("the upload", func() bool { return !d.listed(b).AwaitsUpload })
+			if !running {
+				c.Close()
+			}
+			ok(bo.Remote.Upload(t.Context(), b.Move("Qh4").Close().Report()))
+			if !running {
+				c = ok(client.Connect(t.Context(), d.Config))
+			}
+			v.eventually("the device has the arbiter's result", func() bool { return d.listed(b).Outcome == b.State().Outcome })
+			c.Close()
+			if l := d.listed(b); l.Imported || l.AwaitsUpload || len(d.problems) > 0 {
+				t.Errorf("listed as %+v, with %d problems", l, len(d.problems))
+			}
+		})
+	}
+}
+
 func TestGameThatGrowsAfterItsUploadIsUploadedAgain(t *testing.T) {
 	v := newVenue(t)
 	ada, bo := v.player("ada"), v.player("bo")

@@ -33,9 +33,21 @@ func (s *Server) decided(d decision) {
 		s.log.Info("a game ended", "game", d.genesis.ID, "white", players[protocol.White].User, "black", players[protocol.Black].User,
 			"state", d.status, "result", d.outcome.Result, "termination", d.outcome.Termination)
 	}
+	if d.changed {
+		s.tellPlayers(d.genesis, api.Down{Decided: &d.genesis.ID})
+	}
 	s.events.gameDecided(d.genesis)
 	if d.genesis.Terms.Rated {
 		s.rater.add(d.genesis)
+	}
+}
+
+func (s *Server) tellPlayers(genesis *protocol.Genesis, news api.Down) {
+	message := encode(news)
+	for _, player := range genesis.Players {
+		for _, session := range s.sessions.of(player.Device) {
+			session.send(message)
+		}
 	}
 }
 
@@ -101,12 +113,7 @@ func (s *Server) rate() error {
 	s.rater.current.Store(&all)
 	s.lobby.rate(all)
 	for _, change := range changes {
-		message := encode(api.Down{Rated: &change})
-		for _, player := range decided[change.Game].Players {
-			for _, session := range s.sessions.of(player.Device) {
-				session.send(message)
-			}
-		}
+		s.tellPlayers(decided[change.Game], api.Down{Rated: &change})
 	}
 	return nil
 }
