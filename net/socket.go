@@ -84,10 +84,15 @@ func bind[T any](setting, iface string, listen func(*stdnet.ListenConfig, string
 	var with stdnet.ListenConfig
 	if iface != "" {
 		chosen, err := findInterface(iface)
-		if err != nil {
-			return bound, err
+		ip, named := listenIP(setting)
+		switch {
+		case err != nil || ip.IsLoopback(): // which is confined already
+		case named && !slices.ContainsFunc(chosen.Addrs, func(own netip.Addr) bool { return own.WithZone("") == ip.WithZone("") }):
+			err = fmt.Errorf("%s is not an address of the interface %s; change or leave out one of the two settings", ip, iface)
+		default:
+			err = confine(&with, &addr, chosen)
 		}
-		if err := confine(&with, &addr, chosen); err != nil {
+		if err != nil {
 			return bound, err
 		}
 	}

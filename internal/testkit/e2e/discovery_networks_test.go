@@ -143,3 +143,16 @@ func TestARefusedSendIsReported(t *testing.T) {
 	doctor.hear("send mDNS on lan0")
 	doctor.hear("can't send to 10.77.0.2")
 }
+
+func TestAnAddressOffTheChosenInterfaceIsRefusedUnlessItIsLoopback(t *testing.T) {
+	t.Parallel()
+	hosts := netns.ForTest(t, 2).Hosts
+	ada, bo := playHomeOn(t, "ada", hosts[0]), playHomeOn(t, "bo", hosts[0])
+	ada.must(hosts[0].Wire(hosts[1]))
+	ada.network = []string{"--interface", "wire0", "--listen", "127.0.0.1:0"}
+	local := ada.play()
+	bo.play(local.addr())
+	local.await("challenge")
+	ada.network = []string{"--interface", "wire0", "--listen", "10.77.0.1"}
+	ada.play().wantExit(1, "10.77.0.1 is not an address of the interface wire0")
+}
