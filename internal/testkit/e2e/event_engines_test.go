@@ -33,11 +33,16 @@ func TestEventsOf32EnginesSurviveKills(t *testing.T) {
 func (h *eventHall) killAndRerun(name string) {
 	h.Helper()
 	before := h.players[name].await("start")
-	h.players[name].awaitPly(4)
+	fourth := h.players[name].awaitPly(4)
 	h.players[name].kill()
 	h.enter(eventEngine, name)
-	if after := h.players[name].await("start"); after.Game != before.Game || len(after.Moves) < 4 {
-		h.Errorf("%s left %s and came back to %s", name, before.Line, after.Line)
+	after := h.players[name].await("start")
+	moves := after.Moves
+	if len(moves) == 3 && after.Color == "white" { // the opponent's move is shown before it is stored, and is then sent again
+		moves = append(moves, h.players[name].awaitPly(4).UCI)
+	}
+	if after.Game != before.Game || len(moves) < 4 || moves[3] != fourth.UCI {
+		h.Errorf("%s left %s after %s, and came back to %s with %v", name, before.Line, fourth.UCI, after.Line, moves)
 	}
 }
 
