@@ -59,12 +59,12 @@ func WhitePawn(tc TimeControl, rated bool, mode Mode) Profile {
 	return p
 }
 
-// values lists the profile in the order of profileRules.
 // LiveRules are the values that the live checks use.
 func (p Profile) LiveRules() clocks.LiveRules {
 	return clocks.LiveRules{JMin: p.JMin, JRTTMult: p.JRTTMult, SampleWindow: p.SampleWindow, PingInterval: p.PingInterval, Tolerance: p.RateTolerance}
 }
 
+// values lists the profile in the order of profileRules.
 func (p Profile) values() [profileKeys]int64 {
 	return [...]int64{
 		int64(p.JMin), int64(p.JRTTMult), int64(p.SampleWindow), int64(p.PauseBudget), int64(p.PingInterval),
