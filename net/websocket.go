@@ -12,6 +12,7 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/coder/websocket"
@@ -36,10 +37,10 @@ func IsWebSocket(peer string) bool {
 }
 
 // zoneSign finds the % of an IPv6 zone, which a URL writes as %25 and a person does not.
-var zoneSign = regexp.MustCompile(`^(\w+://\[[^]%]*)%(25)?([^]])`)
+var zoneSign = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\w+://\[[^]%]*)%(25)?([^]])`) })
 
 func parseWebSocket(address string) (*url.URL, error) {
-	parsed, err := url.Parse(zoneSign.ReplaceAllString(strings.TrimSpace(address), "$1%25$3"))
+	parsed, err := url.Parse(zoneSign().ReplaceAllString(strings.TrimSpace(address), "$1%25$3"))
 	if err != nil || parsed.Hostname() == "" {
 		return nil, fmt.Errorf("%q is not a WebSocket address; write it as ws://host:port", address)
 	}

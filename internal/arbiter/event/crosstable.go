@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"pawnterm/protocol"
 )
@@ -55,14 +56,16 @@ func cell(p Pairing, side protocol.Side, opponent int) string {
 }
 
 // notText matches what a spreadsheet would compute, or read as a number, an error, a truth value or a date.
-var notText = regexp.MustCompile(`^[ "]*([=+@#-]|\PL*\p{Nd}|(true|false) *$|` +
-	`(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(r?uary|ch|il|e|y|ust|t|tember|ober|ember)?\PL*\d\PL*$)`)
+var notText = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[ "]*([=+@#-]|\PL*\p{Nd}|(true|false) *$|` +
+		`(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(r?uary|ch|il|e|y|ust|t|tember|ober|ember)?\PL*\d\PL*$)`)
+})
 
 // asText puts an apostrophe before such a name. Some spreadsheets split cells at semicolons too, so what follows one is guarded alike.
 func asText(name string) string {
 	parts := strings.Split(name, ";")
 	for i, part := range parts {
-		if notText.MatchString(protocol.FoldName(part)) {
+		if notText().MatchString(protocol.FoldName(part)) {
 			parts[i] = "'" + part
 		}
 	}
