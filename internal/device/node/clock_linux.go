@@ -37,7 +37,7 @@ func sleptAtMost() time.Duration {
 	return readClock(unix.CLOCK_BOOTTIME) - awake
 }
 
-// bootID is "" if it can't be read; a restart then falls back on the wall clock.
+// bootID is "" if it can't be read; a restart then counts as a reboot.
 var bootID = sync.OnceValue(func() string {
 	id, _ := os.ReadFile("/proc/sys/kernel/random/boot_id")
 	return strings.TrimSpace(string(id))

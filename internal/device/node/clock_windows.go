@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/windows"
+	"golang.org/x/sys/windows/registry"
 
 	"pawnterm/clocks"
 )
@@ -38,5 +39,22 @@ func deviceTime() clocks.Millis {
 	return clocks.MillisOf(time.Duration(ticks/perSecond)*time.Second + time.Duration(ticks%perSecond)*time.Second/time.Duration(perSecond))
 }
 
-// bootID is unknown, so a restart falls back on the wall clock.
-func bootID() string { return "" }
+// bootID is the instant at which a volatile registry key was made. Such a key is
+// kept only in memory, and goes when the user signs out or the system stops.
+// It is "" if the key can't be had; a restart then counts as a reboot.
+var bootID = sync.OnceValue(func() string {
+	const volatile = 1 // REG_OPTION_VOLATILE, which the registry package can't ask for
+	var key registry.Key
+	failure, _, _ := windows.NewLazySystemDLL("advapi32.dll").NewProc("RegCreateKeyExW").Call(
+		uintptr(registry.CURRENT_USER), uintptr(unsafe.Pointer(windows.StringToUTF16Ptr(`Software\pawnterm-boot`))),
+		0, 0, volatile, registry.QUERY_VALUE, 0, uintptr(unsafe.Pointer(&key)), 0)
+	if failure != 0 {
+		return ""
+	}
+	defer key.Close()
+	info, err := key.Stat()
+	if err != nil {
+		return ""
+	}
+	return info.ModTime().UTC().Format(time.RFC3339Nano)
+})

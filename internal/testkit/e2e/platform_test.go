@@ -13,8 +13,11 @@ import (
 	"strings"
 	"testing"
 
+	"pawnterm/internal/device/player"
+	"pawnterm/internal/store"
 	"pawnterm/internal/testkit/netns"
 	"pawnterm/internal/testkit/testenv"
+	"pawnterm/protocol"
 )
 
 // foreign is the path of a file that scripts/build-foreign made.
@@ -72,6 +75,34 @@ func TestPlatformWindows(t *testing.T) {
 		output, _ := cmd.CombinedOutput() // it fails
 		wantWords(t, string(output), `write .\pawnterm.exe`)
 	})
+	t.Run("a restart is told from a reboot", func(t *testing.T) {
+		first, second := bootSeenBy(home(t, "ada")), bootSeenBy(home(t, "ada"))
+		if err := wine("sh", "-c", "wineserver -k; wineserver -w; wineserver -p && wine wineboot").Run(); err != nil {
+			t.Fatal("restart Wine:", err)
+		}
+		if next := bootSeenBy(home(t, "ada")); first == "" || second != first || next == "" || next == first {
+			t.Errorf("one boot was named %q and %q, and the next %q", first, second, next)
+		}
+	})
+}
+
+// bootSeenBy begins a game, and returns the name of the boot that is stored with its clock.
+func bootSeenBy(h *playHome) string {
+	p := h.solo()
+	p.await("start")
+	p.send("e4")
+	p.awaitPly(1)
+	p.kill()
+	games, err := store.OpenToRead(h.dir)
+	h.must(err)
+	defer games.Close()
+	last, err := games.Find("last")
+	h.must(err)
+	seat, _, err := games.Seat(last.Game, protocol.White)
+	h.must(err)
+	memo, err := player.ParseMemo(seat.Memo)
+	h.must(err)
+	return memo.Mark.Boot
 }
 
 // startWine returns a way to run Wine's programs on the host. Its server makes their sockets, so it runs there too.
