@@ -53,6 +53,11 @@ func TooMuchLag(opponent string, unpaid clocks.Millis) string {
 	return fmt.Sprintf("%s of waiting for %s ran on neither clock.", inSeconds(unpaid), opponent)
 }
 
+// ClocksDisagree is for a reboot that took longer by the opponent's clock than we can take on trust.
+func ClocksDisagree(opponent string, by clocks.Millis) string {
+	return fmt.Sprintf("By the clock of %s, your restart took %s longer. Move soon: until then you seem away.", opponent, inSeconds(by))
+}
+
 // FalseClaim is the proof against a flag claim.
 func FalseClaim(opponent string, left clocks.Millis) string {
 	return fmt.Sprintf("%s claimed your flag while your clock still had %d ms.", opponent, left)

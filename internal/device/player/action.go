@@ -47,7 +47,9 @@ func (e Moved) apply(p *Player) error {
 	return nil
 }
 
-func (p *Player) canMove() bool { return p.state.Phase == game.Running && p.state.TurnStarted }
+func (p *Player) canMove() bool {
+	return p.state.Phase == game.Running && p.state.TurnStarted && !p.catchingUp()
+}
 
 type premove struct {
 	move        board.Move
@@ -77,6 +79,9 @@ func (p *Player) playPremove() {
 }
 
 func (e Acted) apply(p *Player) error {
+	if e.Action == view.Leave {
+		p.skip(p.memo.Reboot.Deferred) // leaving must not escape a flag that has fallen
+	}
 	p.attend()
 	switch e.Action {
 	case view.Leave:
@@ -91,7 +96,7 @@ func (e Acted) apply(p *Player) error {
 		}
 	default:
 	}
-	if p.suspendedQuietly() && !p.over() {
+	if (p.suspendedQuietly() || p.catchingUp()) && !p.over() {
 		p.postponed = e.Action
 		return nil
 	}
@@ -101,9 +106,14 @@ func (e Acted) apply(p *Player) error {
 	return p.act(e.Action)
 }
 
-// actPostponed does what the user asked for during a suspension that was not on the screen.
+// catchingUp reports whether a record signed now would lack an ACK or the right time.
+func (p *Player) catchingUp() bool {
+	return p.state.Phase == game.Running && (p.memo.Reboot.Deferred > 0 || !p.due(p.catchUpBy))
+}
+
+// actPostponed does what the user asked for during a wait that was not on the screen.
 func (p *Player) actPostponed() {
-	if action := p.postponed; action != 0 && p.state.Phase != game.Suspended {
+	if action := p.postponed; action != 0 && p.state.Phase != game.Suspended && !p.catchingUp() {
 		if p.postponed = 0; p.mustBeRunning() == nil {
 			if err := p.act(action); err != nil {
 				p.notify(view.NoticeError, err.Error())

@@ -72,6 +72,7 @@ func (p *Player) attend() {
 		p.setDone(true)
 		return
 	}
+	p.confirmClock()
 	p.settleLag()
 	p.keepEnding()
 	p.acknowledge()

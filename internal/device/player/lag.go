@@ -77,7 +77,7 @@ func (p *Player) asks() bool { return !p.memo.Done && (p.asksAboutMove() || p.as
 
 // resumeUnasked answers a suspension that the account covers.
 func (p *Player) resumeUnasked() {
-	if p.state.Resumed[p.Side] || p.overdrawn() || !p.valid(protocol.OpResume) {
+	if p.state.Resumed[p.Side] || p.overdrawn() || p.memo.Reboot.Deferred > 0 || !p.valid(protocol.OpResume) {
 		return
 	}
 	if p.memo.Lag.Settle(); p.overdrawn() {

@@ -14,6 +14,7 @@ import (
 type link struct {
 	id       LinkID
 	addr     string
+	opened   clocks.Millis // in device time
 	synced   bool
 	path     *clocks.Path
 	heldPong *heldPong
@@ -32,7 +33,7 @@ func (e LinkOpened) apply(p *Player) error {
 	if p.memo.Retired {
 		return nil
 	}
-	l := &link{id: e.Link, addr: e.Addr}
+	l := &link{id: e.Link, addr: e.Addr, opened: p.zero + p.now}
 	p.links = append(p.links, l)
 	if len(p.memo.Addrs) == 0 { // any other address must first show that it has the game
 		p.rememberAddr(e.Addr)
@@ -93,7 +94,8 @@ func (p *Player) sync(l *link, have protocol.HaveFrame) {
 		}
 	}
 	l.synced, l.path = true, p.monitor.NewPath(p.now)
-	p.nextPing = p.now
+	p.awaitPing()
+	p.nextPing, p.everSynced = p.now, true
 	p.rememberAddr(l.addr)
 	if have.Public != p.memo.OpponentPublic {
 		p.memo.OpponentPublic, p.out.Store.Memo = have.Public, true

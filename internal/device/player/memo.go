@@ -32,7 +32,8 @@ type Memo struct {
 	Mark Instant       `json:"mark"`
 	Game clocks.Millis `json:"game_ms"`
 	// Lease is later than every stamp that has left the process.
-	Lease clocks.Millis `json:"lease_ms"`
+	Lease  clocks.Millis `json:"lease_ms"`
+	Reboot Reboot        `json:"reboot,omitzero"`
 
 	Least          clocks.Bound      `json:"least_offset,omitzero"`
 	RoundTrip      clocks.Millis     `json:"round_trip_ms"` // shown with the challenge
@@ -71,13 +72,13 @@ func (m *Memo) sameBoot(now Instant) bool {
 	return now.Boot == m.Mark.Boot && now.Device >= m.Mark.Device && (now.Boot != "" || now == m.Mark)
 }
 
-// gameTime carries the game clock over a restart. The wall clock may have been
-// set back, so the lease keeps new records from contradicting old heartbeats.
+// gameTime carries the game clock over a restart. After a reboot it is the earliest
+// that the clock can read: the lease keeps new records from contradicting old heartbeats.
 func (m *Memo) gameTime(now Instant) clocks.Millis {
 	if m.sameBoot(now) {
 		return m.Game + now.Device - m.Mark.Device
 	}
-	return max(m.Game+now.Wall-m.Mark.Wall, m.Lease, m.Game)
+	return max(m.Lease, m.Game)
 }
 
 func (p *Player) rememberAddr(addr string) {
@@ -97,7 +98,8 @@ func (p *Player) persist(now Instant) {
 		p.due(p.memo.Lease)
 		w.Memo = true
 	}
-	if w.Memo {
+	// A reboot needs the offset from before any answer of ours.
+	if w.Memo = w.Memo || !p.memo.Least.Known && p.monitor.Least().Known; w.Memo {
 		p.memo.Mark, p.memo.Game, p.memo.Least = now, p.now, p.monitor.Least()
 	}
 	if len(p.unsaved) == 0 {

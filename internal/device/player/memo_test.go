@@ -13,9 +13,8 @@ func TestTheGameClockOverARestart(t *testing.T) {
 		want clocks.Millis
 	}{
 		"the same boot ignores the date":    {Instant{Device: 500_300, Boot: "a", Wall: 1}, 60_300},
-		"a reboot follows the wall clock":   {Instant{Device: 20_000, Boot: "b", Wall: 9_045_000}, 105_000},
-		"a date set back stops at a lease":  {Instant{Device: 20_000, Boot: "b", Wall: 5}, 62_000},
-		"an older snapshot of the machine":  {Instant{Device: 100, Boot: "a", Wall: 9_010_000}, 70_000},
+		"a reboot starts from the lease":    {Instant{Device: 520_000, Boot: "b", Wall: 9_045_000}, 62_000},
+		"an older snapshot of the machine":  {Instant{Device: 100, Boot: "a", Wall: 9_010_000}, 62_000},
 		"a system that can't name its boot": {Instant{Device: 500_300, Wall: 9_000_300}, 62_000},
 	} {
 		if got := memo.gameTime(c.now); got != c.want {

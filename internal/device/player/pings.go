@@ -46,6 +46,7 @@ func (p *Player) ping() {
 }
 
 func (p *Player) pinged(l *link, ping protocol.PingFrame) {
+	p.compareClocks(l, ping.T)
 	p.monitor.Pinged(l.path, ping.T, p.now)
 	if silence := p.now - p.lastPinged; p.stage.backAt == 0 && silence > p.terms.Profile.PingInterval+clocks.Second {
 		p.stage.backAt, p.out.Changed = p.now, true
@@ -54,7 +55,7 @@ func (p *Player) pinged(l *link, ping protocol.PingFrame) {
 	if p.nextPing-p.now <= p.terms.Profile.PingInterval/2 {
 		p.nextPing = min(p.nextPing, p.now) // one wake-up then serves both devices' pings
 	}
-	if p.withholds() {
+	if p.withholds() || p.memo.Reboot.Unconfirmed {
 		return
 	}
 	pong := protocol.PongFrame{ID: ping.ID, Echo: ping.T, Received: stamp(p.now), Sent: stamp(p.now)}

@@ -40,6 +40,8 @@ type Player struct {
 	now   clocks.Millis
 	awake clocks.Millis // since when this process has been running without a break
 	next  clocks.Millis // the earliest duty that is not due yet
+	// agreedZero is zero by the opponent's clock, once that has been heard after a reboot.
+	agreedZero *clocks.Millis
 
 	seen       protocol.Seq // the opponent's records that ours acknowledge
 	theirSeen  protocol.Seq
@@ -53,6 +55,7 @@ type Player struct {
 	links      []*link
 	monitor    *clocks.Monitor
 	nextPing   clocks.Millis
+	everSynced bool
 	everPonged bool
 	slowWrite  clocks.Millis
 	chatter    Bucket
@@ -85,11 +88,11 @@ func New(g *game.Game, cfg Config, memo Memo, now Instant) *Player {
 	for _, e := range g.Chain(p.opponent) {
 		p.theirSeen = max(p.theirSeen, e.Seen)
 	}
-	p.zero, p.awake = now.Device-p.now, p.now
 	if !memo.sameBoot(now) {
-		// Our clock may have jumped, so what we knew of theirs proves nothing.
-		p.memo.Least = clocks.Bound{}
+		p.rebuildClock(memo.Game + now.Wall - memo.Mark.Wall)
 	}
+	p.zero, p.awake = now.Device-p.now, p.now
+	p.awaitPing()
 	p.monitor = clocks.NewMonitor(p.terms.Profile.LiveRules(), p.memo.Least)
 	p.chatter = NewBucket(chatterBurst, chatterEvery, p.now)
 	p.diagnoses = NewBucket(diagnosisBurst, diagnosisEvery, p.now)
@@ -107,8 +110,7 @@ func (p *Player) Step(now Instant, event Event) (Output, error) {
 	p.now = max(p.now, now.Device-p.zero)
 	p.countWaiting(before)
 	if p.next != Never && p.now-p.next > sleepGap {
-		p.awake = p.now
-		p.monitor.Woke()
+		p.wake()
 	}
 	p.out = Output{}
 	err := event.apply(p)
@@ -118,6 +120,11 @@ func (p *Player) Step(now Instant, event Event) (Output, error) {
 	p.watchArbiter()
 	p.persist(now)
 	return p.out, err
+}
+
+func (p *Player) wake() {
+	p.awake = p.now
+	p.monitor.Woke()
 }
 
 // Deadline is the device time at which the player wants a Tick, or Never.

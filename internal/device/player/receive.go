@@ -122,6 +122,7 @@ func (p *Player) admitHead(head protocol.Head) {
 
 // arrived judges a new record of the opponent, before we acknowledge it.
 func (p *Player) arrived(e *game.Entry, path *clocks.Path, before *game.State) {
+	p.skipIfAffordable(p.behind(e.At), before)
 	p.lastHeard = p.now
 	acknowledges := e.Seen > p.theirSeen
 	p.theirSeen = max(p.theirSeen, e.Seen)

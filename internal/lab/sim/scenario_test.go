@@ -220,22 +220,6 @@ func TestARestoredBackupSignsNothingMore(t *testing.T) {
 	}
 }
 
-func TestAWallClockSetBackAcrossARebootCannotFork(t *testing.T) {
-	s := newScene(t, blitz, protocol.Offline)
-	s.plays("e4 e5")
-	s.pass(20 * time.Second)
-	s.ada.Crash()
-	s.ada.Reboot()
-	s.ada.Clock.WallStep, s.ada.Net.Down = -3600*clocks.Second, true
-	s.resume(s.ada)
-	s.types(s.ada, "Nf3")
-	s.ada.Net.Down = false
-	s.await("the move", 2*time.Second, func() bool { return s.bo.Table().State.Position.Ply() == 3 })
-	if ply, _ := s.bo.Table().State.LastPly(); s.bo.Table().State.Forked || ply.Think < 20*clocks.Second {
-		t.Fatalf("forked %t, think %d ms", s.bo.Table().State.Forked, ply.Think)
-	}
-}
-
 func TestDriftCostsAClassicalGameLittleOfItsBudget(t *testing.T) {
 	classical := protocol.TimeControl{Initial: 30 * 60 * clocks.Second}
 	s := newScene(t, classical, protocol.Offline, func(s *scene) { s.bo.Clock.Drift = 900 })

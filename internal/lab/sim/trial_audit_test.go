@@ -139,12 +139,10 @@ func (t *trial) auditHeartbeats(g *game.Game) error {
 
 func (t *trial) auditEnding(g *game.Game) error {
 	state := g.State()
-	stepped := slices.Contains(t.Faults, wallStepAcrossRestart) || slices.Contains(t.Faults, "wall step") && slices.Contains(t.Faults, "reboot")
 	disputes := func(e *game.Entry) bool { return e.Op == protocol.OpDispute }
 	switch {
 	case state.Forked:
 		return errors.New("fork")
-	case stepped:
 	case slices.ContainsFunc(g.Chain(protocol.White), disputes) || slices.ContainsFunc(g.Chain(protocol.Black), disputes):
 		return errors.New("dispute")
 	default:

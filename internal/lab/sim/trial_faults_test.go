@@ -19,9 +19,6 @@ type Fault struct {
 
 const millisecond = time.Millisecond
 
-// wallStepAcrossRestart is the one fault that may cost an honest game its result.
-const wallStepAcrossRestart = "wall step across a restart"
-
 // Faults lists them all.
 func Faults() []Fault {
 	return []Fault{
@@ -55,7 +52,7 @@ func Faults() []Fault {
 		{Name: "crash", strike: func(w *World, h *Host) time.Duration { return crash(w, h, func() {}) }},
 		{Name: "reboot", strike: func(w *World, h *Host) time.Duration { return crash(w, h, h.Reboot) }},
 		{Name: "wall step", strike: setting(stepWall)},
-		{Name: wallStepAcrossRestart, strike: func(w *World, h *Host) time.Duration {
+		{Name: "wall step across a restart", strike: func(w *World, h *Host) time.Duration {
 			return crash(w, h, func() {
 				h.Reboot()
 				stepWall(w, h)

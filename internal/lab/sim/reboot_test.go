@@ -1,0 +1,183 @@
+package sim
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"pawnterm/clocks"
+	"pawnterm/internal/view"
+	"pawnterm/protocol"
+	"pawnterm/protocol/game"
+)
+
+// rapid has a pause budget of 10 s, and waits 60 s for an opponent.
+var rapid = protocol.TimeControl{Initial: 600 * clocks.Second}
+
+const hour = 3600 * clocks.Second
+
+// reboot takes a host down for a while, and steps its wall clock meanwhile.
+func (s *scene) reboot(h *Host, downtime time.Duration, step clocks.Millis) {
+	s.Helper()
+	h.Crash()
+	s.pass(downtime)
+	h.Reboot()
+	h.Clock.WallStep += step
+	s.resume(h)
+}
+
+// wantThink checks, to the second, what the last move was charged on both screens.
+func (s *scene) wantThink(plies int, want time.Duration) {
+	s.Helper()
+	for _, h := range []*Host{s.ada, s.bo} {
+		s.await("the move", 5*time.Second, func() bool { return h.Table().State.Position.Ply() == plies })
+		if ply, _ := h.Table().State.LastPly(); (ply.Think.Duration() - want).Abs() > time.Second {
+			s.Fatalf("%s charges %d ms for %s, want %v", h.Name, ply.Think, ply.SAN, want)
+		}
+	}
+}
+
+func TestARebootCostsItsTrueLengthWhateverTheDate(t *testing.T) {
+	for _, mode := range []protocol.Mode{protocol.Offline, protocol.Hybrid} {
+		for _, step := range []clocks.Millis{-hour, -8 * clocks.Second, 0, 20 * clocks.Second, hour} {
+			t.Run(fmt.Sprint(mode, step), func(t *testing.T) {
+				s := newScene(t, rapid, mode)
+				s.plays("f3 e5")
+				s.reboot(s.ada, 40*time.Second, step)
+				s.pass(5 * time.Second)
+				s.plays("g4")
+				s.wantThink(3, 45*time.Second)
+				s.plays("Qh4")
+				s.wantClosed(protocol.Checkmate)
+			})
+		}
+	}
+}
+
+func TestARebootOnTheOpponentsTurnIsFree(t *testing.T) {
+	for _, step := range []clocks.Millis{-hour, -30 * clocks.Second, hour} {
+		t.Run(fmt.Sprint(step), func(t *testing.T) {
+			s := newScene(t, rapid, protocol.Offline)
+			s.plays("f3 e5 g4")
+			s.After(38*time.Second, func() { s.bo.Ask(view.Line{Text: "d6"}) })
+			s.reboot(s.ada, 40*time.Second, step)
+			s.pass(3 * time.Second)
+			s.plays("a3")
+			s.wantThink(5, 3*time.Second)
+			s.plays("Qh4")
+			s.wantClosed(protocol.Checkmate)
+		})
+	}
+}
+
+func TestAFlagThatFellDuringARebootStands(t *testing.T) {
+	for _, step := range []clocks.Millis{-hour, 0, hour} {
+		t.Run(fmt.Sprint(step), func(t *testing.T) {
+			s := newScene(t, rapid, protocol.Offline)
+			s.plays("e4 e5")
+			s.pass(570 * time.Second)
+			s.reboot(s.ada, 32*time.Second, step)
+			s.ada.Ask(view.Line{Text: "Nf3"})
+			s.wantClosed(protocol.Timeout)
+		})
+	}
+}
+
+func TestLeavingAfterARebootEscapesNoFlag(t *testing.T) {
+	s := newScene(t, rapid, protocol.Offline)
+	s.plays("e4 e5")
+	s.ada.Net.Down = true
+	s.reboot(s.ada, time.Hour, 0)
+	s.ada.Ask(view.Act{Action: view.Leave})
+	s.pass(100 * time.Millisecond)
+	if !signed(s.ada, protocol.OpFlagged) {
+		t.Fatal("ada left with her flag down, and did not sign FLAGGED")
+	}
+}
+
+func TestWithNoOpponentToAskTheWallClockDecides(t *testing.T) {
+	s := newScene(t, rapid, protocol.Offline)
+	s.plays("e4 e5")
+	s.ada.Net.Down = true
+	s.reboot(s.ada, 20*time.Second, 0)
+	s.pass(5 * time.Second)
+	s.types(s.ada, "Nf3")
+	if s.ada.Table().MyTurn() {
+		t.Fatal("the move waits for a link")
+	}
+	s.ada.Net.Down = false
+	s.wantThink(3, 25*time.Second)
+}
+
+func TestACrashBeforeTheClockIsConfirmedChangesNothing(t *testing.T) {
+	s := newScene(t, rapid, protocol.Offline)
+	s.plays("e4 e5")
+	s.ada.Net.Down = true
+	s.reboot(s.ada, 10*time.Second, hour)
+	s.pass(5 * time.Second)
+	s.ada.Crash()
+	s.resume(s.ada)
+	s.pass(5 * time.Second)
+	s.ada.Net.Down = false
+	s.pass(5 * time.Second)
+	s.plays("Nf3")
+	s.wantThink(3, 25*time.Second)
+}
+
+func TestAnOpponentsClockCannotDrainOursAfterAReboot(t *testing.T) {
+	s := newScene(t, rapid, protocol.Offline)
+	s.plays("e4 e5")
+	s.ada.Crash()
+	s.bo.Clock.origin += 5 * time.Minute
+	s.reboot(s.ada, 20*time.Second, 0)
+	s.pass(5 * time.Second)
+	if !slices.ContainsFunc(s.ada.Snapshot.Notices, func(n view.Notice) bool { return strings.Contains(n.Text, "Move soon") }) {
+		t.Errorf("ada is not told that the clocks disagree: %v", s.ada.Snapshot.Notices)
+	}
+	s.plays("Nf3")
+	s.wantThink(3, 25*time.Second)
+}
+
+func TestAFalseClaimDuringARebootIsDisputed(t *testing.T) {
+	d := newDuel(t, rapid, protocol.Offline, protocol.ColorWhite)
+	d.moves("e4")
+	d.types(d.ada, "e5")
+	d.moves("Nf3")
+	d.pass(570 * time.Second)
+	d.ada.Crash()
+	d.r.Jump(40 * clocks.Second)
+	d.sign(protocol.OpFlagClaim)
+	d.reboot(d.ada, 15*time.Second, 0)
+	d.await("the dispute", 5*time.Second, func() bool { return signed(d.ada, protocol.OpDispute) })
+}
+
+func TestASlowWallClockIsNoDisputeIfThePlayerMoves(t *testing.T) {
+	s := newScene(t, rapid, protocol.Offline)
+	s.plays("f3 e5")
+	s.reboot(s.ada, 40*time.Second, -30*clocks.Second)
+	s.pass(5 * time.Second)
+	s.plays("g4")
+	s.await("the question", 5*time.Second, func() bool { return s.bo.Table().AsksToResume() })
+	s.types(s.bo, "/resume")
+	s.await("the game", 5*time.Second, func() bool { return s.bo.Table().State.Phase == game.Running && s.bo.Table().State.TurnStarted })
+	s.plays("Qh4")
+	s.wantClosed(protocol.Checkmate)
+}
+
+func TestAWallClockSetBackAcrossARebootCannotFork(t *testing.T) {
+	s := newScene(t, blitz, protocol.Offline)
+	s.plays("e4 e5")
+	s.pass(20 * time.Second)
+	s.ada.Crash()
+	s.ada.Reboot()
+	s.ada.Clock.WallStep, s.ada.Net.Down = -3600*clocks.Second, true
+	s.resume(s.ada)
+	s.types(s.ada, "Nf3")
+	s.ada.Net.Down = false
+	s.await("the move", 2*time.Second, func() bool { return s.bo.Table().State.Position.Ply() == 3 })
+	if ply, _ := s.bo.Table().State.LastPly(); s.bo.Table().State.Forked || ply.Think < 20*clocks.Second {
+		t.Fatalf("forked %t, think %d ms", s.bo.Table().State.Forked, ply.Think)
+	}
+}
