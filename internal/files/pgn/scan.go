@@ -101,14 +101,23 @@ func (t *token) scan(rest string) int {
 		t.kind, t.text = word, rest[:1]+"-"+rest[4:5]
 		return len("1 - 0")
 	case c != '}' && c != ']' && c != ',':
-		size := 1
-		for size < len(rest) && !endsWord(rest[size-1], rest[size:]) {
-			size++
+		size := wordSize(rest)
+		if after := rest[size:]; len(after) > 2 && after[0] == '(' && after[2] == ')' && (rest[size-1] == '1' || rest[size-1] == '8') &&
+			strings.Contains("QRBN", after[1:2]) { // the promotion a8(Q), which is no variation
+			size += len("(Q") + wordSize(after[2:])
 		}
 		t.kind, t.text = word, rest[:size]
 		return size
 	}
 	return 1
+}
+
+func wordSize(text string) int {
+	size := 1
+	for size < len(text) && !endsWord(text[size-1], text[size:]) {
+		size++
+	}
+	return size
 }
 
 func endsWord(last byte, rest string) bool {
