@@ -58,6 +58,11 @@ func ClocksDisagree(opponent string, by clocks.Millis) string {
 	return fmt.Sprintf("By the clock of %s, your restart took %s longer. Move soon: until then you seem away.", opponent, inSeconds(by))
 }
 
+// FlaggedByDate is for a reboot that outlasted our clock, if the date is right.
+func FlaggedByDate(opponent string) string {
+	return fmt.Sprintf("By this computer's date, your time ran out. Waiting for %s to confirm it; /resign ends the game now.", opponent)
+}
+
 // FalseClaim is the proof against a flag claim.
 func FalseClaim(opponent string, left clocks.Millis) string {
 	return fmt.Sprintf("%s claimed your flag while your clock still had %d ms.", opponent, left)

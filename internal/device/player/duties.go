@@ -111,7 +111,9 @@ func (p *Player) away(since clocks.Millis) clocks.Millis {
 func (p *Player) whileRunning() {
 	switch {
 	case p.leaveBy != Never:
-		p.sign(protocol.OpCancel, protocol.CancelLeave.Args()...)
+		if args := protocol.CancelLeave.Args(); p.valid(protocol.OpCancel, args...) { // it may need an ACK that waits
+			p.sign(protocol.OpCancel, args...)
+		}
 	case !p.peerClocks():
 	case max(p.held(p.Side), p.held(p.opponent)) > protocol.MaxRecords-spareRecords:
 		p.giveUp(view.RecordLimitReached)

@@ -56,6 +56,7 @@ type Player struct {
 	monitor    *clocks.Monitor
 	nextPing   clocks.Millis
 	everSynced bool
+	toldOfFlag bool
 	everPonged bool
 	slowWrite  clocks.Millis
 	chatter    Bucket

@@ -75,12 +75,11 @@ func (p *Player) compareClocks(l *link, theirs clocks.Millis) {
 	}
 	r.Deferred, p.agreedZero, p.catchUpBy = min(r.Deferred, skip), new(p.zero-skip), p.now
 	if p.confirmClock(); r.Unconfirmed {
-		p.notify(view.NoticeError, view.ClocksDisagree(p.opponentName(), skip-r.Deferred))
+		p.notify(view.NoticeError, view.ClocksDisagree(p.opponentName(), p.zero-*p.agreedZero))
 	}
 }
 
-// confirmClock goes by the opponent's clock once we can afford to. If that is
-// never heard, or the user wants to move, it goes by the wall clock.
+// confirmClock goes by the opponent's clock once we can afford to, and by the wall clock if it can't wait.
 func (p *Player) confirmClock() {
 	r := &p.memo.Reboot
 	if r.Unconfirmed && p.agreedZero != nil && p.skipIfAffordable(p.zero-*p.agreedZero, &p.state) {
@@ -94,15 +93,22 @@ func (p *Player) confirmClock() {
 // canWaitForPing is false when something must be signed: dated too early, it could void a fair claim.
 func (p *Player) canWaitForPing() bool {
 	s := &p.state
-	userWaits := p.postponed != 0 || p.premove.stands && s.Position.Turn() == p.Side
-	late := p.ourClockRuns(s) && p.now+p.memo.Reboot.Deferred > s.TurnStart+s.Clocks[p.Side]
 	switch {
 	case s.Phase == game.Running && s.Position.Turn() == p.Side && !s.TurnStarted:
 		return p.withholds() // once our ACK has started the turn, we would pay for the skip
-	case s.Phase != game.Running || userWaits && !late:
-		return !p.due(p.awake + wakeGrace)
+	case !p.due(p.awake + wakeGrace):
+		return true
+	case s.Phase != game.Running || p.postponed == view.Resign:
+		return false
+	case p.ourClockRuns(s) && p.due(s.TurnStart+s.Clocks[p.Side]+1-p.memo.Reboot.Deferred):
+		// The wall clock alone must not flag us.
+		if !p.toldOfFlag {
+			p.toldOfFlag = true
+			p.notify(view.NoticeError, view.FlaggedByDate(p.opponentName()))
+		}
+		return true
 	}
-	return !p.due(p.away(0))
+	return p.postponed == 0 && (!p.premove.stands || s.Position.Turn() != p.Side)
 }
 
 // skipIfAffordable skips on the opponent's word, which costs nothing unless our clock runs in s.

@@ -39,6 +39,13 @@ func (s *scene) wantThink(plies int, want time.Duration) {
 	}
 }
 
+func (s *scene) wantNotice(h *Host, words string) {
+	s.Helper()
+	if !slices.ContainsFunc(h.Snapshot.Notices, func(n view.Notice) bool { return strings.Contains(n.Text, words) }) {
+		s.Errorf("%s is not told %q: %v", h.Name, words, h.Snapshot.Notices)
+	}
+}
+
 func TestARebootCostsItsTrueLengthWhateverTheDate(t *testing.T) {
 	for _, mode := range []protocol.Mode{protocol.Offline, protocol.Hybrid} {
 		for _, step := range []clocks.Millis{-hour, -8 * clocks.Second, 0, 20 * clocks.Second, hour} {
@@ -111,6 +118,43 @@ func TestWithNoOpponentToAskTheWallClockDecides(t *testing.T) {
 	s.wantThink(3, 25*time.Second)
 }
 
+func TestTheWallClockAloneFlagsNobody(t *testing.T) {
+	s := newScene(t, rapid, protocol.Offline)
+	s.plays("e4 e5")
+	s.bo.Stall(2 * time.Minute)
+	s.reboot(s.ada, 10*time.Second, hour)
+	s.types(s.ada, "Nf3")
+	s.pass(109 * time.Second)
+	s.wantNotice(s.ada, "your time ran out")
+	s.wantThink(3, 2*time.Minute)
+}
+
+func TestLeavingWhileAnAckWaitsSignsOneCancel(t *testing.T) {
+	for after := time.Duration(0); after < time.Second; after += 30 * time.Millisecond {
+		s := newScene(t, rapid, protocol.Offline)
+		s.plays("e4 e5 Nf3")
+		s.ada.Net.Down = true
+		s.reboot(s.ada, time.Second, hour)
+		s.types(s.ada, "/draw") // with nobody to ask, her clock leaps, and each ACK then suspends the game
+		s.pass(3 * time.Second)
+		s.ada.Net.Down = false
+		s.await("the link", 5*time.Second, func() bool { return s.ada.Table().Link.Links > 0 })
+		s.bo.Ask(view.Line{Text: "Nc6"})
+		s.pass(after)
+		s.ada.Ask(view.Act{Action: view.Leave})
+		s.pass(2 * time.Second)
+		var left int
+		for _, e := range s.ada.Table().Chains[protocol.White] {
+			if e.Op == protocol.OpCancel && e.CancelReason() == protocol.CancelLeave {
+				left++
+			}
+		}
+		if left > 1 {
+			t.Fatalf("leaving after %v signs %d CANCELs", after, left)
+		}
+	}
+}
+
 func TestACrashBeforeTheClockIsConfirmedChangesNothing(t *testing.T) {
 	s := newScene(t, rapid, protocol.Offline)
 	s.plays("e4 e5")
@@ -133,9 +177,7 @@ func TestAnOpponentsClockCannotDrainOursAfterAReboot(t *testing.T) {
 	s.bo.Clock.origin += 5 * time.Minute
 	s.reboot(s.ada, 20*time.Second, 0)
 	s.pass(5 * time.Second)
-	if !slices.ContainsFunc(s.ada.Snapshot.Notices, func(n view.Notice) bool { return strings.Contains(n.Text, "Move soon") }) {
-		t.Errorf("ada is not told that the clocks disagree: %v", s.ada.Snapshot.Notices)
-	}
+	s.wantNotice(s.ada, "took 300.0 s longer")
 	s.plays("Nf3")
 	s.wantThink(3, 25*time.Second)
 }
