@@ -29,6 +29,7 @@ type spectator struct {
 	records  [3]int
 	receipts int
 	evidence bool
+	zero     clocks.Millis // the device time at which the game clock read 0; it moves after a reboot
 }
 
 func (a *audience) on(l *link) *spectator {
@@ -82,8 +83,11 @@ func (sent *spectator) inform(s *seat, now clocks.Millis) (more bool) {
 	g := s.player.Game()
 	if sent.game != s.id {
 		*sent = spectator{link: sent.link, game: s.id}
-		// The ping tells the spectator what the game clock reads.
-		frames = append(frames, protocol.GenesisFrame{Bytes: g.Genesis().Bytes}, protocol.PingFrame{T: s.player.GameTime(now)})
+		frames = append(frames, protocol.GenesisFrame{Bytes: g.Genesis().Bytes})
+	}
+	// The ping tells the spectator what the game clock reads.
+	if reading := s.player.GameTime(now); frames != nil || now-reading != sent.zero {
+		frames, sent.zero = append(frames, protocol.PingFrame{T: reading}), now-reading
 	}
 	for signer := range sent.records {
 		lacking := g.Chain(protocol.Side(signer))[sent.records[signer]:]

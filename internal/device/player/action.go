@@ -26,6 +26,9 @@ func (p *Player) over() bool {
 }
 
 func (e Moved) apply(p *Player) error {
+	if p.state.Position.Turn() == p.Side {
+		p.stopAwaitingPing()
+	}
 	p.attend() // our time may have run out since the last step
 	if err := p.mustBeRunning(); err != nil && (p.over() || !p.suspendedQuietly()) {
 		return err
@@ -48,7 +51,7 @@ func (e Moved) apply(p *Player) error {
 }
 
 func (p *Player) canMove() bool {
-	return p.state.Phase == game.Running && p.state.TurnStarted && !p.catchingUp()
+	return p.state.Phase == game.Running && p.state.TurnStarted && p.memo.Reboot.Uncounted == 0
 }
 
 type premove struct {
@@ -79,8 +82,13 @@ func (p *Player) playPremove() {
 }
 
 func (e Acted) apply(p *Player) error {
-	if e.Action == view.Leave {
-		p.skip(p.memo.Reboot.Deferred) // leaving must not escape a flag that has fallen
+	switch e.Action {
+	case view.DropPremove, view.Resign: // which loses at any date
+	case view.Leave:
+		p.skip(p.memo.Reboot.Uncounted) // it must not escape a flag that has fallen
+		fallthrough
+	default:
+		p.stopAwaitingPing()
 	}
 	p.attend()
 	switch e.Action {
@@ -96,24 +104,26 @@ func (e Acted) apply(p *Player) error {
 		}
 	default:
 	}
-	if (p.suspendedQuietly() || p.catchingUp()) && !p.over() {
+	if p.suspendedQuietly() && !p.over() {
 		p.postponed = e.Action
 		return nil
 	}
 	if err := p.mustBeRunning(); err != nil {
 		return err
 	}
-	return p.act(e.Action)
-}
-
-// catchingUp reports whether a record signed now would lack an ACK or the right time.
-func (p *Player) catchingUp() bool {
-	return p.state.Phase == game.Running && (p.memo.Reboot.Deferred > 0 || !p.due(p.catchUpBy))
+	if e.Action != view.Resign && p.flaggedByDate() {
+		return view.NotNow("by this computer's date, your time ran out")
+	}
+	err := p.act(e.Action)
+	if err != nil && !p.due(p.holdAcksUntil) { // it may need an ACK that waits
+		p.postponed, err = e.Action, nil
+	}
+	return err
 }
 
 // actPostponed does what the user asked for during a wait that was not on the screen.
 func (p *Player) actPostponed() {
-	if action := p.postponed; action != 0 && p.state.Phase != game.Suspended && !p.catchingUp() {
+	if action := p.postponed; action != 0 && p.state.Phase != game.Suspended && p.due(p.holdAcksUntil) {
 		if p.postponed = 0; p.mustBeRunning() == nil {
 			if err := p.act(action); err != nil {
 				p.notify(view.NoticeError, err.Error())

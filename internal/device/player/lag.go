@@ -65,7 +65,7 @@ func (p *Player) moveUnacknowledged() bool {
 // stops short of the last move, it keeps a late ACK from suspending the result.
 func (p *Player) withholds() bool {
 	return p.moveUnacknowledged() && (p.overdrawn() || p.state.EndStands[p.Side]) ||
-		p.state.Phase == game.Running && !p.due(p.catchUpBy)
+		p.state.Phase == game.Running && !p.due(p.holdAcksUntil)
 }
 
 func (p *Player) asksAboutSuspension() bool {
@@ -77,7 +77,7 @@ func (p *Player) asks() bool { return !p.memo.Done && (p.asksAboutMove() || p.as
 
 // resumeUnasked answers a suspension that the account covers.
 func (p *Player) resumeUnasked() {
-	if p.state.Resumed[p.Side] || p.overdrawn() || p.memo.Reboot.Deferred > 0 || !p.valid(protocol.OpResume) {
+	if p.state.Resumed[p.Side] || p.overdrawn() || p.memo.Reboot.Uncounted > 0 || !p.valid(protocol.OpResume) {
 		return
 	}
 	if p.memo.Lag.Settle(); p.overdrawn() {
@@ -97,7 +97,7 @@ func (p *Player) keepEnding() {
 	}
 	switch s := &p.state; {
 	case s.Phase == game.Running && !p.withheld && p.ackSuspends():
-		p.catchUpBy = p.now + catchUp
+		p.holdAcksUntil = p.now + catchUp
 	case s.Phase == game.Ended && s.EndedBy.Signer == p.opponent && s.EndedBy.Seq > p.seen:
 		if p.withheld = true; p.ackSuspends() && p.monitor.Proof() == nil {
 			p.end()

@@ -95,7 +95,7 @@ func (p *Player) sync(l *link, have protocol.HaveFrame) {
 	}
 	l.synced, l.path = true, p.monitor.NewPath(p.now)
 	p.awaitPing()
-	p.nextPing, p.everSynced = p.now, true
+	p.nextPing, p.confirmation.linked = p.now, true
 	p.rememberAddr(l.addr)
 	if have.Public != p.memo.OpponentPublic {
 		p.memo.OpponentPublic, p.out.Store.Memo = have.Public, true

@@ -32,8 +32,10 @@ type Memo struct {
 	Mark Instant       `json:"mark"`
 	Game clocks.Millis `json:"game_ms"`
 	// Lease is later than every stamp that has left the process.
-	Lease  clocks.Millis `json:"lease_ms"`
-	Reboot Reboot        `json:"reboot,omitzero"`
+	Lease clocks.Millis `json:"lease_ms"`
+	// Offset is Least as it last was with a confirmed clock. It proves nothing, so it outlasts a sleep or a reboot.
+	Offset clocks.Bound `json:"offset,omitzero"`
+	Reboot Reboot       `json:"reboot,omitzero"`
 
 	Least          clocks.Bound      `json:"least_offset,omitzero"`
 	RoundTrip      clocks.Millis     `json:"round_trip_ms"` // shown with the challenge
@@ -98,8 +100,11 @@ func (p *Player) persist(now Instant) {
 		p.due(p.memo.Lease)
 		w.Memo = true
 	}
-	// A reboot needs the offset from before any answer of ours.
-	if w.Memo = w.Memo || !p.memo.Least.Known && p.monitor.Least().Known; w.Memo {
+	if least := p.monitor.Least(); least.Known && !p.memo.Reboot.Unconfirmed {
+		// The first is stored at once, since the opponent will hold us to our answers.
+		w.Memo, p.memo.Offset = w.Memo || !p.memo.Offset.Known, least
+	}
+	if w.Memo {
 		p.memo.Mark, p.memo.Game, p.memo.Least = now, p.now, p.monitor.Least()
 	}
 	if len(p.unsaved) == 0 {

@@ -40,34 +40,31 @@ type Player struct {
 	now   clocks.Millis
 	awake clocks.Millis // since when this process has been running without a break
 	next  clocks.Millis // the earliest duty that is not due yet
-	// agreedZero is zero by the opponent's clock, once that has been heard after a reboot.
-	agreedZero *clocks.Millis
 
-	seen       protocol.Seq // the opponent's records that ours acknowledge
-	theirSeen  protocol.Seq
-	lastNonAck protocol.Seq // of ours
-	lastHeard  clocks.Millis
-	lastPinged clocks.Millis
-	settled    game.Ref      // the turn at which the lag account was last settled
-	withheld   bool          // ACKs have waited, so that one must now cover them all
-	catchUpBy  clocks.Millis // a late ACK waits until then for the records behind
+	seen          protocol.Seq // the opponent's records that ours acknowledge
+	theirSeen     protocol.Seq
+	lastNonAck    protocol.Seq // of ours
+	lastHeard     clocks.Millis
+	lastPinged    clocks.Millis
+	settled       game.Ref      // the turn at which the lag account was last settled
+	withheld      bool          // ACKs have waited, so that one must now cover them all
+	holdAcksUntil clocks.Millis // they wait for the records behind a late one, or for a first ping
 
 	links      []*link
 	monitor    *clocks.Monitor
 	nextPing   clocks.Millis
-	everSynced bool
-	toldOfFlag bool
 	everPonged bool
 	slowWrite  clocks.Millis
 	chatter    Bucket
 	diagnoses  Bucket
 
-	stage     stage
-	premove   premove
-	postponed view.Action // 0 for none
-	cutOff    cutOff
-	witness   witness
-	leaveBy   clocks.Millis // the user has left, and waits no longer than this
+	stage        stage
+	premove      premove
+	postponed    view.Action // 0 for none
+	cutOff       cutOff
+	witness      witness
+	confirmation confirmation
+	leaveBy      clocks.Millis // the user has left, and waits no longer than this
 
 	uncheckedEnd *game.Entry // the opponent's; see checkEnd
 
@@ -111,7 +108,8 @@ func (p *Player) Step(now Instant, event Event) (Output, error) {
 	p.now = max(p.now, now.Device-p.zero)
 	p.countWaiting(before)
 	if p.next != Never && p.now-p.next > sleepGap {
-		p.wake()
+		p.awake = p.now
+		p.monitor.Woke()
 	}
 	p.out = Output{}
 	err := event.apply(p)
@@ -121,11 +119,6 @@ func (p *Player) Step(now Instant, event Event) (Output, error) {
 	p.watchArbiter()
 	p.persist(now)
 	return p.out, err
-}
-
-func (p *Player) wake() {
-	p.awake = p.now
-	p.monitor.Woke()
 }
 
 // Deadline is the device time at which the player wants a Tick, or Never.

@@ -16,26 +16,39 @@ import (
 type Reboot struct {
 	// Unconfirmed holds back our pongs, which would show a wrong clock.
 	Unconfirmed bool `json:"unconfirmed"`
-	// Before is their clock minus ours, as it was. Without one it is 0, since both began with the game.
-	Before clocks.Bound `json:"offset"`
-	// Deferred has passed by the wall clock, and is not on the game clock yet.
-	Deferred clocks.Millis `json:"deferred_ms"`
-	// Credit is how much more than that the opponent's word may take off our running clock.
-	Credit clocks.Millis `json:"credit_ms"`
+	// Uncounted has passed by the wall clock, and is not on the game clock yet.
+	Uncounted clocks.Millis `json:"uncounted_ms"`
+	// TrustLeft is how much more than that the opponent's word may take off our running clock.
+	TrustLeft clocks.Millis `json:"trust_left_ms"`
 }
+
+// confirmation is how far this process has come with a Reboot.
+type confirmation struct {
+	linked, pinged, toldOfFlag bool
+	// owed is what the clock must still skip to agree with that ping.
+	owed clocks.Millis
+}
+
+const (
+	// slack is the time that we let a reboot lose. The opponent allows twice that.
+	slack = clocks.LostTimeAllowance / 2
+	// longestPingDelay is the most that a first ping is taken to have been under way.
+	longestPingDelay = 2 * clocks.Second
+)
 
 // rebuildClock moves on from the earliest time that the game clock can read. byWall is what the wall clock makes it.
 func (p *Player) rebuildClock(byWall clocks.Millis) {
 	r := &p.memo.Reboot
 	if p.peerClocks() && !r.Unconfirmed {
-		*r = Reboot{Unconfirmed: true, Before: p.memo.Least, Credit: p.terms.Profile.PauseBudget}
+		*r = Reboot{Unconfirmed: true, TrustLeft: p.terms.Profile.PauseBudget}
 	}
 	if r.Unconfirmed && byWall < p.memo.Game {
 		// The wall clock has gone back, so it is no witness. An honest opponent waits no longer than this.
-		r.Credit = p.terms.Profile.AwayAfter
+		r.TrustLeft = p.terms.Profile.AwayAfter
 	}
-	if passed := max(0, byWall-p.now); r.Before.Known {
-		r.Deferred += passed
+	// Until their clock has been heard once, it is too vague to overrule the wall clock.
+	if passed := max(0, byWall-p.now); r.Unconfirmed && p.memo.Offset.Known {
+		r.Uncounted += passed
 	} else {
 		p.now += passed
 	}
@@ -48,91 +61,98 @@ func (p *Player) ourClockRuns(s *game.State) bool {
 
 // awaitPing holds our ACKs for a moment, since one would start our turn on a clock that may yet skip.
 func (p *Player) awaitPing() {
-	if p.memo.Reboot.Unconfirmed && !p.everSynced {
-		p.catchUpBy = p.now + wakeGrace
+	if p.memo.Reboot.Unconfirmed && !p.confirmation.linked {
+		p.holdAcksUntil = p.now + wakeGrace
 	}
+}
+
+// stopAwaitingPing is for a user who wants something signed now. Dated too early,
+// it could void a fair claim, so it goes by the wall clock, unless that would flag us.
+func (p *Player) stopAwaitingPing() {
+	if r := &p.memo.Reboot; r.Unconfirmed && !p.flaggedByDate() {
+		p.holdAcksUntil = p.now
+		p.skip(r.Uncounted)
+	}
+}
+
+func (p *Player) flaggedByDate() bool {
+	s, uncounted := &p.state, p.memo.Reboot.Uncounted
+	return uncounted > 0 && p.ourClockRuns(s) && p.due(s.TurnStart+s.Clocks[p.Side]+1-uncounted)
 }
 
 // behind is how far our clock is behind a stamp of the opponent's.
 func (p *Player) behind(theirs clocks.Millis) clocks.Millis {
-	return theirs - p.memo.Reboot.Before.Offset - p.now
+	return theirs - p.memo.Offset.Offset - p.now
 }
 
 // compareClocks reads the opponent's first ping. It was stamped after our HAVE
-// had left, so the time since then bounds its age.
+// had left, so the time since then bounds its delay.
 func (p *Player) compareClocks(l *link, theirs clocks.Millis) {
-	r := &p.memo.Reboot
-	if !r.Unconfirmed || p.agreedZero != nil {
+	r, c := &p.memo.Reboot, &p.confirmation
+	if !r.Unconfirmed || c.pinged {
 		return
 	}
-	least := p.behind(theirs)
-	most, skip := least+p.zero+p.now-l.opened, r.Deferred
-	switch {
-	case skip < least:
-		skip = max(least, most-clocks.LostTimeAllowance/2)
-	case skip > most+clocks.LostTimeAllowance:
-		skip = max(0, most)
+	least, mostDelay := p.behind(theirs), p.zero+p.now-l.opened
+	if c.owed = max(r.Uncounted, least); r.Uncounted < least-slack || r.Uncounted > least+mostDelay+clocks.LostTimeAllowance {
+		c.owed = max(0, least+max(0, min(mostDelay, longestPingDelay)-slack)) // the wall clock is wrong
 	}
-	r.Deferred, p.agreedZero, p.catchUpBy = min(r.Deferred, skip), new(p.zero-skip), p.now
+	c.pinged, p.holdAcksUntil = true, p.now
+	r.Uncounted = min(r.Uncounted, c.owed)
 	if p.confirmClock(); r.Unconfirmed {
-		p.notify(view.NoticeError, view.ClocksDisagree(p.opponentName(), p.zero-*p.agreedZero))
+		p.notify(view.NoticeError, view.ClocksDisagree(p.opponentName(), c.owed))
 	}
 }
 
 // confirmClock goes by the opponent's clock once we can afford to, and by the wall clock if it can't wait.
 func (p *Player) confirmClock() {
-	r := &p.memo.Reboot
-	if r.Unconfirmed && p.agreedZero != nil && p.skipIfAffordable(p.zero-*p.agreedZero, &p.state) {
+	r, c, s := &p.memo.Reboot, &p.confirmation, &p.state
+	if r.Unconfirmed && c.pinged && p.skipIfAffordable(c.owed, s) {
 		*r, p.out.Store.Memo = Reboot{}, true
 	}
-	if r.Deferred > 0 && (p.agreedZero != nil || !p.canWaitForPing()) {
-		p.skip(r.Deferred)
+	if r.Uncounted == 0 {
+		return
+	}
+	// Once an ACK or a RESUME has started our turn, we would pay for the skip.
+	aboutToStart := s.Phase == game.Running && s.Position.Turn() == p.Side && !s.TurnStarted && !p.withholds()
+	switch waited := p.due(p.awake + wakeGrace); {
+	case c.pinged || aboutToStart || waited && s.Phase == game.Suspended:
+		p.skip(r.Uncounted)
+	case waited && !c.toldOfFlag && p.flaggedByDate():
+		c.toldOfFlag = true
+		p.notify(view.NoticeError, view.FlaggedByDate(p.opponentName()))
 	}
 }
 
-// canWaitForPing is false when something must be signed: dated too early, it could void a fair claim.
-func (p *Player) canWaitForPing() bool {
-	s := &p.state
-	switch {
-	case s.Phase == game.Running && s.Position.Turn() == p.Side && !s.TurnStarted:
-		return p.withholds() // once our ACK has started the turn, we would pay for the skip
-	case !p.due(p.awake + wakeGrace):
-		return true
-	case s.Phase != game.Running || p.postponed == view.Resign:
-		return false
-	case p.ourClockRuns(s) && p.due(s.TurnStart+s.Clocks[p.Side]+1-p.memo.Reboot.Deferred):
-		// The wall clock alone must not flag us.
-		if !p.toldOfFlag {
-			p.toldOfFlag = true
-			p.notify(view.NoticeError, view.FlaggedByDate(p.opponentName()))
-		}
-		return true
-	}
-	return p.postponed == 0 && (!p.premove.stands || s.Position.Turn() != p.Side)
+// ackWouldBeDisputed holds until we have moved. An arbiter would rule on a player who left a record unanswered for so long.
+func (p *Player) ackWouldBeDisputed() bool {
+	return p.confirmation.owed > 0 && p.ourClockRuns(&p.state) && p.terms.Mode == protocol.Offline
 }
 
 // skipIfAffordable skips on the opponent's word, which costs nothing unless our clock runs in s.
 func (p *Player) skipIfAffordable(length clocks.Millis, s *game.State) bool {
 	r := &p.memo.Reboot
-	switch cost := max(0, length-r.Deferred); {
+	switch cost := max(0, length-r.Uncounted); {
 	case !r.Unconfirmed || p.now+length > protocol.MaxAt/2: // our later stamps must fit the wire
 		return false
 	case !p.ourClockRuns(s):
-	case cost > r.Credit:
+	case cost > r.TrustLeft:
 		return false
 	default:
-		r.Credit -= cost
+		r.TrustLeft -= cost
 	}
 	p.skip(length)
 	return true
 }
 
-// skip puts the game clock forward, which the rest of the player takes as a sleep.
+// skip puts the game clock forward. The waits that began with this process get no shorter.
 func (p *Player) skip(length clocks.Millis) {
-	if length > 0 {
-		p.memo.Reboot.Deferred = max(0, p.memo.Reboot.Deferred-length)
-		p.now, p.zero, p.catchUpBy = p.now+length, p.zero-length, p.catchUpBy+length
-		p.out.Store.Memo, p.out.Changed = true, true
-		p.wake()
+	if length <= 0 {
+		return
 	}
+	r, c := &p.memo.Reboot, &p.confirmation
+	r.Uncounted, c.owed = max(0, r.Uncounted-length), max(0, c.owed-length)
+	p.now, p.zero = p.now+length, p.zero-length
+	p.awake, p.holdAcksUntil = p.awake+length, p.holdAcksUntil+length
+	p.monitor.Woke()
+	p.out.Store.Memo, p.out.Changed = true, true
 }

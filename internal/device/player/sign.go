@@ -47,7 +47,7 @@ func (p *Player) refresh() {
 
 // acknowledge answers each new record of the opponent, other than an ACK, with its own ACK.
 func (p *Player) acknowledge() {
-	if p.withholds() {
+	if p.withholds() || p.ackWouldBeDisputed() {
 		p.withheld = true
 		return
 	}

@@ -31,7 +31,7 @@ func (p *Player) View() view.Game {
 		v.Link.GiveUpAt = p.zero + p.stage.giveUpAt
 	}
 	if p.state.Position.Turn() == p.Side {
-		v.Tick(p.zero - p.memo.Reboot.Deferred)
+		v.Tick(p.zero - p.memo.Reboot.Uncounted)
 	} else {
 		v.Tick(p.zero - estimate.Offset)
 	}

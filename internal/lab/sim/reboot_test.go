@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"pawnterm/clocks"
+	"pawnterm/internal/device/node"
 	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
@@ -86,7 +87,6 @@ func TestAFlagThatFellDuringARebootStands(t *testing.T) {
 			s.plays("e4 e5")
 			s.pass(570 * time.Second)
 			s.reboot(s.ada, 32*time.Second, step)
-			s.ada.Ask(view.Line{Text: "Nf3"})
 			s.wantClosed(protocol.Timeout)
 		})
 	}
@@ -109,13 +109,96 @@ func TestWithNoOpponentToAskTheWallClockDecides(t *testing.T) {
 	s.plays("e4 e5")
 	s.ada.Net.Down = true
 	s.reboot(s.ada, 20*time.Second, 0)
-	s.pass(5 * time.Second)
 	s.types(s.ada, "Nf3")
 	if s.ada.Table().MyTurn() {
 		t.Fatal("the move waits for a link")
 	}
 	s.ada.Net.Down = false
-	s.wantThink(3, 25*time.Second)
+	s.wantThink(3, 20*time.Second)
+}
+
+func TestWhatIsTypedBeforeTheFirstPingOutlastsLeaving(t *testing.T) {
+	for line, want := range map[string]protocol.Termination{"Qh5": protocol.Checkmate, "/resign": protocol.Resignation} {
+		s := newScene(t, rapid, protocol.Hybrid)
+		s.plays("e4 f6 d4 g5")
+		s.ada.Net.Isolated = true
+		s.reboot(s.ada, 10*time.Second, 0)
+		s.types(s.ada, line)
+		s.ada.Ask(view.Act{Action: view.Leave})
+		s.pass(5 * time.Second)
+		if got := s.bo.Table().State.Outcome.Termination; got != want {
+			t.Errorf("%s ends by %s", line, got)
+		}
+	}
+}
+
+func TestALateFirstPingCostsLittle(t *testing.T) {
+	for step, want := range map[clocks.Millis]time.Duration{0: 43 * time.Second, -hour: 44500 * time.Millisecond} {
+		s := newScene(t, rapid, protocol.Offline, func(s *scene) { s.bo.Clock.Drift = 50 })
+		s.plays("f3 e5")
+		s.bo.Crash()
+		s.After(30*time.Second, s.bo.Start)
+		s.reboot(s.ada, 30*time.Second, step)
+		s.pass(10 * time.Second) // ada's link is open, and bo is still in the lobby
+		s.resume(s.bo)
+		s.pass(3 * time.Second)
+		s.plays("g4")
+		s.wantThink(3, want)
+	}
+}
+
+func TestASleepBeforeARebootChangesNothing(t *testing.T) {
+	s := newScene(t, rapid, protocol.Offline)
+	s.plays("f3 e5")
+	toggle(s.World, &s.ada.Net.Down, 15*time.Second)
+	s.ada.Stall(5 * time.Second)
+	s.pass(8 * time.Second)
+	s.reboot(s.ada, 10*time.Second, hour)
+	s.pass(2 * time.Second)
+	s.plays("g4")
+	s.wantThink(3, 20*time.Second)
+}
+
+func TestSkipsDoNotPutOffTheEndForAnOpponentThatNeverPings(t *testing.T) {
+	for _, mode := range []protocol.Mode{protocol.Offline, protocol.Hybrid} {
+		d := newDuel(t, protocol.TimeControl{Initial: 60 * clocks.Second}, mode, protocol.ColorWhite)
+		d.moves("e4")
+		d.types(d.ada, "e5")
+		d.r.Lies.Quiet = true
+		d.reboot(d.ada, 5*time.Second, 0)
+		for range 90 {
+			d.r.Jump(2)
+			d.sign(protocol.OpAck)
+			d.bo.Post(node.Tick{})
+			d.pass(time.Second)
+		}
+		if d.ada.Table().State.Phase == game.Running {
+			t.Errorf("%s: a clock of 60 s has run for 95", mode)
+		}
+	}
+}
+
+func TestASpectatorFollowsASkip(t *testing.T) {
+	s := newScene(t, rapid, protocol.Offline, func(s *scene) {
+		for _, h := range []*Host{s.ada, s.bo} {
+			cfg := h.NodeConfig()
+			cfg.Public = true
+			h.Launch = func() Actor { return node.New(cfg, h.Disk, h) }
+		}
+	})
+	s.plays("e4 e5")
+	s.bo.Net.Down = true
+	s.reboot(s.ada, 40*time.Second, 0)
+	cy := s.AddHost("cy")
+	cy.Start()
+	cy.Ask(view.Watch{Peer: "ada"})
+	s.await("the spectator", 5*time.Second, func() bool { return cy.Table() != nil })
+	s.bo.Net.Down = false
+	s.pass(5 * time.Second)
+	clock := func(h *Host) time.Duration { return h.Table().Clock(protocol.White, h.Now().Device).Duration() }
+	if (clock(cy) - clock(s.ada)).Abs() > time.Second {
+		t.Fatalf("the spectator shows %v, and ada %v", clock(cy), clock(s.ada))
+	}
 }
 
 func TestTheWallClockAloneFlagsNobody(t *testing.T) {
@@ -198,6 +281,7 @@ func TestAFalseClaimDuringARebootIsDisputed(t *testing.T) {
 func TestASlowWallClockIsNoDisputeIfThePlayerMoves(t *testing.T) {
 	s := newScene(t, rapid, protocol.Offline)
 	s.plays("f3 e5")
+	s.After(35*time.Second, func() { s.bo.Ask(view.Act{Action: view.OfferDraw}) })
 	s.reboot(s.ada, 40*time.Second, -30*clocks.Second)
 	s.pass(5 * time.Second)
 	s.plays("g4")
