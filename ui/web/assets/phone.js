@@ -43,7 +43,8 @@ function hear({ ended, token, parts = {}, line, answered, notices = [] }) {
   if (table) drawTable(screen);
   else if (Object.keys(parts).length) drawLobby(screen);
   open(byId("question"), question);
-  notices.forEach(notify);
+  const onCard = table ? byId("card").textContent : "";
+  notices.filter((notice) => !onCard.includes(notice)).forEach(notify);
 }
 
 byId("arrive").onsubmit = (event) => {
