@@ -83,7 +83,9 @@ func (p *Player) playPremove() {
 
 func (e Acted) apply(p *Player) error {
 	switch e.Action {
-	case view.DropPremove, view.Resign: // which loses at any date
+	case view.DropPremove:
+	case view.Resign: // which loses at any date
+		p.stopHoldingAcks()
 	case view.Leave:
 		p.skip(p.memo.Reboot.Uncounted) // it must not escape a flag that has fallen
 		fallthrough
@@ -114,11 +116,11 @@ func (e Acted) apply(p *Player) error {
 	if e.Action != view.Resign && p.flaggedByDate() {
 		return view.NotNow("by this computer's date, your time ran out")
 	}
-	err := p.act(e.Action)
-	if err != nil && !p.due(p.holdAcksUntil) { // it may need an ACK that waits
-		p.postponed, err = e.Action, nil
+	if !p.due(p.holdAcksUntil) { // without those ACKs it could be void
+		p.postponed = e.Action
+		return nil
 	}
-	return err
+	return p.act(e.Action)
 }
 
 // actPostponed does what the user asked for during a wait that was not on the screen.

@@ -78,6 +78,7 @@ func (p *Player) attend() {
 	p.acknowledge()
 	p.dispute()
 	p.playPremove()
+	p.actPostponed() // ahead of a user's leaving
 	if p.stage = p.currentStage(); p.asksAboutMove() {
 		p.awaitAnswer()
 	}
@@ -111,8 +112,8 @@ func (p *Player) away(since clocks.Millis) clocks.Millis {
 func (p *Player) whileRunning() {
 	switch {
 	case p.leaveBy != Never:
-		if args := protocol.CancelLeave.Args(); p.valid(protocol.OpCancel, args...) { // it may need an ACK that waits
-			p.sign(protocol.OpCancel, args...)
+		if p.due(p.holdAcksUntil) { // without those ACKs it could be void
+			p.sign(protocol.OpCancel, protocol.CancelLeave.Args()...)
 		}
 	case !p.peerClocks():
 	case max(p.held(p.Side), p.held(p.opponent)) > protocol.MaxRecords-spareRecords:

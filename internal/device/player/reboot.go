@@ -69,9 +69,15 @@ func (p *Player) awaitPing() {
 // stopAwaitingPing is for a user who wants something signed now. Dated too early,
 // it could void a fair claim, so it goes by the wall clock, unless that would flag us.
 func (p *Player) stopAwaitingPing() {
-	if r := &p.memo.Reboot; r.Unconfirmed && !p.flaggedByDate() {
+	if !p.flaggedByDate() {
+		p.stopHoldingAcks()
+		p.skip(p.memo.Reboot.Uncounted)
+	}
+}
+
+func (p *Player) stopHoldingAcks() {
+	if p.memo.Reboot.Unconfirmed {
 		p.holdAcksUntil = p.now
-		p.skip(r.Uncounted)
 	}
 }
 
