@@ -87,7 +87,7 @@ func (v *Game) LeavingCosts() string {
 		rule = terms.Profile.LeaveWithArbiter
 	}
 	switch {
-	case v.CanPutAside && !v.Link.Arbiter:
+	case v.CanPutAside && (terms.Mode == protocol.Hybrid || terms.Mode == protocol.Online && !v.Link.Arbiter):
 		return "Quitting leaves the game open to resume. If the arbiter is still running, it may rule that you have left."
 	case v.CanPutAside:
 		return "Quitting puts the game aside. You can resume it later."

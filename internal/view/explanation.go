@@ -12,10 +12,11 @@ import (
 
 // Errors for a request that comes at the wrong time.
 var (
-	ErrOver         = errors.New("the game is over")
-	ErrSuspended    = errors.New("the game is suspended: /resume to go on, or /decline to end it")
-	ErrNotSuspended = errors.New("the game is not suspended")
-	ErrNoOffer      = errors.New("there is no offer to answer")
+	ErrOver          = errors.New("the game is over")
+	ErrSuspended     = errors.New("the game is suspended: /resume to go on, or /decline to end it")
+	ErrNotSuspended  = errors.New("the game is not suspended")
+	ErrNoOffer       = errors.New("there is no offer to answer")
+	ErrFlaggedByDate = errors.New("by this computer's date your time ran out: wait for your opponent, /resign, or quit and resume later")
 )
 
 // NotNow refuses a request whose record would be void.

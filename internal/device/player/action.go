@@ -26,7 +26,7 @@ func (p *Player) over() bool {
 }
 
 func (e Moved) apply(p *Player) error {
-	if p.state.Position.Turn() == p.Side {
+	if p.state.Position.Turn() == p.Side && !p.flaggedByDate() {
 		p.stopAwaitingPing()
 	}
 	p.attend() // our time may have run out since the last step
@@ -86,10 +86,10 @@ func (e Acted) apply(p *Player) error {
 	case view.DropPremove:
 	case view.Resign: // which loses at any date
 		p.stopHoldingAcks()
-	case view.Leave:
-		p.skip(p.memo.Reboot.Uncounted) // it must not escape a flag that has fallen
-		fallthrough
 	default:
+		if p.flaggedByDate() { // signing anything would either take that flag or escape it
+			return view.ErrFlaggedByDate
+		}
 		p.stopAwaitingPing()
 	}
 	p.attend()
@@ -112,9 +112,6 @@ func (e Acted) apply(p *Player) error {
 	}
 	if err := p.mustBeRunning(); err != nil {
 		return err
-	}
-	if e.Action != view.Resign && p.flaggedByDate() {
-		return view.NotNow("by this computer's date, your time ran out")
 	}
 	if !p.due(p.holdAcksUntil) { // without those ACKs it could be void
 		p.postponed = e.Action

@@ -77,7 +77,8 @@ func (p *Player) verdictAt() clocks.Millis {
 
 // canPutAside reports whether an online game may have no clock running. An
 // opponent that answers pings could then sit for ever, so quitting must not lose.
+// Nor must it while only the date says that our flag has fallen.
 func (p *Player) canPutAside() bool {
-	state := p.cutOff.state
-	return p.state.Phase == game.Running && (state == view.ArbiterAwaitsOpponent || state == view.ArbiterLost)
+	state, flagInDoubt := p.cutOff.state, p.confirmation.toldOfFlag && p.memo.Reboot.Uncounted > 0
+	return p.state.Phase == game.Running && (state == view.ArbiterAwaitsOpponent || state == view.ArbiterLost || flagInDoubt)
 }

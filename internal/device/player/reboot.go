@@ -39,7 +39,10 @@ const (
 // rebuildClock moves on from the earliest time that the game clock can read. byWall is what the wall clock makes it.
 func (p *Player) rebuildClock(byWall clocks.Millis) {
 	r := &p.memo.Reboot
-	if p.peerClocks() && !r.Unconfirmed {
+	if offset := &p.memo.Offset.Offset; r.Unconfirmed && p.state.Samples[p.Side] > 0 {
+		// Our last guess may have been ahead, and the opponent holds us to the records that bear it.
+		*offset = min(*offset, p.state.Floors[p.Side])
+	} else if p.peerClocks() && !r.Unconfirmed {
 		*r = Reboot{Unconfirmed: true, TrustLeft: p.terms.Profile.PauseBudget}
 	}
 	if r.Unconfirmed && byWall < p.memo.Game {
@@ -67,12 +70,10 @@ func (p *Player) awaitPing() {
 }
 
 // stopAwaitingPing is for a user who wants something signed now. Dated too early,
-// it could void a fair claim, so it goes by the wall clock, unless that would flag us.
+// it could void a fair claim, so it goes by the wall clock.
 func (p *Player) stopAwaitingPing() {
-	if !p.flaggedByDate() {
-		p.stopHoldingAcks()
-		p.skip(p.memo.Reboot.Uncounted)
-	}
+	p.stopHoldingAcks()
+	p.skip(p.memo.Reboot.Uncounted)
 }
 
 func (p *Player) stopHoldingAcks() {
@@ -81,6 +82,7 @@ func (p *Player) stopHoldingAcks() {
 	}
 }
 
+// flaggedByDate reports a flag that only the wall clock vouches for, which is not enough to lose by.
 func (p *Player) flaggedByDate() bool {
 	s, uncounted := &p.state, p.memo.Reboot.Uncounted
 	return uncounted > 0 && p.ourClockRuns(s) && p.due(s.TurnStart+s.Clocks[p.Side]+1-uncounted)

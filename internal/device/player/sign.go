@@ -1,6 +1,8 @@
 package player
 
 import (
+	"slices"
+
 	"pawnterm/internal/view"
 	"pawnterm/protocol"
 	"pawnterm/protocol/game"
@@ -51,11 +53,12 @@ func (p *Player) acknowledge() {
 		p.withheld = true
 		return
 	}
-	if p.withheld {
+	if p.withheld && slices.ContainsFunc(p.game.Chain(p.opponent)[p.seen:], p.owesAck) {
 		// Taken one by one, the first late ACK could suspend the game ahead of the records that ended it.
-		p.withheld, p.seen = false, p.held(p.opponent)
+		p.seen = p.held(p.opponent)
 		p.sign(protocol.OpAck)
 	}
+	p.withheld = false
 	for _, e := range p.game.Chain(p.opponent)[p.seen:] {
 		if p.seen = e.Seq; p.owesAck(e) {
 			p.sign(protocol.OpAck)

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -92,16 +93,36 @@ func TestAFlagThatFellDuringARebootStands(t *testing.T) {
 	}
 }
 
-func TestLeavingAfterARebootEscapesNoFlag(t *testing.T) {
+func TestQuittingNeitherTakesNorEscapesAFlagByDate(t *testing.T) {
 	s := newScene(t, rapid, protocol.Offline)
 	s.plays("e4 e5")
 	s.ada.Net.Down = true
-	s.reboot(s.ada, time.Hour, 0)
-	s.ada.Ask(view.Act{Action: view.Leave})
-	s.pass(100 * time.Millisecond)
-	if !signed(s.ada, protocol.OpFlagged) {
-		t.Fatal("ada left with her flag down, and did not sign FLAGGED")
+	s.reboot(s.ada, 10*time.Second, hour)
+	records := s.ada.Table().Records()
+	if err := s.try(s.ada, view.Act{Action: view.Leave}); !errors.Is(err, view.ErrFlaggedByDate) {
+		t.Errorf("leaving gives %v", err)
 	}
+	s.pass(3 * time.Second)
+	s.ada.Ask(view.Quit{})
+	s.pass(100 * time.Millisecond)
+	if table := s.ada.Table(); !s.ada.actor.(*node.Node).HasQuit() || table.Records() != records || table.Done {
+		t.Fatalf("quitting signs %d records, or does not end", table.Records()-records)
+	}
+}
+
+func TestASecondRebootLosesNothingThatTheFirstGuessed(t *testing.T) {
+	s := newScene(t, rapid, protocol.Hybrid)
+	s.plays("f3 e5")
+	s.ada.Net.Isolated = true
+	s.reboot(s.ada, 10*time.Second, 4*clocks.Second)
+	s.plays("g4")
+	s.reboot(s.ada, 10*time.Second, -hour)
+	s.plays("d6")
+	s.pass(3 * time.Second)
+	s.ada.Net.Isolated = false
+	s.pass(3 * time.Second)
+	s.plays("a3 Qh4")
+	s.wantClosed(protocol.Checkmate)
 }
 
 func TestWithNoOpponentToAskTheWallClockDecides(t *testing.T) {
