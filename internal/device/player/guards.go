@@ -40,8 +40,8 @@ func (p *Player) checkSuspensionUndone(e *game.Entry, before *game.State) {
 	running := p.state.Phase == game.Running && (e.Op != protocol.OpResume || !before.Resumed[p.Side])
 	what := view.SuspensionUndone(p.opponentName(), e.Op, shown)
 	switch {
-	case running && e.Op == protocol.OpAck:
-		// A slow link can hold up an honest ACK like this, so it proves nothing.
+	case running && (e.Op != protocol.OpLink || before.EndedBy.Op == protocol.OpFlagClaim):
+		// A slow link can hold up an honest ACK like this, or any record that voids a claim, so it proves nothing.
 		p.bearLostTime(shown, what)
 	case running || p.lostToClaim(e) && before.EndedBy.Op != protocol.OpFlagged:
 		p.prove(shown, what)

@@ -99,6 +99,26 @@ func TestAnEarlyClaimCannotHideInASuspension(t *testing.T) {
 	}
 }
 
+// An outage can do this to an honest peer: the record voids the claim, and with it the suspension.
+func TestARecordThatCrossesAHeldBackClaimIsNoDispute(t *testing.T) {
+	for _, op := range []protocol.Op{protocol.OpDrawOffer, protocol.OpTakebackOffer} {
+		d := newDuel(t, protocol.TimeControl{Initial: 10 * clocks.Second}, protocol.Offline, protocol.ColorWhite)
+		d.moves("e4")
+		d.types(d.ada, "e5")
+		d.r.Lies = Lies{Withhold: true, Quiet: true, NoHeartbeats: true}
+		link, crossing := d.sign(protocol.OpLink), d.sign(op)
+		d.pass(5 * time.Second)
+		d.r.Release(link.Seq)
+		d.await("the suspension", 10*time.Second, func() bool { return signed(d.ada, protocol.OpResume) || d.ada.Table().Asked })
+		d.pass(2 * time.Second)
+		d.r.Release(crossing.Seq)
+		d.pass(time.Second)
+		if !signed(d.ada, protocol.OpFlagClaim) || signed(d.ada, protocol.OpDispute) {
+			t.Errorf("%s: claimed %t; %s", op, signed(d.ada, protocol.OpFlagClaim), d.ada.Table().Explanation)
+		}
+	}
+}
+
 func TestAGameCannotReviveBehindTheLobby(t *testing.T) {
 	d := newDuel(t, blitz, protocol.Offline, protocol.ColorBlack)
 	id := d.ada.Table().Genesis.ID
