@@ -103,7 +103,7 @@ func (t *token) scan(rest string) int {
 	case c != '}' && c != ']' && c != ',':
 		size := wordSize(rest)
 		if after := rest[size:]; len(after) > 2 && after[0] == '(' && after[2] == ')' && (rest[size-1] == '1' || rest[size-1] == '8') &&
-			strings.Contains("QRBN", after[1:2]) { // the promotion a8(Q), which is no variation
+			strings.ContainsAny(after[1:2], "QRBN") { // the promotion a8(Q), which is no variation
 			size += len("(Q") + wordSize(after[2:])
 		}
 		t.kind, t.text = word, rest[:size]
