@@ -119,7 +119,7 @@ func (p *Player) whileRunning() {
 	case max(p.held(p.Side), p.held(p.opponent)) > protocol.MaxRecords-spareRecords:
 		p.giveUp(view.RecordLimitReached)
 	case p.state.Position.Turn() == p.Side:
-		if s := &p.state; s.TurnStarted && !s.TurnFree && p.due(s.TurnStart+s.Clocks[p.Side]+1) {
+		if p.ourClockRuns(&p.state) && p.due(timeUpAt(&p.state)+1) {
 			p.sign(protocol.OpFlagged)
 		}
 	case !p.claimFlag():
@@ -137,7 +137,7 @@ func (p *Player) claimFlag() bool {
 	if !ok {
 		return false
 	}
-	proved, ok := p.monitor.WhenTheirClockPasses(p.state.TurnStart + p.state.Clocks[p.opponent])
+	proved, ok := p.monitor.WhenTheirClockPasses(timeUpAt(&p.state))
 	if !ok && p.witness.opponentPresent {
 		// It checks in and answers no ping, which must not keep it from ever being flagged.
 		proved, ok = p.overdue(), true

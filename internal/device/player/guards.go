@@ -25,7 +25,7 @@ func (p *Player) checkClaim(e *game.Entry, before *game.State) {
 	if !p.lostToClaim(e) || before.Phase != game.Running || before.Position.Turn() != p.Side {
 		return
 	}
-	if left := before.TurnStart + before.Clocks[p.Side] - p.now; left > 0 {
+	if left := timeUpAt(before) - p.now; left > 0 {
 		p.prove(left, view.FalseClaim(p.opponentName(), left))
 	}
 }
@@ -52,7 +52,7 @@ func (p *Player) checkSuspensionUndone(e *game.Entry, before *game.State) {
 func (p *Player) bearLostTime(lost clocks.Millis, why string) {
 	switch s := &p.state; {
 	case s.Position.Turn() != p.Side || s.TurnFree:
-	case lost <= quietSuspension && !p.stage.shownLong && s.TurnStart+s.Clocks[p.Side]-p.now > 2*lost:
+	case lost <= quietSuspension && !p.stage.shownLong && timeUpAt(s)-p.now > 2*lost:
 		p.memo.Lag.Waited += lost
 		p.memo.Lag.Settle()
 	default:

@@ -152,6 +152,13 @@ func (p *Player) due(at clocks.Millis) bool {
 
 func (p *Player) peerClocks() bool { return p.terms.Mode != protocol.Online }
 
+func (p *Player) ourClockRuns(s *game.State) bool {
+	return s.Phase == game.Running && s.Position.Turn() == p.Side && s.TurnStarted && !s.TurnFree
+}
+
+// timeUpAt is when the mover's time is used up, by the mover's own game clock.
+func timeUpAt(s *game.State) clocks.Millis { return s.TurnStart + s.Clocks[s.Position.Turn()] }
+
 func (p *Player) held(signer protocol.Side) protocol.Seq {
 	return protocol.Seq(len(p.game.Chain(signer)))
 }

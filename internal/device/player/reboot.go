@@ -39,11 +39,12 @@ const (
 // rebuildClock moves on from the earliest time that the game clock can read. byWall is what the wall clock makes it.
 func (p *Player) rebuildClock(byWall clocks.Millis) {
 	r := &p.memo.Reboot
-	if offset := &p.memo.Offset.Offset; r.Unconfirmed && p.state.Samples[p.Side] > 0 {
-		// Our last guess may have been ahead, and the opponent holds us to the records that bear it.
-		*offset = min(*offset, p.state.Floors[p.Side])
-	} else if p.peerClocks() && !r.Unconfirmed {
+	switch {
+	case !r.Unconfirmed && p.peerClocks():
 		*r = Reboot{Unconfirmed: true, TrustLeft: p.terms.Profile.PauseBudget}
+	case r.Unconfirmed && p.state.Samples[p.Side] > 0:
+		// This is a second reboot. Our last guess may have been ahead, and the opponent holds us to the records that bear it.
+		p.memo.Offset.Offset = min(p.memo.Offset.Offset, p.state.Floors[p.Side])
 	}
 	if r.Unconfirmed && byWall < p.memo.Game {
 		// The wall clock has gone back, so it is no witness. An honest opponent waits no longer than this.
@@ -56,10 +57,6 @@ func (p *Player) rebuildClock(byWall clocks.Millis) {
 		p.now += passed
 	}
 	p.memo.Least = clocks.Bound{} // our clock may have jumped, so what we knew of theirs proves nothing
-}
-
-func (p *Player) ourClockRuns(s *game.State) bool {
-	return s.Phase == game.Running && s.Position.Turn() == p.Side && s.TurnStarted && !s.TurnFree
 }
 
 // awaitPing holds our ACKs for a moment, since one would start our turn on a clock that may yet skip.
@@ -85,7 +82,7 @@ func (p *Player) stopHoldingAcks() {
 // flaggedByDate reports a flag that only the wall clock vouches for, which is not enough to lose by.
 func (p *Player) flaggedByDate() bool {
 	s, uncounted := &p.state, p.memo.Reboot.Uncounted
-	return uncounted > 0 && p.ourClockRuns(s) && p.due(s.TurnStart+s.Clocks[p.Side]+1-uncounted)
+	return uncounted > 0 && p.ourClockRuns(s) && p.due(timeUpAt(s)+1-uncounted)
 }
 
 // behind is how far our clock is behind a stamp of the opponent's.

@@ -9,12 +9,16 @@ import (
 	"pawnterm/protocol"
 )
 
-func TestASpectatorOutlivesAReceiptThatTurnsOutFalse(t *testing.T) {
-	d := newDuel(t, blitz, protocol.Online, protocol.ColorWhite, func(s *scene) {
-		cfg := s.ada.NodeConfig()
+func makePublic(hosts ...*Host) {
+	for _, h := range hosts {
+		cfg := h.NodeConfig()
 		cfg.Public = true
-		s.ada.Launch = func() Actor { return node.New(cfg, s.ada.Disk, s.ada) }
-	})
+		h.Launch = func() Actor { return node.New(cfg, h.Disk, h) }
+	}
+}
+
+func TestASpectatorOutlivesAReceiptThatTurnsOutFalse(t *testing.T) {
+	d := newDuel(t, blitz, protocol.Online, protocol.ColorWhite, func(s *scene) { makePublic(s.ada) })
 	// The rogue's own HAVE is private, so it opens a link with another.
 	d.bo.OnSend = func(raw []byte) {
 		if frame, _ := protocol.ParseFrame(raw); frame.Type() == protocol.TypeHave {

@@ -3,8 +3,6 @@ package sim
 import (
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -38,13 +36,6 @@ func (s *scene) wantThink(plies int, want time.Duration) {
 		if ply, _ := h.Table().State.LastPly(); (ply.Think.Duration() - want).Abs() > time.Second {
 			s.Fatalf("%s charges %d ms for %s, want %v", h.Name, ply.Think, ply.SAN, want)
 		}
-	}
-}
-
-func (s *scene) wantNotice(h *Host, words string) {
-	s.Helper()
-	if !slices.ContainsFunc(h.Snapshot.Notices, func(n view.Notice) bool { return strings.Contains(n.Text, words) }) {
-		s.Errorf("%s is not told %q: %v", h.Name, words, h.Snapshot.Notices)
 	}
 }
 
@@ -200,13 +191,7 @@ func TestSkipsDoNotPutOffTheEndForAnOpponentThatNeverPings(t *testing.T) {
 }
 
 func TestASpectatorFollowsASkip(t *testing.T) {
-	s := newScene(t, rapid, protocol.Offline, func(s *scene) {
-		for _, h := range []*Host{s.ada, s.bo} {
-			cfg := h.NodeConfig()
-			cfg.Public = true
-			h.Launch = func() Actor { return node.New(cfg, h.Disk, h) }
-		}
-	})
+	s := newScene(t, rapid, protocol.Offline, func(s *scene) { makePublic(s.ada, s.bo) })
 	s.plays("e4 e5")
 	s.bo.Net.Down = true
 	s.reboot(s.ada, 40*time.Second, 0)
@@ -229,7 +214,9 @@ func TestTheWallClockAloneFlagsNobody(t *testing.T) {
 	s.reboot(s.ada, 10*time.Second, hour)
 	s.types(s.ada, "Nf3")
 	s.pass(109 * time.Second)
-	s.wantNotice(s.ada, "your time ran out")
+	if !told(s.ada, "your time ran out") {
+		t.Errorf("notices: %v", s.ada.Snapshot.Notices)
+	}
 	s.wantThink(3, 2*time.Minute)
 }
 
@@ -281,7 +268,9 @@ func TestAnOpponentsClockCannotDrainOursAfterAReboot(t *testing.T) {
 	s.bo.Clock.origin += 5 * time.Minute
 	s.reboot(s.ada, 20*time.Second, 0)
 	s.pass(5 * time.Second)
-	s.wantNotice(s.ada, "took 300.0 s longer")
+	if !told(s.ada, "took 300.0 s longer") {
+		t.Errorf("notices: %v", s.ada.Snapshot.Notices)
+	}
 	s.plays("Nf3")
 	s.wantThink(3, 25*time.Second)
 }
@@ -317,10 +306,8 @@ func TestAWallClockSetBackAcrossARebootCannotFork(t *testing.T) {
 	s := newScene(t, blitz, protocol.Offline)
 	s.plays("e4 e5")
 	s.pass(20 * time.Second)
-	s.ada.Crash()
-	s.ada.Reboot()
-	s.ada.Clock.WallStep, s.ada.Net.Down = -3600*clocks.Second, true
-	s.resume(s.ada)
+	s.ada.Net.Down = true
+	s.reboot(s.ada, 0, -hour)
 	s.types(s.ada, "Nf3")
 	s.ada.Net.Down = false
 	s.await("the move", 2*time.Second, func() bool { return s.bo.Table().State.Position.Ply() == 3 })

@@ -258,13 +258,7 @@ func TestLeavingWhileTheOpponentIsAwayTakesASecond(t *testing.T) {
 
 func TestOnlyAGamePublicOnBothSidesCanBeWatched(t *testing.T) {
 	for _, public := range []int{1, 2} {
-		s := newScene(t, blitz, protocol.Offline, func(s *scene) {
-			for _, h := range s.Hosts[:public] {
-				cfg := h.NodeConfig()
-				cfg.Public = true
-				h.Launch = func() Actor { return node.New(cfg, h.Disk, h) }
-			}
-		})
+		s := newScene(t, blitz, protocol.Offline, func(s *scene) { makePublic(s.Hosts[:public]...) })
 		s.plays("f3 e5")
 		cy := s.AddHost("cy")
 		cy.Start()
